@@ -1,0 +1,25 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.arccheck</groupId>
+    <artifactId>arccheck-conformance</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>arccheck-kit</artifactId>
+  <description>Generate, run, judge, shrink and report</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.arccheck</groupId>
+      <artifactId>arccheck-spec</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.arccheck</groupId>
+      <artifactId>arccheck-model</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,12 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.arccheck</groupId>
+    <artifactId>arccheck</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>arccheck-spec</artifactId>
+  <description>The vocabulary: runtime interface, rules, traces and histories</description>
+</project>

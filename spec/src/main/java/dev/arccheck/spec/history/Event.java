@@ -1,0 +1,66 @@
+package dev.arccheck.spec.history;
+
+import dev.arccheck.spec.runtime.HeapAccounting;
+import dev.arccheck.spec.runtime.ObjectState;
+import dev.arccheck.spec.runtime.PoolState;
+import dev.arccheck.spec.runtime.Warning;
+import dev.arccheck.spec.trace.Callback;
+import dev.arccheck.spec.trace.Step;
+import dev.arccheck.spec.trace.Words;
+import java.io.Serializable;
+
+/**
+ * One thing that happened. A history lists events in real-time order and ends with an {@link End}.
+ *
+ * <p>Thread 0 runs the trace, and the threads of its {@code parallel} block count from 1. Objects go by their names in
+ * the trace. An address is named after the last object made there, and one that never held an object by its hex digits.
+ */
+public sealed interface Event extends Serializable {
+    default int thread() {
+        return 0;
+    }
+
+    record Call(int thread, Step.Call step) implements Event {}
+
+    /**
+     * The thread's innermost call returned.
+     *
+     * @param result an object, an unsigned number, true, false or one of {@link Words}; if the results of an {@code xN}
+     *     step differ, the first two that do, joined by a slash
+     */
+    record Return(int thread, String result) implements Event {}
+
+    /** The address of the object being made, for the levels that depend on stripes. */
+    record Placed(int thread, long address) implements Event {}
+
+    /** A callback began. The calls of its hook, if one is armed, come before its {@link Leave}. */
+    record Enter(int thread, Callback callback, String object) implements Event {}
+
+    record Leave(int thread, Callback callback, String object) implements Event {}
+
+    /** The runtime sent a message, so many times with no other event between. */
+    record Sent(int thread, Selector selector, String object, long times) implements Event {}
+
+    record Warned(int thread, Warning warning) implements Event {}
+
+    /** The {@code parallel} block began. */
+    record Fork() implements Event {}
+
+    /** All of its threads have ended. */
+    record Join() implements Event {}
+
+    record ObjectSnapshot(String object, ObjectState state) implements Event {}
+
+    /** A weak slot's raw content, and whether the weak entry of that content lists the slot. */
+    record SlotSnapshot(String slot, String content, boolean registered) implements Event {}
+
+    record PoolSnapshot(PoolState state) implements Event {}
+
+    /** What is still allocated after the clean-up: see {@link HeapAccounting}. */
+    record Census(long liveObjects, long staleEntries) implements Event {}
+
+    /** How the run ended, and on which thread if that is known. */
+    record End(int thread, Outcome outcome, String detail) implements Event {
+        public static final End COMPLETED = new End(0, Outcome.COMPLETED, "");
+    }
+}

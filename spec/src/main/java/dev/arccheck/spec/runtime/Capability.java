@@ -1,0 +1,64 @@
+package dev.arccheck.spec.runtime;
+
+import java.util.EnumSet;
+import java.util.Locale;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Something that a runtime may lack. A trace that needs a missing one is unsupported, and never passes. */
+public enum Capability {
+    WEAK(WeakReferences.class),
+    WEAK_OR_NIL(WeakOrNil.class),
+    RAW_SLOTS(RawSlots.class),
+    AUTORELEASED_LOADS(AutoreleasedLoads.class),
+    POOLS(AutoreleasePools.class),
+    THREAD_EXIT(ThreadExit.class),
+    RETURN_VALUES(ReturnValues.class),
+    UNSAFE_CLAIMS(UnsafeClaims.class),
+    STRONG_VARIABLES(StrongVariables.class),
+    ASSOCIATIONS(Associations.class),
+    COUNTS(RetainCounts.class),
+    TAGGED(TaggedPointers.class),
+    IMMORTALS(Immortals.class),
+    RAW_ISA(Classes.class, ClassFlag.RAW_ISA),
+    DESTRUCTORS(Classes.class, ClassFlag.DESTRUCTOR),
+    IVARS(Ivars.class, ClassFlag.IVARS),
+    FORBIDDING_CLASSES(Classes.class, ClassFlag.FORBIDS_ASSOCIATIONS),
+    INITIALIZE(Classes.class, ClassFlag.UNINITIALIZED),
+    CUSTOM_RR(CustomRetainRelease.class),
+    CLASS_CHANGES(ClassChanges.class),
+    PRESETS(CountPresets.class),
+    PLACEMENT(Placement.class),
+    HEAP_ACCOUNTING(HeapAccounting.class),
+    INSPECTION(Inspection.class),
+    /** The target can run a {@code parallel} block under many schedules. Every JVM runtime can. */
+    THREADS(ArcRuntime.class);
+
+    private final Class<?> type;
+    private final @Nullable ClassFlag flag;
+
+    Capability(Class<?> type) {
+        this(type, null);
+    }
+
+    Capability(Class<?> type, @Nullable ClassFlag flag) {
+        this.type = type;
+        this.flag = flag;
+    }
+
+    public static Set<Capability> of(ArcRuntime runtime) {
+        Set<Capability> found = EnumSet.allOf(Capability.class);
+        found.removeIf(capability -> !capability.isIn(runtime));
+        return found;
+    }
+
+    private boolean isIn(ArcRuntime runtime) {
+        return type.isInstance(runtime)
+                && (flag == null || ((Classes) runtime).supportedFlags().contains(flag));
+    }
+
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+}

@@ -1,0 +1,31 @@
+package dev.arccheck.spec.trace;
+
+/** The sizes past which a trace is refused. */
+public final class Limits {
+    public static final int FILE_BYTES = 64 << 20;
+
+    /** Steps, once every {@code repeat} is written out. */
+    public static final int STEPS = 2_000_000;
+
+    /** Blocks inside blocks. */
+    public static final int NESTING = 16;
+
+    /** The N of one {@code xN}. */
+    public static final long TIMES = 1L << 24;
+
+    /** Calls into the runtime, with every {@code xN} multiplied out. */
+    public static final long CALLS = 1L << 28;
+
+    /** A preset count. */
+    public static final long COUNT = 1L << 61;
+
+    /** Deallocs inside deallocs. */
+    public static final int CASCADE = 1_000;
+
+    public static final int THREADS = 4;
+
+    /** Calls in one thread, with every {@code xN} multiplied out. */
+    public static final int THREAD_CALLS = 32;
+
+    private Limits() {}
+}
