@@ -1,0 +1,33 @@
+package dev.arccheck.kit.target;
+
+import dev.arccheck.spec.Claim;
+import dev.arccheck.spec.Level;
+import dev.arccheck.spec.runtime.Capability;
+import dev.arccheck.spec.trace.Op;
+import dev.arccheck.spec.trace.Trait;
+import java.io.Serializable;
+import java.util.Set;
+
+/** What a target says about itself. */
+public record Descriptor(String name, Claim claim, Set<Capability> capabilities) implements Serializable {
+    public boolean has(Capability capability) {
+        return capabilities.contains(capability);
+    }
+
+    public Level level() {
+        return claim.level();
+    }
+
+    public Descriptor at(Level level) {
+        return new Descriptor(name, claim.at(level), capabilities);
+    }
+
+    /** Whether the operation can be run here, and its result judged. */
+    public boolean supports(Op op) {
+        return level().includes(op.level()) && op.capability().map(this::has).orElse(true);
+    }
+
+    public boolean supports(Trait trait) {
+        return level().includes(trait.level()) && has(trait.capability());
+    }
+}

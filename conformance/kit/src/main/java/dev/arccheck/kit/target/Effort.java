@@ -1,0 +1,9 @@
+package dev.arccheck.kit.target;
+
+/** How many schedules a program with threads is worth. */
+public enum Effort {
+    /** A default run. */
+    QUICK,
+    /** A run with time to spare. It tries every schedule that {@link #QUICK} does, and more. */
+    DEEP
+}
