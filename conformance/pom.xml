@@ -13,5 +13,6 @@
 
   <modules>
     <module>kit</module>
+    <module>defects</module>
   </modules>
 </project>
