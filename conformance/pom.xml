@@ -13,6 +13,7 @@
 
   <modules>
     <module>kit</module>
+    <module>native</module>
     <module>defects</module>
   </modules>
 </project>

@@ -1,0 +1,140 @@
+package dev.arccheck.natives;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.attribute.PosixFilePermission.GROUP_WRITE;
+import static java.nio.file.attribute.PosixFilePermission.OTHERS_WRITE;
+import static java.util.Objects.requireNonNull;
+
+import dev.arccheck.kit.target.SetupException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFileAttributes;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.stream.Stream;
+
+/**
+ * Compiles the C driver on first use, and keeps it under a name that depends on its sources.
+ *
+ * @param compiler the C compiler, with any flags beyond those that the driver needs
+ */
+record DriverCache(Path folder, List<String> compiler) {
+    private static final List<String> MODULES = List.of(
+            "child",
+            "classes",
+            "code",
+            "explore",
+            "heap",
+            "history",
+            "names",
+            "operations",
+            "program",
+            "run",
+            "runtime",
+            "stepper",
+            "support",
+            "threads",
+            "wiring",
+            "x86");
+    private static final List<String> WITHOUT_HEADERS = List.of("gnustep.c", "main.c", "objfw.c", "waiting.c");
+
+    /** The driver defines malloc and the like: the library must see them, and the compiler must assume nothing. */
+    private static final List<String> FLAGS = List.of(
+            "-std=gnu11", "-D_GNU_SOURCE", "-O2", "-fno-builtin", "-pthread", "-rdynamic", "-Wl,-z,now", "-ldl");
+
+    static DriverCache ofUser() {
+        Path chosen = Path.of(System.getenv().getOrDefault("XDG_CACHE_HOME", ""));
+        Path caches = chosen.isAbsolute() ? chosen : Path.of(System.getProperty("user.home"), ".cache");
+        return new DriverCache(caches.resolve("arccheck"), List.of("cc"));
+    }
+
+    Path driver() {
+        String system = System.getProperty("os.name");
+        if (!system.equals("Linux")) {
+            throw new SetupException("checking a shared library needs Linux, and this is " + system);
+        }
+        try {
+            Map<String, String> sources = sources();
+            String inputs = List.of(sources, compiler, FLAGS, System.getProperty("os.arch"))
+                    .toString();
+            Path driver = privateFolder().resolve("driver-" + UUID.nameUUIDFromBytes(inputs.getBytes(UTF_8)));
+            if (!Files.isExecutable(driver)) {
+                build(sources, driver);
+            }
+            return driver;
+        } catch (IOException e) {
+            throw new SetupException("cannot keep the compiled driver in " + folder + " (" + e
+                    + "); set XDG_CACHE_HOME to a folder that you can write to");
+        }
+    }
+
+    private static Map<String, String> sources() throws IOException {
+        List<String> names = new ArrayList<>(WITHOUT_HEADERS);
+        MODULES.forEach(module -> names.addAll(List.of(module + ".c", module + ".h")));
+        Map<String, String> sources = new TreeMap<>();
+        for (String name : names) {
+            try (InputStream in = requireNonNull(DriverCache.class.getResourceAsStream("driver/" + name), name)) {
+                sources.put(name, new String(in.readAllBytes(), UTF_8));
+            }
+        }
+        return sources;
+    }
+
+    /** What is in the folder gets run, so nobody else may be able to put anything there. */
+    private Path privateFolder() throws IOException {
+        Files.createDirectories(
+                folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+        PosixFileAttributes attributes = Files.readAttributes(folder, PosixFileAttributes.class);
+        if (!attributes.owner().equals(Files.getOwner(Path.of("/proc/self")))
+                || attributes.permissions().contains(GROUP_WRITE)
+                || attributes.permissions().contains(OTHERS_WRITE)) {
+            throw new SetupException("other users can write to " + folder
+                    + ", so arccheck will not run its driver from there; remove it, or set XDG_CACHE_HOME");
+        }
+        return folder;
+    }
+
+    /** Two workers may do this at once. Each builds apart, and the move is atomic. */
+    private void build(Map<String, String> sources, Path driver) throws IOException {
+        Path scratch = Files.createTempDirectory(folder, "build");
+        try {
+            List<String> command = new ArrayList<>(compiler);
+            for (Map.Entry<String, String> source : sources.entrySet()) {
+                Files.writeString(scratch.resolve(source.getKey()), source.getValue());
+            }
+            sources.keySet().stream().filter(name -> name.endsWith(".c")).forEach(command::add);
+            command.addAll(FLAGS);
+            compile(new ProcessBuilder(command).directory(scratch.toFile()).redirectErrorStream(true));
+            Files.move(scratch.resolve("a.out"), driver, StandardCopyOption.ATOMIC_MOVE);
+        } finally {
+            try (Stream<Path> files = Files.list(scratch)) {
+                for (Path file : files.toList()) {
+                    Files.delete(file);
+                }
+            }
+            Files.delete(scratch);
+        }
+    }
+
+    private void compile(ProcessBuilder builder) throws IOException {
+        String advice = "Install gcc or clang, with the C library's headers (on Debian: apt install gcc libc6-dev)";
+        Process process;
+        try {
+            process = builder.start();
+        } catch (IOException e) {
+            throw new SetupException("checking a shared library needs a C compiler, and '" + compiler.get(0)
+                    + "' is not on the PATH. " + advice);
+        }
+        String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+        if (process.onExit().join().exitValue() != 0) {
+            throw new SetupException(compiler.get(0) + " could not compile the driver. " + advice + "\n" + output);
+        }
+    }
+}

@@ -1,0 +1,94 @@
+package dev.arccheck.natives.protocol;
+
+import static dev.arccheck.spec.runtime.Capability.ASSOCIATIONS;
+import static dev.arccheck.spec.runtime.Capability.AUTORELEASED_LOADS;
+import static dev.arccheck.spec.runtime.Capability.DESTRUCTORS;
+import static dev.arccheck.spec.runtime.Capability.HEAP_ACCOUNTING;
+import static dev.arccheck.spec.runtime.Capability.IVARS;
+import static dev.arccheck.spec.runtime.Capability.POOLS;
+import static dev.arccheck.spec.runtime.Capability.RETURN_VALUES;
+import static dev.arccheck.spec.runtime.Capability.STRONG_VARIABLES;
+import static dev.arccheck.spec.runtime.Capability.TAGGED;
+import static dev.arccheck.spec.runtime.Capability.THREADS;
+import static dev.arccheck.spec.runtime.Capability.UNSAFE_CLAIMS;
+import static dev.arccheck.spec.runtime.Capability.WEAK;
+import static dev.arccheck.spec.runtime.Capability.WEAK_OR_NIL;
+
+import dev.arccheck.kit.target.Descriptor;
+import dev.arccheck.spec.Claim;
+import dev.arccheck.spec.Level;
+import dev.arccheck.spec.runtime.Capability;
+import dev.arccheck.spec.trace.Words;
+import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+
+/** What a runner says about itself before the first program. */
+final class Greeting {
+    private static final String VERSION = "arccheck 1";
+    private static final String ABORTS = "aborts-on-dying-store";
+
+    /** The capabilities that the protocol has operations for, each with those that it builds on. */
+    private static final Map<Capability, List<Capability>> KNOWN = new EnumMap<>(Map.ofEntries(
+            Map.entry(WEAK, List.of()),
+            Map.entry(WEAK_OR_NIL, List.of(WEAK)),
+            Map.entry(POOLS, List.of()),
+            Map.entry(AUTORELEASED_LOADS, List.of(WEAK, POOLS)),
+            Map.entry(RETURN_VALUES, List.of(POOLS)),
+            Map.entry(UNSAFE_CLAIMS, List.of(RETURN_VALUES)),
+            Map.entry(STRONG_VARIABLES, List.of()),
+            Map.entry(ASSOCIATIONS, List.of(POOLS)),
+            Map.entry(TAGGED, List.of()),
+            Map.entry(DESTRUCTORS, List.of()),
+            Map.entry(IVARS, List.of(WEAK, DESTRUCTORS)),
+            Map.entry(HEAP_ACCOUNTING, List.of()),
+            Map.entry(THREADS, List.of())));
+
+    private Greeting() {}
+
+    static Descriptor read(Supplier<String> lines) {
+        String first = lines.get();
+        if (!first.equals(VERSION)) {
+            throw new Garbled(first, "the first line must be \"" + VERSION + "\"");
+        }
+        String name = field(lines.get(), "name");
+        if (name.isEmpty()) {
+            throw new Garbled("name", "a name must follow");
+        }
+
+        String line = lines.get();
+        List<String> words = List.of(field(line, "capabilities").split(" ", -1));
+        Set<Capability> capabilities = EnumSet.noneOf(Capability.class);
+        words.stream()
+                .filter(word -> !word.isEmpty() && !word.equals(ABORTS))
+                .forEach(word -> capabilities.add(capability(word, line)));
+        for (Capability capability : capabilities) {
+            for (Capability base : KNOWN.getOrDefault(capability, List.of())) {
+                if (!capabilities.contains(base)) {
+                    throw new Garbled(line, capability + " needs " + base + " too");
+                }
+            }
+        }
+        return new Descriptor(name, new Claim(Level.ARC, null, words.contains(ABORTS)), capabilities);
+    }
+
+    private static String field(String line, String keyword) {
+        if (!line.equals(keyword) && !line.startsWith(keyword + " ")) {
+            throw new Garbled(line, "the greeting's \"" + keyword + "\" line belongs here");
+        }
+        return line.substring(keyword.length()).strip();
+    }
+
+    private static Capability capability(String word, String line) {
+        List<String> spellings =
+                KNOWN.keySet().stream().map(Capability::toString).toList();
+        return KNOWN.keySet().stream()
+                .filter(capability -> capability.toString().equals(word))
+                .findFirst()
+                .orElseThrow(() -> new Garbled(
+                        line, "the protocol has no capability " + word + Words.suggestion(word, spellings)));
+    }
+}

@@ -1,0 +1,153 @@
+package dev.arccheck.natives.protocol;
+
+import dev.arccheck.kit.target.Descriptor;
+import dev.arccheck.kit.target.Effort;
+import dev.arccheck.kit.target.Exploration;
+import dev.arccheck.kit.target.Program;
+import dev.arccheck.kit.target.SetupException;
+import dev.arccheck.kit.target.Target;
+import dev.arccheck.kit.target.ToolException;
+import dev.arccheck.spec.history.Event;
+import dev.arccheck.spec.history.Outcome;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/**
+ * A program that speaks the line protocol. If it dies or stalls inside a call, that is the runtime's doing: the history
+ * ends there, and the next program gets a new process. Anywhere else it is the runner's, and no finding.
+ */
+public final class ProtocolTarget implements Target {
+    private static final Duration PER_CALL = Duration.ofNanos(200_000);
+    private static final Duration PER_REPETITION = Duration.ofNanos(10_000);
+
+    private final Launch launch;
+    private final Descriptor descriptor;
+    private Runner runner;
+
+    private ProtocolTarget(Launch launch) {
+        this.launch = launch;
+        runner = start();
+        descriptor = greeting();
+    }
+
+    /**
+     * Starts the program and checks its wiring.
+     *
+     * @throws SetupException if either fails
+     */
+    public static Target open(Launch launch) {
+        ProtocolTarget target;
+        try {
+            target = new ProtocolTarget(launch);
+        } catch (ToolException e) {
+            throw new SetupException(String.valueOf(e.getMessage()));
+        }
+        try {
+            Wiring.check(target, launch.subject());
+            return target;
+        } catch (SetupException | ToolException e) {
+            target.close();
+            throw new SetupException(String.valueOf(e.getMessage()));
+        }
+    }
+
+    @Override
+    public Descriptor descriptor() {
+        return descriptor;
+    }
+
+    @Override
+    public Exploration run(Program program, Effort effort, Predicate<List<Event>> acceptable) {
+        if (runner.isClosed()) {
+            runner = start();
+            greeting();
+        }
+        Request request = new Request(program, effort);
+        long histories = 0;
+        do {
+            Optional<Reply> next = ask(request, histories == 0);
+            if (next.isEmpty()) {
+                break;
+            }
+            Reply reply = next.get();
+            histories++;
+            if (!acceptable.test(reply.events())) {
+                return new Exploration(histories, reply.switches(), reply.schedule());
+            }
+        } while (!runner.isClosed());
+        return Exploration.of(histories);
+    }
+
+    @Override
+    public void close() {
+        runner.close();
+    }
+
+    private Runner start() {
+        try {
+            return new Runner(new ProcessGroup(launch.command()));
+        } catch (IOException e) {
+            throw new ToolException("cannot start " + launch.subject() + " through setsid, which is in util-linux", e);
+        }
+    }
+
+    private Descriptor greeting() {
+        runner.allow(launch.forGreeting());
+        try {
+            return Greeting.read(runner::readLine);
+        } catch (Garbled garbled) {
+            throw failure(garbled, "");
+        } catch (Silence silence) {
+            throw failure(silence, " before it had finished its greeting");
+        } finally {
+            runner.relax();
+        }
+    }
+
+    /** The next history, unless the runner has no more. */
+    private Optional<Reply> ask(Request request, boolean first) {
+        Duration patience = launch.forLine()
+                .plus(PER_CALL.multipliedBy(request.calls().size()))
+                .plus(PER_REPETITION.multipliedBy(request.repetitions()));
+        runner.allow(patience);
+        Reply reply = new Reply(request);
+        try {
+            runner.send(first ? request.text() : "more\n");
+            String line = runner.readLine();
+            if (!first && line.equals("done")) {
+                return Optional.empty();
+            }
+            reply.add(line);
+            while (!reply.hasEnded()) {
+                runner.allow(patience);
+                reply.add(runner.readLine());
+            }
+        } catch (Garbled garbled) {
+            throw failure(garbled, "");
+        } catch (Silence silence) {
+            if (!reply.isInCall()) {
+                throw failure(silence, " with no call in progress. Does it flush each line, and answer \"more\"?");
+            }
+            reply.end(silence.stalled() ? Outcome.HUNG : Outcome.CRASHED, lastWords(silence));
+        } finally {
+            runner.relax();
+        }
+        return Optional.of(reply);
+    }
+
+    private String lastWords(Silence silence) {
+        String errors = runner.errors();
+        return "the runner " + silence.getMessage()
+                + (errors.isEmpty() ? "" : " after \"" + errors.substring(errors.lastIndexOf('\n') + 1) + "\"");
+    }
+
+    private ToolException failure(RuntimeException trouble, String circumstance) {
+        runner.close();
+        String errors = runner.errors();
+        return new ToolException(launch.subject() + " " + trouble.getMessage() + circumstance
+                + (errors.isEmpty() ? "" : "\nIt said: " + errors));
+    }
+}

@@ -1,0 +1,226 @@
+package dev.arccheck.natives.protocol;
+
+import dev.arccheck.kit.target.Exploration.Switch;
+import dev.arccheck.spec.history.Event;
+import dev.arccheck.spec.history.Outcome;
+import dev.arccheck.spec.history.Selector;
+import dev.arccheck.spec.trace.Callback;
+import dev.arccheck.spec.trace.Op;
+import dev.arccheck.spec.trace.Step;
+import dev.arccheck.spec.trace.Words;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Deque;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One history, built from a runner's lines. It refuses lines that no runtime could have caused, so that a slip in the
+ * runner is neither blamed on the runtime nor passed.
+ */
+final class Reply {
+    private static final Pattern ADDRESS = Pattern.compile("0x\\p{XDigit}+");
+    private static final Pattern SCHEDULE = Pattern.compile("[^#{};,=]+");
+    private static final Set<Selector> SELECTORS = Set.of(Selector.COPY, Selector.DESTRUCT, Selector.DESTRUCT_SUBCLASS);
+
+    /** Well above what a call brings about: itself, its return, and one object's dealloc and destructors. */
+    private static final int LINES_PER_CALL = 64;
+
+    private final Request request;
+    private final List<Event> events = new ArrayList<>();
+    private final List<Switch> switches = new ArrayList<>();
+    private final BitSet notYetCalled;
+
+    /** For each thread, the calls and deallocs in progress, innermost first. */
+    private final List<Deque<Event>> stacks = new ArrayList<>();
+
+    private @Nullable String schedule;
+    private int thread;
+    private boolean forked;
+    private boolean ended;
+    private long linesLeft;
+    private String line = "";
+
+    Reply(Request request) {
+        this.request = request;
+        notYetCalled = request.certain();
+        linesLeft = (request.calls().size() + 1_000L) * LINES_PER_CALL;
+        while (stacks.size() <= request.threads()) {
+            stacks.add(new ArrayDeque<>());
+        }
+    }
+
+    List<Event> events() {
+        return events;
+    }
+
+    List<Switch> switches() {
+        return switches;
+    }
+
+    @Nullable
+    String schedule() {
+        return schedule;
+    }
+
+    boolean hasEnded() {
+        return ended;
+    }
+
+    boolean isInCall() {
+        return stacks.stream().anyMatch(stack -> !stack.isEmpty());
+    }
+
+    void add(String next) {
+        line = next;
+        require(linesLeft-- > 0, "the history is already longer than this program can make it");
+        String rest = rest(line);
+        switch (first(line)) {
+            case "call" -> call(rest);
+            case "return" -> returned(rest);
+            case "enter" -> open(inCall(new Event.Enter(thread, Callback.DEALLOC, object(rest))));
+            case "leave" -> leave(object(rest));
+            case "sent" -> events.add(inCall(new Event.Sent(thread, selector(first(rest)), object(rest(rest)), 1)));
+            case "thread" -> thread = (int) number(rest, 0, forked ? request.threads() : 0);
+            case "fork" -> fork(true);
+            case "join" -> fork(false);
+            case "switch" -> switches.add(new Switch(events.size(), thread, rest));
+            case "schedule" -> {
+                require(SCHEDULE.matcher(rest).matches(), "a schedule is words with none of # { } ; , = in them");
+                schedule = rest;
+            }
+            case "census" ->
+                events.add(new Event.Census(
+                        number(first(rest), 0, Long.MAX_VALUE), number(rest(rest), 0, Long.MAX_VALUE)));
+            case "end" -> end(outcome(first(rest)), rest(rest));
+            default -> throw new Garbled(line, "that is no line of a history. Other output belongs on standard error");
+        }
+    }
+
+    void end(Outcome outcome, String detail) {
+        if (outcome == Outcome.COMPLETED) {
+            require(!isInCall(), "a call has not returned");
+            require(notYetCalled.isEmpty(), "call " + notYetCalled.nextSetBit(0) + " was never made");
+            require(!forked, "the threads have not joined");
+        }
+        events.add(outcome == Outcome.COMPLETED ? Event.End.COMPLETED : new Event.End(thread, outcome, detail));
+        ended = true;
+    }
+
+    private void call(String rest) {
+        int number = (int) number(first(rest), 1, request.calls().size());
+        Step.Call call = request.calls().get(number - 1);
+        require(!(stack().peek() instanceof Event.Call), "the call before it has not returned");
+        String times = rest(rest);
+        if (!times.isEmpty()) {
+            require(
+                    call.op() == Op.RELEASE && call.line() == Step.CLEAN_UP && times.startsWith("x"),
+                    "only a release of the clean-up takes a count, as in: call 7 x3");
+            call = call.times(number(times.substring(1), 1, Long.MAX_VALUE));
+        }
+        notYetCalled.clear(number);
+        open(new Event.Call(thread, call));
+    }
+
+    private void returned(String word) {
+        if (!(stack().poll() instanceof Event.Call call)) {
+            throw new Garbled(line, "no call is waiting to return");
+        }
+        events.add(new Event.Return(thread, result(call.step().op(), word)));
+    }
+
+    private String result(Op op, String word) {
+        if (!op.answers()) {
+            require(word.isEmpty(), op + " has no result");
+            return Words.NOTHING;
+        } else if (op == Op.PUSH) {
+            require(word.equals(Words.TOKEN), "push returns the word token");
+            return word;
+        } else if (op == Op.EXPECT) {
+            require(word.equals(Words.LIVE) || word.equals(Words.DEAD), "expect returns live or dead");
+            return word;
+        }
+        int slash = word.indexOf('/');
+        return slash < 0 ? value(word) : value(word.substring(0, slash)) + "/" + value(word.substring(slash + 1));
+    }
+
+    private void leave(String object) {
+        require(
+                stack().poll() instanceof Event.Enter enter && enter.object().equals(object),
+                "that is not the dealloc in progress");
+        events.add(new Event.Leave(thread, Callback.DEALLOC, object));
+    }
+
+    private void fork(boolean begins) {
+        require(request.threads() > 0 && forked != begins && thread == 0 && !isInCall(), "that is out of turn");
+        forked = begins;
+        events.add(begins ? new Event.Fork() : new Event.Join());
+    }
+
+    private void open(Event event) {
+        stack().push(event);
+        events.add(event);
+    }
+
+    private Event inCall(Event callback) {
+        require(!stack().isEmpty(), "no call is in progress");
+        return callback;
+    }
+
+    private Deque<Event> stack() {
+        return stacks.get(thread);
+    }
+
+    private String value(String word) {
+        return word.equals(Words.NIL) ? word : object(word);
+    }
+
+    private String object(String word) {
+        String name = request.object(word);
+        require(name != null || ADDRESS.matcher(word).matches(), "an object of the program, or an address, is due");
+        return name != null ? name : word;
+    }
+
+    private Selector selector(String word) {
+        return Words.parse(Selector.class, word)
+                .filter(SELECTORS::contains)
+                .orElseThrow(() -> new Garbled(line, "the messages are copy, destruct and destructSubclass"));
+    }
+
+    private Outcome outcome(String word) {
+        return Words.parse(Outcome.class, word)
+                .orElseThrow(() -> new Garbled(line, "a run ends completed, aborted, crashed, hung or usedAfterFree"));
+    }
+
+    private long number(String word, long least, long most) {
+        try {
+            long number = Long.parseLong(word);
+            if (least <= number && number <= most) {
+                return number;
+            }
+        } catch (NumberFormatException e) {
+            // The same complaint fits.
+        }
+        throw new Garbled(
+                line, "a number from " + least + (most == Long.MAX_VALUE ? " up" : " to " + most) + " is due");
+    }
+
+    private void require(boolean holds, String otherwise) {
+        if (!holds) {
+            throw new Garbled(line, otherwise);
+        }
+    }
+
+    private static String first(String words) {
+        int space = words.indexOf(' ');
+        return space < 0 ? words : words.substring(0, space);
+    }
+
+    private static String rest(String words) {
+        int space = words.indexOf(' ');
+        return space < 0 ? "" : words.substring(space + 1);
+    }
+}

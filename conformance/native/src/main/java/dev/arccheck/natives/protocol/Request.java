@@ -1,0 +1,123 @@
+package dev.arccheck.natives.protocol;
+
+import dev.arccheck.kit.target.Effort;
+import dev.arccheck.kit.target.Program;
+import dev.arccheck.spec.trace.Operand;
+import dev.arccheck.spec.trace.Step;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A program as the lines that a runner reads. Calls are numbered from 1, and each name becomes a letter for its kind
+ * and a number, so that a runner can keep arrays and never meets a user's text.
+ */
+final class Request {
+    private static final int LONGEST_SCHEDULE = 8000;
+
+    private final StringBuilder text = new StringBuilder("program\n");
+    private final List<Step.Call> calls = new ArrayList<>();
+    private final BitSet certain = new BitSet();
+    private final Map<Character, Map<String, String>> spellings = new HashMap<>();
+    private final Map<String, String> objects = new HashMap<>();
+    private final int threads;
+    private long repetitions;
+
+    Request(Program program, Effort effort) {
+        threads = program.threads().size();
+        block(program.before(), true);
+        if (program.isConcurrent()) {
+            text.append(effort == Effort.QUICK ? "preemptions 1\n" : "preemptions 2\n");
+            String schedule = program.schedule();
+            if (schedule != null && schedule.length() <= LONGEST_SCHEDULE) {
+                text.append("schedule ").append(schedule).append('\n');
+            }
+            for (List<Step> thread : program.threads()) {
+                text.append("thread\n");
+                block(thread, true);
+            }
+            text.append("after\n");
+            block(program.after(), true);
+        }
+        text.append("cleanUp\n");
+        block(program.cleanUp(), false);
+        text.append("run\n");
+    }
+
+    String text() {
+        return text.toString();
+    }
+
+    int threads() {
+        return threads;
+    }
+
+    List<Step.Call> calls() {
+        return calls;
+    }
+
+    /** The calls with every {@code xN} multiplied out. */
+    long repetitions() {
+        return repetitions;
+    }
+
+    /** The numbers of the calls that every completed run makes. */
+    BitSet certain() {
+        return (BitSet) certain.clone();
+    }
+
+    /** The trace's name for an object. */
+    @Nullable
+    String object(String word) {
+        return objects.get(word);
+    }
+
+    private void block(List<? extends Step> steps, boolean alwaysRuns) {
+        for (Step step : steps) {
+            if (step instanceof Step.Call call) {
+                call(call);
+                certain.set(calls.size(), alwaysRuns);
+            } else if (step instanceof Step.Hook hook) {
+                text.append(hook.callback().keyword() + " " + spell(Operand.OBJECT, hook.object()) + " {\n");
+                block(hook.body(), false);
+                text.append("}\n");
+            }
+        }
+    }
+
+    private void call(Step.Call call) {
+        calls.add(call);
+        repetitions += call.times();
+        text.append(calls.size()).append(' ').append(call.op());
+        for (int i = 0; i < call.operands().size(); i++) {
+            text.append(' ').append(call.names(i) ? spell(call.op().operand(i), call.operand(i)) : call.operand(i));
+        }
+        if (call.times() > 1) {
+            text.append(" x").append(call.times());
+        }
+        text.append('\n');
+    }
+
+    private String spell(Operand kind, String name) {
+        char letter = switch (kind) {
+            case SLOT -> 'w';
+            case POOL -> 'p';
+            case VARIABLE -> 'v';
+            case KEY -> 'k';
+            default -> 'o';
+        };
+        Map<String, String> ofKind = spellings.computeIfAbsent(letter, unused -> new HashMap<>());
+        String word = ofKind.get(name);
+        if (word == null) {
+            word = letter + Integer.toString(ofKind.size() + 1);
+            ofKind.put(name, word);
+            if (kind.isObject()) {
+                objects.put(word, name);
+            }
+        }
+        return word;
+    }
+}

@@ -1,0 +1,171 @@
+#include "child.h"
+
+#include "heap.h"
+#include "history.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+// A stall is measured in the child's processor time, or in polls that find it asleep, so a busy machine causes none.
+enum { POLL_NS = 10000000, SPIN_LIMIT_NS = 500000000, NS_PER_EARLIER_CALL = 500, SLEEP_LIMIT_POLLS = 100 };
+
+struct vitals *vitals;
+
+// The child's standard output and error.
+static int output;
+static sigset_t child_ended;
+
+uintptr_t interrupted_at(const void *context) {
+    const mcontext_t *machine = &((const ucontext_t *)context)->uc_mcontext;
+#if defined(__x86_64__)
+    return (uintptr_t)machine->gregs[REG_RIP];
+#elif defined(__aarch64__)
+    return machine->pc;
+#else
+    (void)machine;
+    return 0;
+#endif
+}
+
+void on_signal(int signal, signal_handler *handler) {
+    sigaction(signal, &(struct sigaction){.sa_sigaction = handler, .sa_flags = SA_SIGINFO | SA_RESTART}, NULL);
+}
+
+void child_crashed(int signal, siginfo_t *info, void *context) {
+    if (signal == SIGSEGV && heap_is_freed((uintptr_t)info->si_addr))
+        end_run(USED_AFTER_FREE, interrupted_at(context), "freed memory was accessed");
+    end_run(signal == SIGABRT ? ABORTED : CRASHED, interrupted_at(context), strsignal(signal));
+}
+
+void child_set_up(void) {
+    vitals = reserve_shared(sizeof *vitals);
+    if ((output = memfd_create("output", 0)) < 0)
+        fail("memfd_create: %s", strerror(errno));
+    sigemptyset(&child_ended);
+    sigaddset(&child_ended, SIGCHLD);
+    sigprocmask(SIG_SETMASK, &child_ended, NULL);
+
+    const int fatal[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGABRT};
+    for (size_t i = 0; i < COUNT_OF(fatal); i++)
+        on_signal(fatal[i], child_crashed);
+    signal(SIGNAL_SPINNING, SIG_IGN);
+    signal(SIGNAL_ASLEEP, SIG_IGN);
+}
+
+static uint64_t processor_ns(pid_t child) {
+    clockid_t clock;
+    struct timespec time = {0};
+    if (clock_getcpuclockid(child, &clock) == 0)
+        clock_gettime(clock, &time);
+    return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
+}
+
+static bool thread_is_asleep(pid_t child, pid_t thread) {
+    char path[64], status[64] = "";
+    snprintf(path, sizeof path, "/proc/%d/task/%d/stat", child, thread);
+    int file = open(path, O_RDONLY);
+    if (file < 0)
+        return false;
+    bool asleep = read(file, status, sizeof status - 1) > 0 && strstr(status, ") S ");
+    close(file);
+    return asleep;
+}
+
+static bool is_asleep(pid_t child) {
+    for (int t = 0; t <= MAX_THREADS; t++)
+        if (vitals->thread[t] != 0 && !thread_is_asleep(child, vitals->thread[t]))
+            return false;
+    return true;
+}
+
+static void prod(pid_t child, int signal) {
+    for (int t = 1; t <= MAX_THREADS; t++)
+        if (vitals->thread[t] > 0)
+            tgkill(child, vitals->thread[t], signal);
+}
+
+// Waits for the child's status. If it has to be killed, says why.
+static const char *watch(pid_t child, int *status) {
+    uint64_t pulse = UINT64_MAX, pulse_ns = 0;
+    int polls_asleep = 0;
+    const char *stall = NULL;
+
+    while (!stall) {
+        sigtimedwait(&child_ended, NULL, &(struct timespec){.tv_nsec = POLL_NS});
+        if (waitpid(child, status, WNOHANG) == child)
+            return NULL;
+
+        uint64_t now_ns = processor_ns(child);
+        if (vitals->pulse != pulse) {
+            pulse = vitals->pulse;
+            pulse_ns = now_ns;
+            polls_asleep = 0;
+        } else if (now_ns > pulse_ns + SPIN_LIMIT_NS + vitals->calls * NS_PER_EARLIER_CALL) {
+            stall = "the call runs on and on";
+        } else if (is_asleep(child)) {
+            prod(child, SIGNAL_ASLEEP);
+            if (++polls_asleep == SLEEP_LIMIT_POLLS)
+                stall = "the call sleeps, and nothing is left to wake it";
+        } else if (now_ns > pulse_ns + POLL_NS / 2) {
+            prod(child, SIGNAL_SPINNING);
+        }
+    }
+    kill(child, SIGKILL);
+    waitpid(child, status, 0);
+    return stall;
+}
+
+// The start of what the child printed, as one line.
+static const char *take_output(void) {
+    static char text[200];
+    ssize_t length = pread(output, text, sizeof text - 1, 0);
+    if (length <= 0)
+        return "";
+    if (ftruncate(output, 0) != 0 || lseek(output, 0, SEEK_SET) != 0)
+        fail("cannot discard a child's output: %s", strerror(errno));
+    while (length > 0 && isspace((unsigned char)text[length - 1]))
+        length--;
+    text[length] = '\0';
+    for (char *c = text; *c; c++)
+        if (!isprint((unsigned char)*c))
+            *c = ' ';
+    return text;
+}
+
+void child_run(void (*body)(void)) {
+    history_reset();
+    *vitals = (struct vitals){.thread = {-1}};
+
+    pid_t child = fork();
+    if (child < 0)
+        fail("fork: %s", strerror(errno));
+    if (child == 0) {
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
+        dup2(output, STDOUT_FILENO);
+        dup2(output, STDERR_FILENO);
+        vitals->thread[0] = gettid();
+        body();
+        end_run(COMPLETED, 0, "");
+    }
+
+    int status;
+    const char *stall = watch(child, &status);
+    const char *last_words = take_output();
+    if (stall)
+        history_end(HUNG, 0, stall);
+    else if (WIFEXITED(status) && WEXITSTATUS(status) == FAILED)
+        fail("%s", last_words);
+    else if (WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL)
+        fail("a run was killed from outside, perhaps for lack of memory");
+    else
+        history_end(CRASHED, 0, WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "the runtime called exit");
+    if (last_words[0])
+        history_quote(last_words);
+}

@@ -1,0 +1,132 @@
+#include "explore.h"
+
+#include "code.h"
+#include "run.h"
+
+#include <sched.h>
+#include <string.h>
+
+enum { MAX_WORD = 200, MAX_STACKED_POINTS = 1 << 24 };
+
+static const struct program *program;
+static history_sink *sink;
+static struct schedule schedule;
+
+// THREAD/CALL/PLACE/OCCURRENCE/NEXT. The next call reuses the buffer.
+static const char *spell(const struct departure *departure) {
+    static const char *const places[] = {"fork", "end", "wait", "call", "dealloc"};
+    static char word[MAX_WORD];
+    const struct point *at = &departure->at;
+    snprintf(word, sizeof word, "%d/%u/%s/%u/%d", at->thread, at->call,
+             at->place < PLACES ? places[at->place] : code_name(at->place), at->occurrence, departure->next);
+    return word;
+}
+
+static bool offer(void) {
+    char words[COUNT_OF(schedule.departure) * MAX_WORD] = "", *end = words;
+    for (int i = 0; i < schedule.length; i++)
+        end += sprintf(end, i ? " %s" : "%s", spell(&schedule.departure[i]));
+    return sink(schedule.length ? words : NULL);
+}
+
+static void run_schedule(bool records_preemptions) {
+    schedule.records_preemptions = records_preemptions;
+    run(program, HEAP_POISON, &schedule);
+}
+
+static void depart(struct point at, int next) {
+    if (schedule.length == COUNT_OF(schedule.departure))
+        fail("a schedule has grown too long");
+    schedule.departure[schedule.length++] = (struct departure){at, next};
+}
+
+// Offers every schedule that extends the current one by exactly so many preemptions. `points` is spare room.
+static bool search(int preemptions, bool irregular, struct point *points) {
+    run_schedule(preemptions > 0);
+    irregular |= recording->irregular;
+    if (recording->departures_taken < schedule.length && !irregular)
+        fail("the runtime took another path through the same schedule, and never reached %s",
+             spell(&schedule.departure[recording->departures_taken]));
+    if (preemptions == 0 && !offer())
+        return false;
+
+    struct point *end = mempcpy(points, recording->point, recording->length * sizeof *points);
+    for (const struct point *point = points; point < end; point++) {
+        for (int next = 1; next <= program->threads; next++) {
+            if (point->candidates & 1u << next) {
+                depart(*point, next);
+                if (!search(preemptions - is_preemption(point), irregular, end))
+                    return false;
+                schedule.length--;
+            }
+        }
+    }
+    return true;
+}
+
+static bool depart_as_spelled(const char *word) {
+    for (const struct point *point = recording->point; point < recording->point + recording->length; point++) {
+        for (int next = 1; next <= program->threads; next++) {
+            if (point->candidates & 1u << next && strcmp(spell(&(struct departure){*point, next}), word) == 0) {
+                depart(*point, next);
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+// A saved offset is never trusted, only looked for among the points of a fresh recording. In a rebuilt library it may
+// lie in the middle of an instruction.
+static bool restore_schedule(void) {
+    char words[sizeof program->schedule];
+    for (char *rest = strcpy(words, program->schedule); rest;) {
+        run_schedule(true);
+        if (!depart_as_spelled(strsep(&rest, " ")))
+            return false;
+    }
+    return true;
+}
+
+static bool explore_schedules(void) {
+    static struct point *points;
+    if (!points)
+        points = reserve(MAX_STACKED_POINTS * sizeof *points);
+
+    schedule.length = 0;
+    if (program->schedule[0] && restore_schedule()) {
+        run_schedule(false);
+        if (!offer())
+            return false;
+    }
+    // The fewest preemptions come first, so the first failure is among the simplest.
+    schedule.length = 0;
+    for (int preemptions = 0; preemptions <= program->preemptions; preemptions++)
+        if (!search(preemptions, false, points))
+            return false;
+    return true;
+}
+
+static bool explore_heaps(void) {
+    run(program, HEAP_POISON, NULL);
+    if (!sink(NULL))
+        return false;
+    run(program, HEAP_REUSE, NULL);
+    return sink(NULL);
+}
+
+bool explore(const struct program *new_program, history_sink *new_sink) {
+    program = new_program;
+    sink = new_sink;
+
+    // Only one thread is ever ready, and waking it on another core is slow. The kernel picks the core afresh for each
+    // program, so drivers that run side by side spread out.
+    cpu_set_t allowed, here;
+    sched_getaffinity(0, sizeof allowed, &allowed);
+    CPU_ZERO(&here);
+    CPU_SET(sched_getcpu(), &here);
+    sched_setaffinity(0, sizeof here, &here);
+    bool exhausted = program->threads ? explore_schedules() : explore_heaps();
+    sched_setaffinity(0, sizeof allowed, &allowed);
+    return exhausted;
+}

@@ -1,0 +1,211 @@
+#include "heap.h"
+
+#include "history.h"
+
+#include <errno.h>
+#include <malloc.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+// The heap is a no-access page for poison to point at, then cells, then the arena. Each of a run's first objects gets a
+// cell, where it can be protected by itself. All else is packed into the arena, in blocks whose sizes are powers of 2.
+// No lock is needed: threads take turns, and never in here.
+enum { CELL_SIZE = 1 << 16, CELLS = 64, MIN_ORDER = 4, MAX_ORDER = 32 };
+#define ARENA_SIZE ((size_t)8 << 30)
+
+enum state { LIVE = 0x4c495645, FREED = 0x46524545 };
+
+struct header {
+    struct header *next_free;
+    enum state state;
+    uint8_t order;
+    bool holds_object;
+} __attribute__((aligned(16)));
+
+static char *base, *arena, *run_start, *top;
+static enum heap_mode mode;
+static struct header *free_blocks[MAX_ORDER + 1], *free_cells, *poisoned;
+static size_t cells_used;
+static long live_blocks, live_objects;
+static bool object_expected;
+
+static void set_up(void) {
+    base = reserve_at(FIXED_ADDRESS(0), (1 + CELLS) * CELL_SIZE + ARENA_SIZE);
+    mprotect(base, CELL_SIZE, PROT_NONE);
+    run_start = top = arena = base + (1 + CELLS) * CELL_SIZE;
+}
+
+static char *align_up(char *address, size_t alignment) {
+    return (char *)(((uintptr_t)address + alignment - 1) & -alignment);
+}
+
+static size_t capacity(const struct header *block) {
+    return (size_t)1 << block->order;
+}
+
+static struct header *pop(struct header **list) {
+    struct header *block = *list;
+    *list = block->next_free;
+    return block;
+}
+
+static void push(struct header **list, struct header *block) {
+    block->next_free = *list;
+    *list = block;
+}
+
+static struct header *take_cell(void) {
+    if (free_cells)
+        return pop(&free_cells);
+    if (cells_used == CELLS)
+        return NULL;
+    size_t stagger = mode == HEAP_POISON ? cells_used * 16 : 0;
+    return (struct header *)(base + ++cells_used * CELL_SIZE + stagger);
+}
+
+static struct header *take_block(int order, size_t alignment) {
+    if (free_blocks[order] && alignment <= sizeof(struct header))
+        return pop(&free_blocks[order]);
+    char *payload = align_up(top + sizeof(struct header), alignment);
+    top = payload + ((size_t)1 << order);
+    if (top > arena + ARENA_SIZE)
+        fail("the driver's heap is full");
+    return (struct header *)payload - 1;
+}
+
+static void *allocate(size_t size, size_t alignment) {
+    if (!base)
+        set_up();
+    if (size > (size_t)1 << MAX_ORDER) {
+        errno = ENOMEM;
+        return NULL;
+    }
+    int order = MIN_ORDER;
+    while ((size_t)1 << order < size)
+        order++;
+
+    bool fits_cell = size <= CELL_SIZE / 2 && alignment <= sizeof(struct header);
+    struct header *block = object_expected && fits_cell ? take_cell() : NULL;
+    if (!block)
+        block = take_block(order, alignment);
+    *block = (struct header){.state = LIVE, .order = (uint8_t)order, .holds_object = object_expected};
+    live_blocks++;
+    live_objects += object_expected;
+    object_expected = false;
+    return block + 1;
+}
+
+static struct header *live_header(void *memory, uintptr_t caller) {
+    struct header *block = (struct header *)memory - 1;
+    if (block->state == FREED)
+        end_run(USED_AFTER_FREE, caller, "a block was freed or resized after it had been freed");
+    if (block->state != LIVE)
+        end_run(CRASHED, caller, "free or realloc was given a pointer that malloc did not return");
+    return block;
+}
+
+#define CALLER ((uintptr_t)__builtin_return_address(0))
+
+void free(void *memory) {
+    if (!memory)
+        return;
+    struct header *block = live_header(memory, CALLER);
+    block->state = FREED;
+    live_blocks--;
+    live_objects -= block->holds_object;
+
+    bool in_cell = (char *)block < arena;
+    if (mode == HEAP_REUSE) {
+        push(in_cell ? &free_cells : &free_blocks[block->order], block);
+    } else if (in_cell) {
+        mprotect(base + ((char *)block - base) / CELL_SIZE * CELL_SIZE, CELL_SIZE, PROT_NONE);
+    } else {
+        for (void **word = memory; word < (void **)memory + capacity(block) / sizeof *word; word++)
+            *word = heap_poison();
+        push(&poisoned, block);
+    }
+}
+
+void *malloc(size_t size) {
+    return allocate(size, sizeof(struct header));
+}
+
+void *calloc(size_t count, size_t size) {
+    size_t total;
+    void *memory = malloc(__builtin_mul_overflow(count, size, &total) ? SIZE_MAX : total);
+    return memory ? memset(memory, 0, total) : NULL;
+}
+
+void *realloc(void *memory, size_t size) {
+    if (!memory)
+        return malloc(size);
+    size_t old_size = capacity(live_header(memory, CALLER));
+    if (size <= old_size)
+        return memory;
+    void *moved = malloc(size);
+    if (moved) {
+        memcpy(moved, memory, old_size);
+        free(memory);
+    }
+    return moved;
+}
+
+void *aligned_alloc(size_t alignment, size_t size) {
+    return allocate(size, alignment < sizeof(struct header) ? sizeof(struct header) : alignment);
+}
+
+void *memalign(size_t alignment, size_t size) {
+    return aligned_alloc(alignment, size);
+}
+
+int posix_memalign(void **memory, size_t alignment, size_t size) {
+    return (*memory = aligned_alloc(alignment, size)) ? 0 : ENOMEM;
+}
+
+size_t malloc_usable_size(void *memory) {
+    return memory ? capacity(live_header(memory, CALLER)) : 0;
+}
+
+void heap_begin(enum heap_mode new_mode) {
+    // What was allocated while loading depends on the library's path and the like, so start clear of it.
+    run_start = top = align_up(top, 1 << 20);
+    memset(free_blocks, 0, sizeof free_blocks);
+    free_cells = NULL;
+    mode = new_mode;
+}
+
+void heap_expect_object(void) {
+    object_expected = true;
+}
+
+long heap_live_objects(void) {
+    return live_objects;
+}
+
+long heap_live_blocks(void) {
+    return live_blocks;
+}
+
+size_t heap_footprint(void) {
+    return (size_t)(top - run_start);
+}
+
+void *heap_poison(void) {
+    return base + CELL_SIZE / 2;
+}
+
+bool heap_is_freed(uintptr_t address) {
+    return (uintptr_t)base <= address && address < (uintptr_t)arena;
+}
+
+void heap_verify(void) {
+    while (poisoned) {
+        struct header *block = pop(&poisoned);
+        void **words = (void **)(block + 1);
+        for (size_t i = 0; i < capacity(block) / sizeof *words; i++)
+            if (words[i] != heap_poison())
+                end_run(USED_AFTER_FREE, 0, "a block was written to after it had been freed");
+    }
+}

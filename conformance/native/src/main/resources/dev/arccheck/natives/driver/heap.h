@@ -1,0 +1,33 @@
+// The process's malloc. Its addresses are the same in every run, it counts blocks, and it notices freed memory in use.
+#pragma once
+
+#include "support.h"
+
+enum heap_mode {
+    // A freed block is the next one handed out, and objects agree in their low 15 address bits. This shows what a dead
+    // object leaves at its address, and what goes wrong between objects that share a stripe or a bucket.
+    HEAP_REUSE,
+    // Nothing is handed out twice. A freed object faults on any access, and other blocks are filled with poison.
+    HEAP_POISON,
+};
+
+// Starts a run, with no free blocks. Until the first one, the heap reuses.
+void heap_begin(enum heap_mode);
+
+// The next block to be allocated holds an object.
+void heap_expect_object(void);
+
+long heap_live_objects(void);
+long heap_live_blocks(void);
+
+// Bytes handed out in this run, freed or not.
+size_t heap_footprint(void);
+
+// A word that no valid pointer equals, and that faults when followed.
+void *heap_poison(void);
+
+// Whether a fault at this address came from a freed object, or from following poison.
+bool heap_is_freed(uintptr_t address);
+
+// Ends the run if anything was written to a poisoned block.
+void heap_verify(void);

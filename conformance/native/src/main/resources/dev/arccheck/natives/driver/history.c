@@ -1,0 +1,107 @@
+#include "history.h"
+
+#include "code.h"
+
+#include <stdarg.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { TEXT_SIZE = 1 << 30, MAX_LINE = 128, MAX_STOPS = 64 };
+
+static struct history {
+    enum outcome outcome;
+    uintptr_t end_code;
+    char detail[512];
+    long live_objects, stale_entries;
+    int thread;
+    // Naming an address is slow in a new process, so that is left to the parent.
+    struct stop {
+        size_t position;
+        uintptr_t code;
+    } stop[MAX_STOPS];
+    int stops;
+    size_t length;
+    char text[];
+} * history;
+
+void history_reset(void) {
+    if (!history)
+        history = reserve_shared(sizeof *history + TEXT_SIZE);
+    *history = (struct history){.live_objects = -1};
+}
+
+void history_add(const char *format, ...) {
+    if (history->outcome != UNFINISHED)
+        return;
+    if (history->length + MAX_LINE > TEXT_SIZE)
+        fail("the history is too long");
+    char *line = history->text + history->length;
+    va_list arguments;
+    va_start(arguments, format);
+    size_t length = (size_t)vsnprintf(line, MAX_LINE, format, arguments);
+    va_end(arguments);
+    line[length] = '\n';
+    history->length += length + 1;
+}
+
+void history_thread(int thread) {
+    if (thread != history->thread)
+        history_add("thread %d", history->thread = thread);
+}
+
+void history_switch(uintptr_t code) {
+    if (history->stops < MAX_STOPS)
+        history->stop[history->stops++] = (struct stop){history->length, code};
+}
+
+void history_census(long live_objects, long stale_entries) {
+    history->live_objects = live_objects;
+    history->stale_entries = stale_entries;
+}
+
+void history_end(enum outcome outcome, uintptr_t code, const char *detail) {
+    if (history->outcome != UNFINISHED)
+        return;
+    snprintf(history->detail, sizeof history->detail, "%s", detail);
+    history->end_code = code;
+    history->outcome = outcome;
+}
+
+void end_run(enum outcome outcome, uintptr_t code, const char *detail) {
+    if (!history)
+        fail("the runtime failed while it was being set up: %s", detail);
+    history_end(outcome, code, detail);
+    _exit(0);
+}
+
+void history_quote(const char *last_words) {
+    size_t used = strlen(history->detail);
+    if (history->outcome != COMPLETED)
+        snprintf(history->detail + used, sizeof history->detail - used, " after \"%s\"", last_words);
+}
+
+enum outcome history_outcome(void) {
+    return history->outcome;
+}
+
+void history_print(FILE *out) {
+    static const char *const outcomes[] = {[COMPLETED] = "completed",
+                                           [ABORTED] = "aborted",
+                                           [CRASHED] = "crashed",
+                                           [HUNG] = "hung",
+                                           [USED_AFTER_FREE] = "usedAfterFree"};
+
+    size_t printed = 0;
+    for (const struct stop *stop = history->stop; stop < history->stop + history->stops; stop++) {
+        printed += fwrite(history->text + printed, 1, stop->position - printed, out);
+        fprintf(out, "switch %s\n", code_name(stop->code));
+    }
+    fwrite(history->text + printed, 1, history->length - printed, out);
+
+    if (history->live_objects >= 0)
+        fprintf(out, "census %ld %ld\n", history->live_objects, history->stale_entries);
+    fprintf(out, "end %s%s%s", outcomes[history->outcome], history->detail[0] ? " " : "", history->detail);
+    if (code_is_runtime(history->end_code))
+        fprintf(out, ", at %s", code_name(history->end_code));
+    fputc('\n', out);
+}

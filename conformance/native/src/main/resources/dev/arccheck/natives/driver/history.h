@@ -1,0 +1,36 @@
+// The events of one run, in memory that outlives the child that writes them.
+#pragma once
+
+#include "support.h"
+
+#include <stdio.h>
+
+enum outcome { UNFINISHED, COMPLETED, ABORTED, CRASHED, HUNG, USED_AFTER_FREE };
+
+// Starts an empty history.
+void history_reset(void);
+
+// Adds one line of the protocol.
+void history_add(const char *format, ...) PRINTF_LIKE(1);
+
+// Says whose events follow.
+void history_thread(int thread);
+
+// The current thread was stopped before this instruction.
+void history_switch(uintptr_t code);
+
+// What is still allocated. A later census replaces an earlier one.
+void history_census(long live_objects, long stale_entries);
+
+// Ends the history, unless it has ended already. Events added after that are dropped. `code` may be 0.
+void history_end(enum outcome, uintptr_t code, const char *detail);
+
+// Ends the history and, with it, the child.
+_Noreturn void end_run(enum outcome, uintptr_t code, const char *detail);
+
+// Adds what the runtime printed to the detail of a run that did not complete.
+void history_quote(const char *last_words);
+
+enum outcome history_outcome(void);
+
+void history_print(FILE *out);

@@ -1,0 +1,71 @@
+// Speaks arccheck's line protocol for a shared library.
+//
+// Usage: driver [DEPENDENCY...] LIBRARY
+//
+// This process loads the runtime and checks it once. From then on it only forks, and never allocates, so every run
+// starts from the same state.
+#include "child.h"
+#include "classes.h"
+#include "explore.h"
+#include "history.h"
+#include "names.h"
+#include "threads.h"
+#include "wiring.h"
+
+#include <string.h>
+#include <unistd.h>
+
+static FILE *out;
+
+// Standard output is for the protocol alone, whatever the runtime prints.
+static void open_streams(void) {
+    static char in_buffer[1 << 16], out_buffer[1 << 16];
+    out = fdopen(dup(STDOUT_FILENO), "w");
+    dup2(STDERR_FILENO, STDOUT_FILENO);
+    setvbuf(stdin, in_buffer, _IOFBF, sizeof in_buffer);
+    setvbuf(out, out_buffer, _IOFBF, sizeof out_buffer);
+}
+
+static void greet(bool has_threads) {
+    fprintf(out, "arccheck 1\nname %s\n", adapter->name);
+    fprintf(out,
+            "capabilities weak autoreleased-loads pools return-values strong-variables associations tagged destructors "
+            "ivars heap-accounting%s%s%s\n",
+            rt.objc_initWeakOrNil && rt.objc_storeWeakOrNil ? " weak-or-nil" : "",
+            rt.objc_unsafeClaimAutoreleasedReturnValue ? " unsafe-claims" : "", has_threads ? " threads" : "");
+}
+
+static const char *next_request(void) {
+    fflush(out);
+    return line_read(stdin);
+}
+
+static const char *request;
+
+static bool send_history(const char *schedule) {
+    if (schedule)
+        fprintf(out, "schedule %s\n", schedule);
+    history_print(out);
+    request = next_request();
+    return strcmp(request, "more") == 0;
+}
+
+int main(int argc, char **argv) {
+    if (argc < 2)
+        fail("usage: %s [DEPENDENCY...] LIBRARY", argv[0]);
+    open_streams();
+    child_set_up();
+    runtime_load(argc - 1, argv + 1);
+    classes_define();
+    wiring_check();
+    names_set_up();
+    greet(threads_set_up());
+
+    for (request = next_request(); strcmp(request, "program") == 0;) {
+        if (explore(program_read(stdin), send_history)) {
+            fputs("done\n", out);
+            request = next_request();
+        }
+    }
+    fail("unexpected request: %s", request);
+}

@@ -1,0 +1,70 @@
+#include "names.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#define REGION_SIZE ((size_t)4 << 30)
+
+struct object *objects;
+struct slot *slots;
+struct pool *pools;
+id *variables;
+char *keys;
+
+// Names by address, with linear probing.
+static uint32_t *index_cells;
+static size_t index_size;
+
+static char *region;
+static size_t used;
+
+void names_set_up(void) {
+    region = reserve_at(FIXED_ADDRESS(1), REGION_SIZE);
+}
+
+static void *carve(size_t size) {
+    void *array = region + used;
+    if ((used += (size + 15) & ~(size_t)15) > REGION_SIZE)
+        fail("the program has too many names");
+    return array;
+}
+
+void names_reset(const struct program *program) {
+    memset(region, 0, used);
+    used = 0;
+    objects = carve(program->names * sizeof *objects);
+    slots = carve(program->names * sizeof *slots);
+    pools = carve(program->names * sizeof *pools);
+    variables = carve(program->names * sizeof *variables);
+    keys = carve(program->names);
+    index_size = 2 * (size_t)program->names;
+    index_cells = carve(index_size * sizeof *index_cells);
+}
+
+static uint32_t *cell_of(id object) {
+    size_t i = (size_t)((uintptr_t)object * UINT64_C(0x9e3779b97f4a7c15) >> 32) % index_size;
+    while (index_cells[i] != 0 && objects[index_cells[i]].id != object)
+        i = (i + 1) % index_size;
+    return &index_cells[i];
+}
+
+void names_bind(uint32_t name, id object) {
+    objects[name].id = object;
+    *cell_of(object) = name;
+}
+
+struct object *names_find(id object) {
+    return &objects[object ? *cell_of(object) : 0];
+}
+
+const char *names_spell(id object) {
+    static char word[24];
+    if (!object)
+        return "nil";
+    ptrdiff_t name = names_find(object) - objects;
+    if (name != 0)
+        snprintf(word, sizeof word, "o%td", name);
+    else
+        snprintf(word, sizeof word, "0x%" PRIxPTR, (uintptr_t)object);
+    return word;
+}

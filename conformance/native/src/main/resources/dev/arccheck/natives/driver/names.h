@@ -1,0 +1,42 @@
+// What a program's names stand for in one run. Each array is indexed by the number in a name.
+#pragma once
+
+#include "program.h"
+#include "runtime.h"
+
+extern struct object {
+    id id;
+    long held; // the references that the runner owns
+    bool dead; // it has begun dealloc
+    struct block hook;
+} * objects;
+
+extern struct slot {
+    id storage;
+    enum { SLOT_UNUSED, SLOT_INITIALIZED, SLOT_DESTROYED } state;
+} * slots;
+
+extern struct pool {
+    void *token;
+    struct pool *outer;
+    bool open;
+    int thread;
+} * pools;
+
+extern id *variables;
+
+// A key is the address of one of these.
+extern char *keys;
+
+void names_set_up(void);
+
+// Makes every name unused.
+void names_reset(const struct program *);
+
+void names_bind(uint32_t name, id);
+
+// The last object made at this address. For nil and any other address it is objects[0], whose id is nil.
+struct object *names_find(id);
+
+// That object's word in the protocol. The next call reuses the buffer.
+const char *names_spell(id);

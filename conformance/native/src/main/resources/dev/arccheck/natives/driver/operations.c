@@ -1,0 +1,148 @@
+#include "operations.h"
+
+#include "classes.h"
+#include "heap.h"
+#include "history.h"
+#include "names.h"
+#include "threads.h"
+
+static const struct result nothing;
+static _Thread_local struct pool *innermost_pool;
+
+static struct result object(id object) {
+    return (struct result){.is_object = true, .object = object};
+}
+
+static struct result word(const char *word) {
+    return (struct result){.word = word};
+}
+
+static id value(uint32_t name) {
+    return objects[name].id;
+}
+
+static id take(id object) {
+    names_find(object)->held++;
+    return object;
+}
+
+static id take_named(uint32_t name) {
+    objects[name].held++;
+    return value(name);
+}
+
+static id give_up(uint32_t name) {
+    objects[name].held--;
+    return value(name);
+}
+
+static void verify_slot(const struct slot *slot) {
+    if (slot->state == SLOT_DESTROYED && slot->storage != heap_poison())
+        end_run(USED_AFTER_FREE, 0, "a weak slot was written to after it had been destroyed");
+}
+
+void operations_verify_slots(const struct program *program) {
+    for (uint32_t name = 0; name < program->names; name++)
+        verify_slot(&slots[name]);
+}
+
+static id *slot(uint32_t name) {
+    return &slots[name].storage;
+}
+
+// A slot that is about to be initialized may hold anything.
+static id *new_slot(uint32_t name) {
+    verify_slot(&slots[name]);
+    slots[name] = (struct slot){heap_poison(), SLOT_INITIALIZED};
+    return slot(name);
+}
+
+static void destroy_slot(uint32_t name) {
+    rt.objc_destroyWeak(slot(name));
+    slots[name] = (struct slot){heap_poison(), SLOT_DESTROYED};
+}
+
+static void push(struct pool *pool) {
+    void *token = rt.objc_autoreleasePoolPush();
+    *pool = (struct pool){token, innermost_pool, true, threads_current()};
+    innermost_pool = pool;
+}
+
+static void pop(struct pool *pool) {
+    struct pool *outer = pool->outer;
+    rt.objc_autoreleasePoolPop(pool->token);
+    for (; innermost_pool && innermost_pool != outer; innermost_pool = innermost_pool->outer)
+        innermost_pool->open = false;
+}
+
+static void set_ivar(id owner, enum ivar ivar, id value) {
+    id *storage = classes_ivar(owner, ivar);
+    if (ivar == IVAR_STRONG)
+        rt.objc_storeStrong(storage, value);
+    else if (ivar == IVAR_WEAK)
+        rt.objc_storeWeak(storage, value);
+    else
+        *storage = value;
+}
+
+static id get_ivar(id owner, enum ivar ivar) {
+    id *storage = classes_ivar(owner, ivar);
+    return ivar == IVAR_WEAK ? take(rt.objc_loadWeakRetained(storage)) : *storage;
+}
+
+static const void *key(uint32_t name) {
+    return name ? &keys[name] : NULL;
+}
+
+struct result operation_perform(const struct step *step) {
+    uint32_t a = step->operand[0], b = step->operand[1], c = step->operand[2], d = step->operand[3];
+    switch (step->operation) {
+    case OP_alloc: names_bind(a, classes_allocate(b)), take_named(a); break;
+    case OP_tagged: names_bind(a, adapter->tagged(a)); break;
+    case OP_retain: return object(rt.objc_retain(take_named(a)));
+    case OP_release: rt.objc_release(give_up(a)); break;
+    case OP_expect: return word(objects[a].dead ? "dead" : "live");
+    case OP_onDealloc: objects[a].hook = (struct block){step + 1, step + 1 + b}; break;
+
+    case OP_initWeak: return object(rt.objc_initWeak(new_slot(a), value(b)));
+    case OP_storeWeak: return object(rt.objc_storeWeak(slot(a), value(b)));
+    case OP_initWeakOrNil: return object(rt.objc_initWeakOrNil(new_slot(a), value(b)));
+    case OP_storeWeakOrNil: return object(rt.objc_storeWeakOrNil(slot(a), value(b)));
+    case OP_loadWeak: return object(rt.objc_loadWeak(slot(a)));
+    case OP_loadWeakRetained: return object(take(rt.objc_loadWeakRetained(slot(a))));
+    case OP_copyWeak: rt.objc_copyWeak(new_slot(a), slot(b)); break;
+    case OP_moveWeak: rt.objc_moveWeak(new_slot(a), slot(b)); break;
+    case OP_destroyWeak: destroy_slot(a); break;
+
+    case OP_push: push(&pools[a]); return word("token");
+    case OP_pop: pop(&pools[a]); break;
+    case OP_autorelease: return object(rt.objc_autorelease(give_up(a)));
+    case OP_retainAutorelease: return object(rt.objc_retainAutorelease(value(a)));
+
+    case OP_autoreleaseReturnValue: return object(rt.objc_autoreleaseReturnValue(give_up(a)));
+    case OP_retainAutoreleaseReturnValue: return object(rt.objc_retainAutoreleaseReturnValue(value(a)));
+    case OP_retainAutoreleasedReturnValue: return object(rt.objc_retainAutoreleasedReturnValue(take_named(a)));
+    case OP_unsafeClaimAutoreleasedReturnValue: return object(rt.objc_unsafeClaimAutoreleasedReturnValue(value(a)));
+
+    case OP_storeStrong: rt.objc_storeStrong(&variables[a], value(b)); break;
+    case OP_loadStrong: return object(variables[a]);
+    case OP_setIvar: set_ivar(value(a), b, value(c)); break;
+    case OP_getIvar: return object(get_ivar(value(a), b));
+
+    case OP_setAssociated: rt.objc_setAssociatedObject(value(a), key(b), value(c), d); break;
+    case OP_getAssociated: return object(rt.objc_getAssociatedObject(value(a), key(b)));
+    case OP_removeAssociated: rt.objc_removeAssociatedObjects(value(a)); break;
+    }
+    return nothing;
+}
+
+bool operation_applies(const struct step *step) {
+    uint32_t name = step->operand[0];
+    switch (step->operation) {
+    case OP_loadWeakRetained:
+    case OP_destroyWeak: return slots[name].state == SLOT_INITIALIZED;
+    case OP_pop: return pools[name].open && pools[name].thread == 0;
+    case OP_storeStrong: return true;
+    default: return objects[name].id && !objects[name].dead;
+    }
+}

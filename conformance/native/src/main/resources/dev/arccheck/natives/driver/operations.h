@@ -1,0 +1,21 @@
+// What each operation of the protocol does.
+#pragma once
+
+#include "program.h"
+#include "runtime.h"
+
+// An object, a fixed word, or nothing.
+struct result {
+    bool is_object;
+    id object;
+    const char *word;
+};
+
+// Does a step once, and keeps track of the references, slots and pools that the runner has.
+struct result operation_perform(const struct step *);
+
+// Whether a step of the clean-up has anything to act on.
+bool operation_applies(const struct step *);
+
+// Ends the run if the runtime wrote to a weak slot after its destruction.
+void operations_verify_slots(const struct program *);

@@ -1,0 +1,51 @@
+// A request of the line protocol, parsed.
+#pragma once
+
+#include "support.h"
+
+#include <stdio.h>
+
+#define OPERATIONS(X)                                                                                                  \
+    X(alloc)                                                                                                           \
+    X(tagged)                                                                                                          \
+    X(retain) X(release) X(expect) X(onDealloc) X(initWeak) X(storeWeak) X(initWeakOrNil) X(storeWeakOrNil)            \
+        X(loadWeak) X(loadWeakRetained) X(copyWeak) X(moveWeak) X(destroyWeak) X(push) X(pop) X(autorelease)           \
+            X(retainAutorelease) X(autoreleaseReturnValue) X(retainAutoreleaseReturnValue)                             \
+                X(retainAutoreleasedReturnValue) X(unsafeClaimAutoreleasedReturnValue) X(storeStrong) X(loadStrong)    \
+                    X(setIvar) X(getIvar) X(setAssociated) X(getAssociated) X(removeAssociated)
+
+#define AS_CONSTANT(name) OP_##name,
+enum operation { OPERATIONS(AS_CONSTANT) };
+
+enum trait { TRAIT_DESTRUCTOR = 1, TRAIT_IVARS = 2, TRAIT_SUBCLASS = 4, TRAIT_SETS = 8 };
+enum ivar { IVAR_STRONG, IVAR_WEAK, IVAR_UNRETAINED, IVAR_COUNT };
+enum { MAX_THREADS = 4 };
+
+struct step {
+    enum operation operation;
+    uint32_t number;
+    uint32_t times;
+    // A name's number, 0 for nil and null, or a fixed word's value. An onDealloc has its object, then the length of its
+    // body, which follows it.
+    uint32_t operand[4];
+};
+
+struct block {
+    const struct step *begin, *end;
+};
+
+struct program {
+    struct block before, after, clean_up;
+    struct block thread[MAX_THREADS + 1]; // from 1
+    int threads;
+    int preemptions;     // the most that one schedule may have
+    char schedule[8192]; // one to try first, or empty
+    uint32_t names;      // one more than the highest number in a name of any kind
+    uint64_t calls;      // with every xN multiplied out
+};
+
+// Reads what follows the line "program", up to the line "run". It overwrites the last program read.
+const struct program *program_read(FILE *in);
+
+// Reads a line, less its end, into a buffer that the next call reuses. Exits when the input ends.
+char *line_read(FILE *in);

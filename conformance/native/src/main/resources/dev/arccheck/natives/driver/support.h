@@ -1,0 +1,28 @@
+// What every part of the driver needs.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define PRINTF_LIKE(n) __attribute__((format(printf, n, n + 1)))
+
+// The driver cannot go on, through no fault of the runtime. Says why on standard error, and exits.
+_Noreturn void fail(const char *format, ...) PRINTF_LIKE(1);
+
+// Zeroed memory that costs nothing until it is touched. The driver's own data lives here, never on the heap, so that
+// every child starts from the same heap.
+void *reserve(size_t size);
+
+// The same at a chosen address, for what the runtime may hash: a run then repeats exactly in another process.
+void *reserve_at(uintptr_t address, size_t size);
+
+// The same, shared with children.
+void *reserve_shared(size_t size);
+
+// Clear of the program, libraries and stacks, even in a 39-bit address space.
+#define FIXED_ADDRESS(n) ((uintptr_t)(8 + (n)) << 34)
+
+// The exit status of fail().
+enum { FAILED = 70 };

@@ -1,0 +1,58 @@
+// Real threads that run one at a time, in the order that a schedule dictates.
+//
+// By default a thread runs until it ends or has to wait, and then the next by number takes over. A schedule is a list
+// of departures from that. Each run records the points, after its last departure, where it could depart once more.
+#pragma once
+
+#include "support.h"
+
+// A place is the address of an instruction in the runtime, or one of these.
+enum place { AT_FORK, AT_END, AT_WAIT, BEFORE_CALL, IN_DEALLOC, PLACES };
+
+struct point {
+    int thread;
+    uint32_t call; // how many the thread has begun
+    uintptr_t place;
+    uint32_t occurrence; // since that call began, or since the last departure if that is later
+    unsigned candidates; // a bit for each thread that could run here in place of the default
+};
+
+// Whether leaving the thread at this point is forcing it aside, when it could have gone on.
+static inline bool is_preemption(const struct point *point) {
+    return point->place > AT_WAIT;
+}
+
+struct schedule {
+    struct departure {
+        struct point at;
+        int next;
+    } departure[32];
+    int length;
+    // Recording the other points is free, but these have to be found by tracing.
+    bool records_preemptions;
+};
+
+// What the last run found.
+extern struct recording {
+    int departures_taken;
+    // A thread was moved on because it seemed stuck, which another run need not repeat at the same instruction.
+    bool irregular;
+    size_t length;
+    struct point point[];
+} * recording;
+
+// Returns whether this machine can run schedules.
+bool threads_set_up(void);
+
+// Runs `body` on threads 1 to `count`, and returns when all have ended.
+void threads_run(int count, void (*body)(int thread), const struct schedule *);
+
+// The calling thread's number; 0 outside threads_run.
+int threads_current(void);
+
+// The calling thread is about to begin a call, or has just entered a dealloc method.
+void threads_before_call(void);
+void threads_in_dealloc(void);
+
+// The calling thread cannot go on until another does something. Ends the run if none can.
+void threads_wait(void);

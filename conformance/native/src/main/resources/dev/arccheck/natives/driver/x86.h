@@ -1,0 +1,12 @@
+// The little that the stepper needs to know about an x86-64 instruction, given its address.
+#pragma once
+
+#include "support.h"
+
+// False only if it surely touches no memory but its own thread's stack. A switch there equals one at the next.
+bool x86_may_share(uintptr_t code);
+
+bool x86_is_call_or_jump(uintptr_t code);
+
+// Whether it is one of the two that make up an entry of the procedure linkage table.
+bool x86_is_stub(uintptr_t code);
