@@ -1,6 +1,7 @@
 package dev.arccheck.reference;
 
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.stream.IntStream;
 
@@ -8,6 +9,11 @@ import java.util.stream.IntStream;
 final class Allocator {
     private static final int ARENAS = 8;
     static final int CHUNKS = ARENAS * Arena.CHUNKS;
+
+    private static final long VACANT = 0;
+
+    /** Thread ids, kept apart from the arenas so that a search reads no cache line that another thread writes. */
+    private final AtomicLongArray tenants = new AtomicLongArray(ARENAS);
 
     private final AtomicReferenceArray<Arena> arenas = new AtomicReferenceArray<>(ARENAS);
     private final Memory memory;
@@ -40,29 +46,30 @@ final class Allocator {
     long liveBlocks() {
         return IntStream.range(0, ARENAS)
                 .mapToObj(arenas::getAcquire)
-                .takeWhile(Objects::nonNull)
+                .filter(Objects::nonNull)
                 .mapToLong(Arena::liveBlocks)
                 .sum();
     }
 
     private Arena ownArena() {
-        long thread = Thread.currentThread().getId();
-        for (int i = 0; i < ARENAS; i++) {
-            Arena arena = arenas.getAcquire(i);
-            if (arena == null) {
-                arena = claim(i, thread);
-            }
-            if (arena.tenant == thread) {
-                return arena;
-            }
-        }
-        return arenas.getAcquire((int) (thread % ARENAS));
+        int index = indexFor(Thread.currentThread().getId());
+        Arena arena = arenas.getAcquire(index);
+        return arena != null ? arena : create(index);
     }
 
-    private Arena claim(int index, long thread) {
+    private int indexFor(long thread) {
+        for (int i = 0; i < ARENAS; i++) {
+            long tenant = tenants.getOpaque(i);
+            if (tenant == thread || (tenant == VACANT && tenants.compareAndSet(i, VACANT, thread))) {
+                return i;
+            }
+        }
+        return (int) (thread % ARENAS);
+    }
+
+    private Arena create(int index) {
         // Arenas start far apart among the stripes, so that threads seldom meet at a lock.
-        int firstStripe = 1 + index * 25;
-        Arena arena = new Arena(thread, memory, firstChunk + index * Arena.CHUNKS, blockWords, firstStripe);
+        Arena arena = new Arena(memory, firstChunk + index * Arena.CHUNKS, blockWords, 1 + index * 25);
         return Objects.requireNonNullElse(arenas.compareAndExchange(index, null, arena), arena);
     }
 }

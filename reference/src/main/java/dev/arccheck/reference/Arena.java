@@ -9,9 +9,6 @@ final class Arena {
     static final int CHUNKS = 32;
     private static final int FIRST_CHUNK_WORDS = 32;
 
-    /** The id of the thread that claimed the arena. */
-    final long tenant;
-
     private final Lock lock = new Lock();
     private final Memory memory;
     private final int firstChunk;
@@ -24,8 +21,7 @@ final class Arena {
     private int nextStripe;
     private long carved;
 
-    Arena(long tenant, Memory memory, int firstChunk, int blockWords, int firstStripe) {
-        this.tenant = tenant;
+    Arena(Memory memory, int firstChunk, int blockWords, int firstStripe) {
         this.memory = memory;
         this.firstChunk = firstChunk;
         this.blockWords = blockWords;

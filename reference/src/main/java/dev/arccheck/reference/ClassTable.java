@@ -15,7 +15,7 @@ final class ClassTable {
     private static final int INDEX_SHIFT = 4;
 
     /** Set in the address of a class with overrides or a +initialize, so the isa alone tells who may skip dispatch. */
-    private static final long DISPATCHES = 1 << 3;
+    static final long DISPATCHES = 1 << 3;
 
     final ObjcClass root;
     final ObjcClass metaclass;

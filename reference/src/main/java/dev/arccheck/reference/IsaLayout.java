@@ -7,7 +7,7 @@ import dev.arccheck.spec.runtime.ClassFlag;
 
 /** Reads and builds isa words. The mask of a field that the release or architecture lacks is 0. */
 final class IsaLayout {
-    private static final long NONPOINTER = 1;
+    static final long NONPOINTER = 1;
 
     final long hasAssoc;
     final long hasCxxDtor;

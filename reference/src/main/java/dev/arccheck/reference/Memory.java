@@ -47,7 +47,7 @@ final class Memory {
 
     /** A relaxed load. */
     long load(long address) {
-        long word = peek(address);
+        long word = peek(chunkAt(address), address);
         if (isPoison(word)) {
             throw new Fault(Fault.Kind.USE_AFTER_FREE, "read of freed memory at 0x" + Long.toHexString(address));
         }
@@ -56,22 +56,22 @@ final class Memory {
 
     /** A relaxed store. */
     void store(long address, long word) {
-        WORDS.setOpaque(chunks[chunkOf(address)], wordOf(address), word);
+        WORDS.setOpaque(chunkAt(address), wordOf(address), word);
     }
 
     /** A relaxed CAS, which may fail spuriously. */
     boolean cas(long address, long expected, long word) {
-        return WORDS.weakCompareAndSetPlain(chunks[chunkOf(address)], wordOf(address), expected, word);
+        return cas(chunkAt(address), address, expected, word);
     }
 
     /** The same, with release order on success. */
     boolean casRelease(long address, long expected, long word) {
-        return WORDS.weakCompareAndSetRelease(chunks[chunkOf(address)], wordOf(address), expected, word);
+        return casRelease(chunkAt(address), address, expected, word);
     }
 
     /** Writes a block that no other thread may be using. */
     void fill(long address, int words, long word) {
-        long[] chunk = chunks[chunkOf(address)];
+        long[] chunk = chunkAt(address);
         for (int i = 0; i < words; i++) {
             chunk[wordOf(address) + i] = word;
         }
@@ -83,15 +83,29 @@ final class Memory {
     }
 
     long linkOf(long freed) {
-        return peek(freed) & ~POISON_MASK;
+        return peek(chunkAt(freed), freed) & ~POISON_MASK;
     }
 
     boolean isFreed(long address) {
-        return isPoison(peek(address));
+        return isPoison(peek(chunkAt(address), address));
     }
 
-    private long peek(long address) {
-        return (long) WORDS.getOpaque(chunks[chunkOf(address)], wordOf(address));
+    /** With the three methods below, this lets a load and its CAS share one look-up. */
+    long[] chunkAt(long address) {
+        return chunks[chunkOf(address)];
+    }
+
+    /** A relaxed load that does not mind poison. */
+    static long peek(long[] chunk, long address) {
+        return (long) WORDS.getOpaque(chunk, wordOf(address));
+    }
+
+    static boolean cas(long[] chunk, long address, long expected, long word) {
+        return WORDS.weakCompareAndSetPlain(chunk, wordOf(address), expected, word);
+    }
+
+    static boolean casRelease(long[] chunk, long address, long expected, long word) {
+        return WORDS.weakCompareAndSetRelease(chunk, wordOf(address), expected, word);
     }
 
     private static boolean isPoison(long word) {

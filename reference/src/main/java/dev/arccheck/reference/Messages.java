@@ -4,7 +4,7 @@ import dev.arccheck.spec.runtime.CustomRetainRelease;
 import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
-/** What counting looks like from outside: skip nil and tagged pointers, initialize, then an override or the root. */
+/** What counting looks like from outside: initialize the class, then call an override or the root method. */
 final class Messages {
     private final Dialect dialect;
     private final IsaLayout layout;
@@ -40,10 +40,8 @@ final class Messages {
         this.deallocator = deallocator;
     }
 
+    /** Like {@link #release}, it takes over from {@link FastPaths}, which has dealt with nil and tagged pointers. */
     long retain(long object) {
-        if (!pointers.isObject(object)) {
-            return object;
-        }
         long isa = memory.load(object);
         if (ClassTable.dispatches(isa)) {
             CustomRetainRelease.Overrides overrides = lookUp(isa);
@@ -54,9 +52,6 @@ final class Messages {
     }
 
     void release(long object) {
-        if (!pointers.isObject(object)) {
-            return;
-        }
         long isa = memory.load(object);
         if (ClassTable.dispatches(isa)) {
             CustomRetainRelease.Overrides overrides = lookUp(isa);

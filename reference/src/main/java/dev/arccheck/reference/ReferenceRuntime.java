@@ -67,6 +67,7 @@ final class ReferenceRuntime
     private final WeakLoads weakLoads;
     private final StrongStores strongStores;
     private final AssociationTable associations;
+    private final FastPaths fastPaths;
     private final Messages messages;
     private final Inspector inspector;
 
@@ -87,6 +88,7 @@ final class ReferenceRuntime
         associations = new AssociationTable(pointers, memory, classes, instances, this, host);
         Deallocator deallocator = new Deallocator(
                 layout, memory, classes, sideTables, instances, weakStores, strongStores, associations, host);
+        fastPaths = new FastPaths(dialect, layout, pointers, memory);
         messages = new Messages(
                 dialect, layout, pointers, memory, classes, sideTables, retainer, releaser, counts, deallocator);
         inspector = new Inspector(layout, pointers, memory, classes, sideTables, associations);
@@ -150,12 +152,14 @@ final class ReferenceRuntime
 
     @Override
     public long retain(long object) {
-        return messages.retain(object);
+        return fastPaths.retain(object) ? object : messages.retain(object);
     }
 
     @Override
     public void release(long object) {
-        messages.release(object);
+        if (!fastPaths.release(object)) {
+            messages.release(object);
+        }
     }
 
     @Override
