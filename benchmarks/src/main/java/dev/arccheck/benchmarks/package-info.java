@@ -1,0 +1,5 @@
+/** The measurements behind docs/performance.md. */
+@NullMarked
+package dev.arccheck.benchmarks;
+
+import org.jspecify.annotations.NullMarked;
