@@ -8,6 +8,7 @@ import static dev.arccheck.spec.Rule.Source.CLANG;
 import static dev.arccheck.spec.Rule.Source.DE_FACTO;
 import static dev.arccheck.spec.Rule.Source.TRACE;
 
+import dev.arccheck.spec.runtime.Capability;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -349,6 +350,54 @@ public enum Rule {
 
     public String statement() {
         return statement;
+    }
+
+    /** The capability that the rule is about, if it is not about the core. */
+    public Optional<Capability> capability() {
+        return Optional.ofNullable(
+                switch (this) {
+                    case WEAK_LOAD,
+                            WEAK_NIL_AFTER_DEALLOC,
+                            WEAK_STORE,
+                            WEAK_STORE_DYING,
+                            WEAK_REFUSAL,
+                            WEAK_ENTRY,
+                            WEAK_TABLE -> Capability.WEAK;
+                    case WEAK_RAW_SLOT, WEAK_ERROR -> Capability.RAW_SLOTS;
+                    case POOL_HOLDS,
+                            POOL_DRAINS,
+                            POOL_ORDER,
+                            POOL_PLACEHOLDER,
+                            POOL_BAD_POP,
+                            POOL_PAGES,
+                            POOL_COALESCING -> Capability.POOLS;
+                    case ASSOC_VALUE, ASSOC_HOLDS, ASSOC_RELEASES, ASSOC_COPY -> Capability.ASSOCIATIONS;
+                    case COUNT_EXACT, COUNT_TRY_RETAIN -> Capability.COUNTS;
+                    case RACE_LINEARIZABLE, LOCK_OWNER -> Capability.THREADS;
+                    case MEMORY_NO_LEAK -> Capability.HEAP_ACCOUNTING;
+                    case STRONG_VALUE -> Capability.STRONG_VARIABLES;
+                    case RETURN_HAND_OFF -> Capability.RETURN_VALUES;
+                    case ASSOC_FORBIDDEN -> Capability.FORBIDDING_CLASSES;
+                    case CLASS_DESTRUCTORS -> Capability.DESTRUCTORS;
+                    case CLASS_CUSTOM_RR -> Capability.CUSTOM_RR;
+                    case CLASS_INITIALIZE -> Capability.INITIALIZE;
+                    case CLASS_CHANGE -> Capability.CLASS_CHANGES;
+                    case COUNT_RAW -> Capability.RAW_ISA;
+                    case TRACE_EXPECTATION,
+                            RUN_NO_CRASH,
+                            RUN_NO_HANG,
+                            MEMORY_NO_USE_AFTER_FREE,
+                            LIFE_NOT_EARLY,
+                            LIFE_NOT_LATE,
+                            LIFE_ONCE,
+                            CALL_RETURNS_ARGUMENT,
+                            COUNT_OVERRELEASE,
+                            DEALLOC_ORDER,
+                            COUNT_INLINE,
+                            COUNT_TRANSCRIPTION,
+                            COUNT_BORROW,
+                            ISA_FLAGS -> null;
+                });
     }
 
     /** Where to look when the rule breaks. */

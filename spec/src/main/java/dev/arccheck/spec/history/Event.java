@@ -8,6 +8,7 @@ import dev.arccheck.spec.trace.Callback;
 import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.Words;
 import java.io.Serializable;
+import java.util.Locale;
 
 /**
  * One thing that happened. A history lists events in real-time order and ends with an {@link End}.
@@ -57,10 +58,20 @@ public sealed interface Event extends Serializable {
     record PoolSnapshot(PoolState state) implements Event {}
 
     /** What is still allocated after the clean-up: see {@link HeapAccounting}. */
-    record Census(long liveObjects, long staleEntries) implements Event {}
+    record Census(long liveObjects, long staleEntries) implements Event {
+        @Override
+        public String toString() {
+            return "objects allocated: " + liveObjects + ", stale entries: " + staleEntries;
+        }
+    }
 
     /** How the run ended, and on which thread if that is known. */
     record End(int thread, Outcome outcome, String detail) implements Event {
         public static final End COMPLETED = new End(0, Outcome.COMPLETED, "");
+
+        @Override
+        public String toString() {
+            return outcome.name().toLowerCase(Locale.ROOT).replace('_', ' ') + (detail.isEmpty() ? "" : ": " + detail);
+        }
     }
 }

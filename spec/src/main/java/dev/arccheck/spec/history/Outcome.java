@@ -1,5 +1,8 @@
 package dev.arccheck.spec.history;
 
+import dev.arccheck.spec.Rule;
+import java.util.Optional;
+
 /** How a run ended. */
 public enum Outcome {
     COMPLETED,
@@ -9,5 +12,16 @@ public enum Outcome {
     CRASHED,
     HUNG,
     USED_AFTER_FREE,
-    BAD_UNLOCK
+    BAD_UNLOCK;
+
+    /** The rule that ending so breaks, unless the trace calls for it. */
+    public Optional<Rule> broken() {
+        return switch (this) {
+            case COMPLETED -> Optional.empty();
+            case ABORTED, CRASHED -> Optional.of(Rule.RUN_NO_CRASH);
+            case HUNG -> Optional.of(Rule.RUN_NO_HANG);
+            case USED_AFTER_FREE -> Optional.of(Rule.MEMORY_NO_USE_AFTER_FREE);
+            case BAD_UNLOCK -> Optional.of(Rule.LOCK_OWNER);
+        };
+    }
 }

@@ -160,6 +160,21 @@ public enum Op {
         };
     }
 
+    /** Whether the operation may change its thread's pools. */
+    public boolean usesPools() {
+        return returns()
+                || accepts()
+                || switch (this) {
+                    case PUSH, POP, EXIT_THREAD, AUTORELEASE, RETAIN_AUTORELEASE, LOAD_WEAK, GET_ASSOCIATED -> true;
+                    default -> false;
+                };
+    }
+
+    /** Whether this is the callee's half of the return-value handshake. */
+    public boolean returns() {
+        return this == AUTORELEASE_RETURN_VALUE || this == RETAIN_AUTORELEASE_RETURN_VALUE;
+    }
+
     /** Whether this is the caller's half of the return-value handshake. */
     public boolean accepts() {
         return this == RETAIN_AUTORELEASED_RETURN_VALUE || this == UNSAFE_CLAIM_AUTORELEASED_RETURN_VALUE;

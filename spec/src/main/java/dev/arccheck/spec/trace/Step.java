@@ -87,6 +87,14 @@ public sealed interface Step extends Serializable {
             return op.operand(position).isName() && !word.equals(Words.NIL) && !word.equals(Words.NULL_KEY);
         }
 
+        /** Whether this is a returning call, and {@code next} the accepting call for the same value. */
+        public boolean isAcceptedBy(Step next) {
+            return op.returns()
+                    && next instanceof Call call
+                    && call.op.accepts()
+                    && call.subject().equals(subject());
+        }
+
         public Call withOp(Op other) {
             return new Call(other, operands, times, expected, misuse, line);
         }

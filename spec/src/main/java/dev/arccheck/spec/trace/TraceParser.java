@@ -35,8 +35,12 @@ public final class TraceParser {
         return new Trace(parser.scope, steps);
     }
 
-    /** Reads UTF-8, or UTF-16 with a byte-order mark, as PowerShell saves it. */
     public static Trace read(Path file) throws IOException {
+        return parse(text(file));
+    }
+
+    /** Reads UTF-8, or UTF-16 with a byte-order mark, as PowerShell saves it. */
+    public static String text(Path file) throws IOException {
         byte[] bytes;
         try (InputStream in = Files.newInputStream(file)) {
             bytes = in.readNBytes(Limits.FILE_BYTES + 1);
@@ -49,7 +53,7 @@ public final class TraceParser {
         if (text.indexOf('\0') >= 0) {
             throw new InvalidTraceException(0, "holds NUL bytes, so it is binary or UTF-16; save it as UTF-8");
         }
-        return parse(text);
+        return text;
     }
 
     private List<Step> block(@Nullable Statement opener, int depth) {

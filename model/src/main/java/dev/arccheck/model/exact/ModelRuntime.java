@@ -1,0 +1,644 @@
+package dev.arccheck.model.exact;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.arccheck.model.Undecided;
+import dev.arccheck.spec.Architecture;
+import dev.arccheck.spec.IsaField;
+import dev.arccheck.spec.Profile;
+import dev.arccheck.spec.runtime.ArcRuntime;
+import dev.arccheck.spec.runtime.Associations;
+import dev.arccheck.spec.runtime.AutoreleasedLoads;
+import dev.arccheck.spec.runtime.ClassChanges;
+import dev.arccheck.spec.runtime.ClassFlag;
+import dev.arccheck.spec.runtime.CountPresets;
+import dev.arccheck.spec.runtime.CustomRetainRelease;
+import dev.arccheck.spec.runtime.Fault;
+import dev.arccheck.spec.runtime.HeapAccounting;
+import dev.arccheck.spec.runtime.Host;
+import dev.arccheck.spec.runtime.Immortals;
+import dev.arccheck.spec.runtime.Inspection;
+import dev.arccheck.spec.runtime.Ivars;
+import dev.arccheck.spec.runtime.ObjectState;
+import dev.arccheck.spec.runtime.ObjectState.Form;
+import dev.arccheck.spec.runtime.ObjectState.Isa;
+import dev.arccheck.spec.runtime.ObjectState.SideRecord;
+import dev.arccheck.spec.runtime.ObjectState.WeakEntry;
+import dev.arccheck.spec.runtime.Placement;
+import dev.arccheck.spec.runtime.Policy;
+import dev.arccheck.spec.runtime.PoolState;
+import dev.arccheck.spec.runtime.RetainCounts;
+import dev.arccheck.spec.runtime.StrongVariables;
+import dev.arccheck.spec.runtime.TaggedPointers;
+import dev.arccheck.spec.runtime.ThreadContext;
+import dev.arccheck.spec.runtime.ThreadExit;
+import dev.arccheck.spec.runtime.UnsafeClaims;
+import dev.arccheck.spec.runtime.Warning;
+import dev.arccheck.spec.runtime.WeakOrNil;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * The entry points of objc4, for one thread, with no locks and no memory. A target conforms if the same trace gives the
+ * same history on it and on this.
+ */
+public final class ModelRuntime
+        implements ArcRuntime,
+                WeakOrNil,
+                AutoreleasedLoads,
+                ThreadExit,
+                UnsafeClaims,
+                StrongVariables,
+                Associations,
+                RetainCounts,
+                TaggedPointers,
+                Immortals,
+                Ivars,
+                ClassChanges,
+                CustomRetainRelease,
+                CountPresets,
+                Placement,
+                HeapAccounting,
+                Inspection {
+
+    private record Association(long value, Policy policy) {}
+
+    private final List<ModelClass> classes = new ArrayList<>(List.of(new ModelClass(0, null, Set.of(), null)));
+    private final Map<Long, Instance> objects = new HashMap<>();
+    private final Set<Long> tagged = new HashSet<>();
+    private final Set<Long> freed = new HashSet<>();
+    private final Map<Long, Map<Long, Association>> associations = new HashMap<>();
+
+    /** Weak slots, strong variables and ivars. */
+    private final Map<Long, Long> memory = new HashMap<>();
+
+    private long words;
+
+    private final Architecture architecture;
+    private final Dialect dialect;
+    private final Environment environment;
+    private final Host host;
+    private final Counts counts;
+    private final WeakTables weak;
+
+    public ModelRuntime(Profile profile, Environment environment, Host host) {
+        this.architecture = profile.architecture();
+        this.dialect = Dialect.of(profile.release());
+        this.environment = environment;
+        this.host = host;
+        counts = new Counts(dialect, architecture.rcHalf(), environment, host);
+        weak = new WeakTables(architecture, environment, host);
+    }
+
+    // Objects and classes
+
+    @Override
+    public long allocate() {
+        return createInstance(0);
+    }
+
+    @Override
+    public long allocateBeside(long neighbour) {
+        return allocate();
+    }
+
+    @Override
+    public long createInstance(long cls) {
+        ModelClass type = classes.get((int) cls);
+        Instance object = place(type, type.has(ClassFlag.RAW_ISA) ? Form.RAW : Form.PACKED);
+        counts.preset(object, 1, false);
+        if (type.has(ClassFlag.IVARS)) {
+            object.ivars = Map.of(
+                    Kind.STRONG,
+                    allocateVariable(),
+                    Kind.WEAK,
+                    allocateVariable(),
+                    Kind.UNRETAINED,
+                    allocateVariable());
+        }
+        return object.address;
+    }
+
+    @Override
+    public long literal() {
+        return place(classes.get(0), Form.IMMORTAL).address;
+    }
+
+    @Override
+    public long classObject() {
+        Instance object = place(classes.get(0), Form.IMMORTAL);
+        object.isClass = true;
+        return object.address;
+    }
+
+    @Override
+    public long taggedPointer(long payload) {
+        long pointer = environment.nextAddress();
+        tagged.add(pointer);
+        return pointer;
+    }
+
+    private Instance place(ModelClass cls, Form form) {
+        Instance object = new Instance(environment.nextAddress(), cls, form);
+        objects.put(object.address, object);
+        if (freed.remove(object.address)) {
+            environment.crossed(Boundary.ADDRESS_REUSE);
+        }
+        return object;
+    }
+
+    @Override
+    public Set<ClassFlag> supportedFlags() {
+        return EnumSet.allOf(ClassFlag.class);
+    }
+
+    @Override
+    public long defineClass(long superclass, Set<ClassFlag> flags) {
+        classes.add(new ModelClass(classes.size(), classes.get((int) superclass), flags, null));
+        return classes.size() - 1L;
+    }
+
+    @Override
+    public long defineCustomClass(long superclass, Overrides overrides) {
+        classes.add(new ModelClass(classes.size(), classes.get((int) superclass), Set.of(), overrides));
+        return classes.size() - 1L;
+    }
+
+    @Override
+    public void setClass(long address, long cls) {
+        ModelClass type = initialized(classes.get((int) cls));
+        Instance object = at(address);
+        if (object.form == Form.PACKED && type.has(ClassFlag.RAW_ISA)) {
+            counts.makeRaw(object);
+        }
+        object.cls = type;
+    }
+
+    private boolean isObject(long value) {
+        return value != NIL && (tagged.isEmpty() || !tagged.contains(value));
+    }
+
+    private Instance at(long address) {
+        Instance object = objects.get(address);
+        if (object == null) {
+            throw new Undecided("objc4 touches freed memory here");
+        }
+        if (object.releaseIsUnordered) {
+            throw new Undecided("the outcome depends on the order in which associated values are released");
+        }
+        return object;
+    }
+
+    /** The object, ready to be sent a message. */
+    private Instance receiver(long address) {
+        Instance object = at(address);
+        initialized(object.cls);
+        return object;
+    }
+
+    private ModelClass initialized(ModelClass cls) {
+        if (!cls.initialized) {
+            cls.initialized = true;
+            host.initialize(cls.id);
+        }
+        return cls;
+    }
+
+    // Counts
+
+    @Override
+    public long retain(long value) {
+        if (!isObject(value)) {
+            return value;
+        }
+        Instance object = receiver(value);
+        if (object.cls.overrides != null) {
+            return object.cls.overrides.retain(value);
+        }
+        counts.retain(object);
+        return value;
+    }
+
+    @Override
+    public void release(long value) {
+        if (isObject(value)) {
+            Instance object = receiver(value);
+            if (object.cls.overrides != null) {
+                object.cls.overrides.release(value);
+            } else if (counts.release(object)) {
+                dealloc(object);
+            }
+        }
+    }
+
+    @Override
+    public long rootRetain(long object) {
+        counts.retain(at(object));
+        return object;
+    }
+
+    @Override
+    public void rootRelease(long object) {
+        if (counts.release(at(object))) {
+            dealloc(at(object));
+        }
+    }
+
+    @Override
+    public boolean rootTryRetain(long object) {
+        return counts.tryRetain(at(object));
+    }
+
+    @Override
+    public boolean rootIsDeallocating(long object) {
+        return at(object).deallocating;
+    }
+
+    @Override
+    public long retainCount(long value) {
+        return isObject(value) ? counts.count(receiver(value)) : value;
+    }
+
+    @Override
+    public boolean tryRetain(long value) {
+        return !isObject(value) || counts.tryRetain(receiver(value));
+    }
+
+    @Override
+    public boolean isDeallocating(long value) {
+        return isObject(value) && receiver(value).deallocating;
+    }
+
+    @Override
+    public void presetCount(long object, long count, boolean fromAbove) {
+        counts.preset(at(object), count, fromAbove);
+    }
+
+    private void dealloc(Instance object) {
+        host.dealloc(object.address);
+        boolean hadAssociations = mayHaveAssociations(object);
+        for (ModelClass cls = object.cls; cls != null; cls = cls.superclass) {
+            if (cls.ownFlags.contains(ClassFlag.DESTRUCTOR)) {
+                host.destruct(object.address, cls.id);
+            }
+        }
+        if (!object.ivars.isEmpty()) {
+            destroyWeak(ivar(object, Kind.WEAK));
+            storeStrong(ivar(object, Kind.STRONG), NIL);
+        }
+        if (hadAssociations) {
+            releaseAssociations(object.address);
+        }
+        weak.clear(object.address, memory);
+        objects.remove(object.address);
+        freed.add(object.address);
+    }
+
+    // Weak references
+
+    @Override
+    public long allocateSlot() {
+        return allocateVariable();
+    }
+
+    @Override
+    public void freeSlot(long slot) {
+        memory.remove(slot);
+    }
+
+    @Override
+    public long initWeak(long slot, long value) {
+        return store(slot, value, false, true);
+    }
+
+    @Override
+    public long initWeakOrNil(long slot, long value) {
+        return store(slot, value, false, false);
+    }
+
+    @Override
+    public long storeWeak(long slot, long value) {
+        return store(slot, value, true, true);
+    }
+
+    @Override
+    public long storeWeakOrNil(long slot, long value) {
+        return store(slot, value, true, false);
+    }
+
+    private long store(long slot, long value, boolean hasOld, boolean refusalIsFatal) {
+        Instance object = isObject(value) ? receiver(value) : null;
+        if (hasOld) {
+            destroyWeak(slot);
+        }
+        long stored = value;
+        if (object != null && allowsWeakReference(object)) {
+            weak.register(value, slot);
+            object.weaklyReferenced = true;
+        } else if (object != null && refusalIsFatal) {
+            throw Fault.abort("cannot form a weak reference");
+        } else if (object != null) {
+            stored = NIL;
+        }
+        memory.put(slot, stored);
+        return stored;
+    }
+
+    private static boolean allowsWeakReference(Instance object) {
+        return object.cls.overrides == null
+                ? !object.deallocating
+                : object.cls.overrides.allowsWeakReference(object.address);
+    }
+
+    @Override
+    public long loadWeakRetained(long slot) {
+        long value = peekSlot(slot);
+        if (!isObject(value)) {
+            return value;
+        }
+        if (dialect.loadChecksEntry() && weak.entry(value).equals(WeakEntry.NONE)) {
+            host.warn(Warning.WEAK_NOT_REGISTERED);
+            return retain(value);
+        }
+        Overrides overrides = receiver(value).cls.overrides;
+        return (overrides == null ? rootTryRetain(value) : overrides.retainWeakReference(value)) ? value : NIL;
+    }
+
+    @Override
+    public long loadWeak(ThreadContext thread, long slot) {
+        return autorelease(thread, loadWeakRetained(slot));
+    }
+
+    @Override
+    public void copyWeak(long destination, long source) {
+        long value = loadWeakRetained(source);
+        initWeak(destination, value);
+        release(value);
+    }
+
+    @Override
+    public void moveWeak(long destination, long source) {
+        long value = peekSlot(source);
+        destroyWeak(source);
+        if (isObject(value)) {
+            weak.register(at(value).address, destination);
+        }
+        memory.put(destination, value);
+        memory.put(source, NIL);
+    }
+
+    @Override
+    public void destroyWeak(long slot) {
+        weak.unregister(peekSlot(slot), slot);
+    }
+
+    @Override
+    public long peekSlot(long slot) {
+        return requireNonNull(memory.get(slot));
+    }
+
+    @Override
+    public void overwriteSlot(long slot, long value) {
+        memory.put(slot, value);
+    }
+
+    // Pools and return values
+
+    @Override
+    public ThreadContext attachThread() {
+        return new PoolStack(architecture, dialect, environment);
+    }
+
+    @Override
+    public void exitThread(ThreadContext thread) {
+        ((PoolStack) thread).exit(this::release);
+    }
+
+    @Override
+    public long autoreleasePoolPush(ThreadContext thread) {
+        return ((PoolStack) thread).push();
+    }
+
+    @Override
+    public void autoreleasePoolPop(ThreadContext thread, long token) {
+        ((PoolStack) thread).pop(token, this::release);
+    }
+
+    @Override
+    public long autorelease(ThreadContext thread, long value) {
+        if (!isObject(value)) {
+            return value;
+        }
+        Overrides overrides = receiver(value).cls.overrides;
+        return overrides == null ? rootAutorelease(thread, value) : overrides.autorelease(thread, value);
+    }
+
+    @Override
+    public long rootAutorelease(ThreadContext thread, long address) {
+        Instance object = at(address);
+        if (!(dialect.poolsAreChoosy() && (object.isClass || (object.form == Form.PACKED && object.deallocating)))) {
+            ((PoolStack) thread).add(address);
+        }
+        return address;
+    }
+
+    @Override
+    public long retainAutorelease(ThreadContext thread, long value) {
+        return autorelease(thread, retain(value));
+    }
+
+    @Override
+    public long autoreleaseReturnValue(ThreadContext thread, long value, boolean callerAccepts) {
+        if (!callerAccepts) {
+            return autorelease(thread, value);
+        }
+        ((PoolStack) thread).handedOff = true;
+        return value;
+    }
+
+    @Override
+    public long retainAutoreleaseReturnValue(ThreadContext thread, long value, boolean callerAccepts) {
+        return callerAccepts ? value : retainAutorelease(thread, value);
+    }
+
+    @Override
+    public long retainAutoreleasedReturnValue(ThreadContext thread, long value) {
+        return accept((PoolStack) thread) ? value : retain(value);
+    }
+
+    @Override
+    public long unsafeClaimAutoreleasedReturnValue(ThreadContext thread, long value) {
+        if (accept((PoolStack) thread)) {
+            release(value);
+        }
+        return value;
+    }
+
+    private boolean accept(PoolStack thread) {
+        if (!thread.handedOff) {
+            return false;
+        }
+        thread.handedOff = false;
+        environment.crossed(Boundary.HAND_OFF);
+        return true;
+    }
+
+    // Strong variables and ivars
+
+    @Override
+    public long allocateVariable() {
+        memory.put(++words, NIL);
+        return words;
+    }
+
+    @Override
+    public void storeStrong(long variable, long value) {
+        if (loadStrong(variable) != value) {
+            long old = loadStrong(variable);
+            memory.put(variable, retain(value));
+            release(old);
+        }
+    }
+
+    @Override
+    public long loadStrong(long variable) {
+        return peekSlot(variable);
+    }
+
+    @Override
+    public void setIvar(long object, Kind kind, long value) {
+        long ivar = ivar(at(object), kind);
+        switch (kind) {
+            case STRONG -> storeStrong(ivar, value);
+            case WEAK -> storeWeak(ivar, value);
+            case UNRETAINED -> memory.put(ivar, value);
+        }
+    }
+
+    @Override
+    public long getIvar(long object, Kind kind) {
+        long ivar = ivar(at(object), kind);
+        return kind == Kind.WEAK ? loadWeakRetained(ivar) : loadStrong(ivar);
+    }
+
+    private static long ivar(Instance object, Kind kind) {
+        return requireNonNull(object.ivars.get(kind));
+    }
+
+    // Associations
+
+    @Override
+    public void setAssociatedObject(long owner, long key, long value, Policy policy) {
+        if (isObject(owner) && at(owner).cls.has(ClassFlag.FORBIDS_ASSOCIATIONS)) {
+            throw Fault.abort("the class forbids associated objects");
+        }
+        long held = value == NIL || !policy.owns() ? value : policy.copies() ? host.copy(value) : retain(value);
+        if (held != NIL && isObject(owner) && !associations.containsKey(owner)) {
+            at(owner).hasAssoc = true;
+        }
+        Map<Long, Association> pairs = associations.computeIfAbsent(owner, unused -> new HashMap<>());
+        Association old = held == NIL ? pairs.remove(key) : pairs.put(key, new Association(held, policy));
+        if (pairs.isEmpty()) {
+            associations.remove(owner);
+        }
+        if (old != null && old.policy().owns()) {
+            release(old.value());
+        }
+    }
+
+    @Override
+    public long getAssociatedObject(ThreadContext thread, long owner, long key) {
+        Association found = associations.getOrDefault(owner, Map.of()).get(key);
+        return found == null ? NIL : found.policy().atomic() ? retainAutorelease(thread, found.value()) : found.value();
+    }
+
+    @Override
+    public void removeAssociatedObjects(long owner) {
+        if (!isObject(owner) || mayHaveAssociations(at(owner))) {
+            releaseAssociations(owner);
+        }
+    }
+
+    private static boolean mayHaveAssociations(Instance object) {
+        return object.form != Form.PACKED || object.hasAssoc;
+    }
+
+    /** objc4 releases in hash order. The values that die go first, as the environment orders them. */
+    private void releaseAssociations(long owner) {
+        Map<Long, Association> pairs = associations.remove(owner);
+        if (pairs == null) {
+            return;
+        }
+        Map<Long, Integer> due = new LinkedHashMap<>();
+        pairs.values().stream()
+                .filter(pair -> pair.policy().owns() && isObject(pair.value()))
+                .forEach(pair -> due.merge(pair.value(), 1, Integer::sum));
+        for (long value : due.size() > 1 ? due.keySet() : Set.<Long>of()) {
+            if (at(value).cls.overrides != null) {
+                throw new Undecided("associated values are sent release in an unspecified order");
+            }
+            at(value).releaseIsUnordered = true;
+        }
+        while (!due.isEmpty()) {
+            long dying = environment.nextToDie();
+            long value =
+                    due.containsKey(dying) ? dying : due.keySet().iterator().next();
+            Optional.ofNullable(objects.get(value)).ifPresent(object -> object.releaseIsUnordered = false);
+            for (int left = requireNonNull(due.remove(value)); left > 0; left--) {
+                release(value);
+            }
+        }
+    }
+
+    // Inspection
+
+    @Override
+    public ObjectState inspectObject(long address) {
+        Instance object = objects.containsKey(address) ? at(address) : null;
+        Isa isa = Isa.NONE;
+        SideRecord record = SideRecord.NONE;
+        if (object != null && object.form == Form.PACKED) {
+            isa = new Isa(
+                    object.extraRc,
+                    object.hasSidetableRc,
+                    object.deallocating && dialect.hasDeallocatingBit(),
+                    object.weaklyReferenced,
+                    object.hasAssoc,
+                    object.cls.has(ClassFlag.DESTRUCTOR) && architecture.width(IsaField.HAS_CXX_DTOR) > 0);
+            record = new SideRecord(object.side, false, false);
+        } else if (object != null) {
+            record = new SideRecord(object.side, object.weaklyReferenced, object.deallocating);
+        }
+        return new ObjectState(
+                object == null ? Form.FREED : object.form, isa, record, weak.entry(address), weak.table(address));
+    }
+
+    @Override
+    public boolean isRegistered(long slot, long referent) {
+        return weak.isRegistered(slot, referent);
+    }
+
+    @Override
+    public PoolState inspectPools(ThreadContext thread) {
+        return ((PoolStack) thread).state();
+    }
+
+    @Override
+    public long liveObjects() {
+        return objects.values().stream()
+                .filter(object -> object.form != Form.IMMORTAL)
+                .count();
+    }
+
+    @Override
+    public long staleEntries() {
+        return associations.keySet().stream().filter(freed::contains).count();
+    }
+}

@@ -1,0 +1,99 @@
+package dev.arccheck.model.monitor;
+
+import dev.arccheck.spec.Rule;
+import dev.arccheck.spec.history.Event;
+import dev.arccheck.spec.history.Selector;
+import dev.arccheck.spec.trace.Trait;
+import dev.arccheck.spec.trace.Words;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** The rules about callbacks that hold in any order of threads: one dealloc an object, and each destructor once. */
+final class Callbacks {
+    private final Map<String, Set<Trait>> traits = new HashMap<>();
+    private final Set<String> begun = new HashSet<>();
+    private final Set<String> classIsRacy = new HashSet<>();
+    private final Map<String, Set<Selector>> destructorsDue = new HashMap<>();
+    private final Consumer<Rule> tested;
+
+    Callbacks(Consumer<Rule> tested) {
+        this.tested = tested;
+    }
+
+    Set<Trait> traits(String object) {
+        return traits.getOrDefault(object, Set.of());
+    }
+
+    boolean isMortal(String object) {
+        return traits.containsKey(object);
+    }
+
+    boolean hasBegunDealloc(String object) {
+        return begun.contains(object);
+    }
+
+    void classSet(String object, Set<Trait> now, boolean racing) {
+        traits.put(object, now);
+        if (racing) {
+            classIsRacy.add(object);
+        }
+    }
+
+    void deallocBegan(String object) {
+        tested.accept(Rule.LIFE_ONCE);
+        if (!isMortal(object)) {
+            throw new Breach(Rule.LIFE_NOT_EARLY, object + " never dies", "dealloc of " + object);
+        }
+        if (!begun.add(object)) {
+            throw new Breach(Rule.LIFE_ONCE, "one dealloc of " + object, "a second");
+        }
+    }
+
+    void deallocEnded(String object) {
+        Set<Trait> has = traits(object);
+        Set<Selector> due = EnumSet.noneOf(Selector.class);
+        if (has.contains(Trait.DESTRUCTOR) || has.contains(Trait.IVARS)) {
+            due.add(Selector.DESTRUCT);
+        }
+        if (has.contains(Trait.SUBCLASS)) {
+            due.add(Selector.DESTRUCT_SUBCLASS);
+        }
+        if (!due.isEmpty() && !classIsRacy.contains(object)) {
+            tested.accept(Rule.CLASS_DESTRUCTORS);
+            destructorsDue.put(object, due);
+        }
+    }
+
+    void destructed(Event.Sent sent) {
+        Set<Selector> due = destructorsDue.getOrDefault(sent.object(), EnumSet.noneOf(Selector.class));
+        if (!(due.remove(sent.selector()) && sent.times() == 1) && !classIsRacy.contains(sent.object())) {
+            throw new Breach(
+                    Rule.CLASS_DESTRUCTORS,
+                    "each destructor of " + sent.object() + " once, after its dealloc method",
+                    Words.of(sent.selector()) + " out of turn");
+        }
+        destructorsDue.remove(sent.object(), Set.of());
+    }
+
+    void quiesce() {
+        if (!destructorsDue.isEmpty()) {
+            throw new Breach(
+                    Rule.CLASS_DESTRUCTORS,
+                    "each destructor of " + Collections.min(destructorsDue.keySet()),
+                    "one did not run");
+        }
+    }
+
+    void census(Event.Census census) {
+        tested.accept(Rule.MEMORY_NO_LEAK);
+        Event.Census expected = new Event.Census(traits.size() - begun.size(), 0);
+        if (!census.equals(expected)) {
+            throw new Breach(Rule.MEMORY_NO_LEAK, expected.toString(), census.toString());
+        }
+    }
+}

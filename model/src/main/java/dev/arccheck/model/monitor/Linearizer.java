@@ -1,0 +1,117 @@
+package dev.arccheck.model.monitor;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.arccheck.model.Undecided;
+import dev.arccheck.model.Violation;
+import dev.arccheck.spec.Rule;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Searches for an order of several threads' atomic steps that fits real time and breaks no rule. */
+final class Linearizer {
+    private static final int MOST_STATES = 200_000;
+
+    /** A step that took effect at some instant between two events of the history. */
+    record Atom(int after, int before, Consumer<Ledger> action) {}
+
+    private record Node(List<Integer> done, Ledger ledger) {}
+
+    private final List<List<Atom>> threads = new ArrayList<>();
+    private final Set<Node> failed = new HashSet<>();
+    private final Set<Violation> deadEnds = new HashSet<>();
+    private @Nullable Violation furthest;
+    private int furthestDepth = -1;
+
+    void add(int thread, Atom atom) {
+        while (threads.size() <= thread) {
+            threads.add(new ArrayList<>());
+        }
+        threads.get(thread).add(atom);
+    }
+
+    /** If every order fails in the same way, that is the violation; if not, it is that no order fits. */
+    Optional<Violation> search(Ledger start) {
+        if (search(start.copy(), new int[threads.size()])) {
+            return Optional.empty();
+        }
+        Violation best = requireNonNull(furthest);
+        return Optional.of(
+                deadEnds.size() == 1
+                        ? best
+                        : new Violation(
+                                Rule.RACE_LINEARIZABLE,
+                                best.position(),
+                                best.expected() + ", in the order that gets furthest (" + best.rule() + ")",
+                                best.actual()));
+    }
+
+    private boolean search(Ledger ledger, int[] done) {
+        List<Integer> ready = ready(done);
+        for (; ready.size() == 1; ready = ready(done)) {
+            if (!take(ledger, done, ready.get(0))) {
+                return false;
+            }
+        }
+        if (ready.isEmpty()) {
+            return true;
+        }
+        if (!failed.add(new Node(IntStream.of(done).boxed().toList(), ledger))) {
+            return false;
+        }
+        if (failed.size() > MOST_STATES) {
+            throw new Undecided("the threads' steps have too many possible orders");
+        }
+        for (int thread : ready) {
+            Ledger branch = ledger.copy();
+            int[] next = done.clone();
+            if (take(branch, next, thread) && search(branch, next)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** The threads whose next step no other step must precede, earliest deadline first. */
+    private List<Integer> ready(int[] done) {
+        List<Integer> pending = IntStream.range(0, done.length)
+                .filter(thread -> done[thread] < threads.get(thread).size())
+                .boxed()
+                .sorted(Comparator.comparingInt(thread -> next(thread, done).before()))
+                .toList();
+        return pending.stream()
+                .filter(thread -> thread.equals(pending.get(0))
+                        || next(thread, done).after()
+                                < next(pending.get(0), done).before())
+                .toList();
+    }
+
+    private Atom next(int thread, int[] done) {
+        return threads.get(thread).get(done[thread]);
+    }
+
+    private boolean take(Ledger ledger, int[] done, int thread) {
+        Atom atom = next(thread, done);
+        try {
+            atom.action().accept(ledger);
+            done[thread]++;
+            return true;
+        } catch (Breach breach) {
+            Violation violation = breach.at(atom.before());
+            deadEnds.add(violation);
+            int depth = IntStream.of(done).sum();
+            if (depth > furthestDepth) {
+                furthestDepth = depth;
+                furthest = violation;
+            }
+            return false;
+        }
+    }
+}

@@ -1,0 +1,208 @@
+package dev.arccheck.model.monitor;
+
+import dev.arccheck.model.Undecided;
+import dev.arccheck.model.Violation;
+import dev.arccheck.model.monitor.Linearizer.Atom;
+import dev.arccheck.spec.Claim;
+import dev.arccheck.spec.Rule;
+import dev.arccheck.spec.history.Event;
+import dev.arccheck.spec.history.Outcome;
+import dev.arccheck.spec.trace.Callback;
+import dev.arccheck.spec.trace.Step;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Holds a history to the ARC contract.
+ *
+ * <p>Each call becomes a few atomic steps on a {@link Ledger}. Sequential steps are taken as they come. From the start
+ * of a {@code parallel} block they are collected instead, each with the two events that it lies between, and the
+ * {@link Linearizer} looks for an order. So a final release is a hidden mark between its call and its dealloc, and a
+ * copy is a load and a later release.
+ */
+public final class Monitor {
+    /** A call in progress. */
+    private static final class Frame {
+        final Step.Call call;
+        final int id;
+        boolean begun;
+        boolean sentCopy;
+
+        Frame(Step.Call call, int id) {
+            this.call = call;
+            this.id = id;
+        }
+    }
+
+    private static final class Lane {
+        final Deque<Frame> frames = new ArrayDeque<>();
+        int lastEvent;
+    }
+
+    private final List<Lane> lanes = new ArrayList<>();
+    private final Ledger ledger;
+    private final Callbacks callbacks;
+    private final Effects effects;
+    private final Consumer<Rule> tested;
+    private @Nullable Linearizer linearizer;
+    private int position;
+
+    private Monitor(Claim claim, Consumer<Rule> tested) {
+        this.tested = tested;
+        ledger = new Ledger(tested);
+        callbacks = new Callbacks(tested);
+        effects = new Effects(claim, callbacks::traits);
+    }
+
+    /**
+     * The first violation in the history of a valid trace. Nothing is judged from a {@code misuse} step on.
+     *
+     * @param tested is told each time that a rule could have been broken
+     * @throws Undecided if the threads have too many orders to search
+     */
+    public static Optional<Violation> check(List<Event> history, Claim claim, Consumer<Rule> tested) {
+        return new Monitor(claim, tested).check(history);
+    }
+
+    private Optional<Violation> check(List<Event> history) {
+        try {
+            for (Event event : history) {
+                if (event instanceof Event.Call call && call.step().misuse()) {
+                    return Optional.empty();
+                }
+                observe(event);
+                position++;
+            }
+        } catch (Breach breach) {
+            return Optional.of(breach.at(position));
+        }
+        // After an abort the other threads' calls have no results, so there is nothing to put in order.
+        if (linearizer == null || !history.get(position - 1).equals(Event.End.COMPLETED)) {
+            return Optional.empty();
+        }
+        tested.accept(Rule.RACE_LINEARIZABLE);
+        tested.accept(Rule.LOCK_OWNER);
+        return linearizer.search(ledger);
+    }
+
+    private void observe(Event event) {
+        int thread = event.thread();
+        if (event instanceof Event.Call call) {
+            lane(thread).frames.push(new Frame(call.step(), position));
+            lane(thread).lastEvent = position;
+        } else if (event instanceof Event.Return returned) {
+            returned(thread, returned.result());
+        } else if (event instanceof Event.Enter enter && enter.callback() == Callback.DEALLOC) {
+            callbacks.deallocBegan(enter.object());
+            begin(thread);
+            step(thread, state -> state.deallocBegan(enter.object()));
+        } else if (event instanceof Event.Leave leave && leave.callback() == Callback.DEALLOC) {
+            callbacks.deallocEnded(leave.object());
+            int call = innermost(thread).id;
+            lane(thread).lastEvent = position;
+            step(thread, state -> state.tearDown(call, leave.object()));
+        } else if (event instanceof Event.Sent sent) {
+            switch (sent.selector()) {
+                case COPY -> innermost(thread).sentCopy = true;
+                case DESTRUCT, DESTRUCT_SUBCLASS -> callbacks.destructed(sent);
+                default -> {}
+            }
+        } else if (event instanceof Event.Fork) {
+            linearizer = new Linearizer();
+        } else if (event instanceof Event.Join) {
+            lane(0).lastEvent = position;
+            quiesce();
+        } else if (event instanceof Event.Census census) {
+            callbacks.census(census);
+        } else if (event instanceof Event.End end) {
+            ended(end);
+        }
+    }
+
+    /** A call takes effect no sooner than it must, since a +initialize may run first. */
+    private void begin(int thread) {
+        Frame frame = innermost(thread);
+        if (!frame.begun) {
+            frame.begun = true;
+            step(thread, state -> effects.begin(state, thread, frame.id, frame.call));
+        }
+    }
+
+    private void returned(int thread, String result) {
+        begin(thread);
+        Frame frame = lane(thread).frames.pop();
+        Step.Call call = frame.call;
+        switch (call.op()) {
+            case ALLOC, ALLOC_BESIDE -> callbacks.classSet(call.subject(), call.traits(), false);
+            case SET_CLASS -> callbacks.classSet(call.subject(), call.traits(), thread != 0);
+            case SET_ASSOCIATED -> checkCopied(frame);
+            default -> {}
+        }
+        step(thread, state -> {
+            effects.end(state, thread, call, result);
+            state.returned(frame.id);
+        });
+        if (thread == 0 && lane(0).frames.isEmpty()) {
+            quiesce();
+        }
+        lane(thread).lastEvent = position;
+    }
+
+    private void checkCopied(Frame frame) {
+        String value = frame.call.operand(2);
+        if (frame.call.policy().copies() && callbacks.isMortal(value)) {
+            tested.accept(Rule.ASSOC_COPY);
+            if (!frame.sentCopy) {
+                throw new Breach(Rule.ASSOC_COPY, "copy is sent to " + value, "it was not");
+            }
+        }
+    }
+
+    private void quiesce() {
+        callbacks.quiesce();
+        step(0, state -> state.lives().quiesce());
+    }
+
+    private void ended(Event.End end) {
+        tested.accept(Rule.RUN_NO_CRASH);
+        tested.accept(Rule.RUN_NO_HANG);
+        tested.accept(Rule.MEMORY_NO_USE_AFTER_FREE);
+        Frame frame = lane(end.thread()).frames.peek();
+        if (end.outcome() == Outcome.ABORTED
+                && frame != null
+                && effects.mayAbort(frame.call, callbacks::hasBegunDealloc)) {
+            return;
+        }
+        end.outcome().broken().ifPresent(rule -> {
+            throw new Breach(rule, "the call returns", end.toString());
+        });
+    }
+
+    private void step(int thread, Consumer<Ledger> action) {
+        if (linearizer == null) {
+            action.accept(ledger);
+        } else {
+            linearizer.add(thread, new Atom(lane(thread).lastEvent, position, action));
+        }
+    }
+
+    private Frame innermost(int thread) {
+        Frame frame = lane(thread).frames.peek();
+        if (frame == null) {
+            throw new Undecided("the runtime called back with no call in progress on that thread");
+        }
+        return frame;
+    }
+
+    private Lane lane(int thread) {
+        while (lanes.size() <= thread) {
+            lanes.add(new Lane());
+        }
+        return lanes.get(thread);
+    }
+}
