@@ -65,16 +65,7 @@ final class CleanUp {
             }
             default -> {}
         }
-        usesPools |= switch (call.op()) {
-            case PUSH,
-                    AUTORELEASE,
-                    RETAIN_AUTORELEASE,
-                    AUTORELEASE_RETURN_VALUE,
-                    RETAIN_AUTORELEASE_RETURN_VALUE,
-                    LOAD_WEAK,
-                    GET_ASSOCIATED -> true;
-            default -> false;
-        };
+        usesPools |= call.op().usesPools();
     }
 
     private List<Call> plan(Descriptor target) {

@@ -2,10 +2,12 @@ package dev.arccheck.kit.target;
 
 import dev.arccheck.spec.Claim;
 import dev.arccheck.spec.Level;
+import dev.arccheck.spec.Rule;
 import dev.arccheck.spec.runtime.Capability;
 import dev.arccheck.spec.trace.Op;
 import dev.arccheck.spec.trace.Trait;
 import java.io.Serializable;
+import java.util.Optional;
 import java.util.Set;
 
 /** What a target says about itself. */
@@ -25,6 +27,14 @@ public record Descriptor(String name, Claim claim, Set<Capability> capabilities)
     /** Whether the operation can be run here, and its result judged. */
     public boolean supports(Op op) {
         return level().includes(op.level()) && op.capability().map(this::has).orElse(true);
+    }
+
+    /** What the target lacks for a rule to apply to it, if anything. */
+    public Optional<String> lacks(Rule rule) {
+        if (!level().includes(rule.level())) {
+            return Optional.of("level " + rule.level());
+        }
+        return rule.capability().filter(needed -> !has(needed)).map(Capability::toString);
     }
 
     public boolean supports(Trait trait) {

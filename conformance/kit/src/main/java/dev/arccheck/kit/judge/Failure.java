@@ -1,0 +1,98 @@
+package dev.arccheck.kit.judge;
+
+import dev.arccheck.kit.target.Exploration;
+import dev.arccheck.model.Violation;
+import dev.arccheck.spec.Rule;
+import dev.arccheck.spec.history.Event;
+import dev.arccheck.spec.trace.Step;
+import dev.arccheck.spec.trace.Trace;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** A trace that breaks a rule, with the history that shows it. */
+public record Failure(Trace trace, Violation violation, List<Event> history, Exploration exploration)
+        implements Verdict {
+    private static final int MOST_EVENTS = 5_000;
+
+    /** For a sequential trace: without what followed the violation, or the start of a very long history. */
+    Failure abridged() {
+        if (trace.isConcurrent()) {
+            return this;
+        }
+        int end = Math.min(history.size(), violation.position() + 1);
+        int start = 0;
+        for (int i = 0, depth = 0; i < end - MOST_EVENTS; i++) {
+            if (history.get(i) instanceof Event.Call && depth++ == 0) {
+                start = i;
+            } else if (history.get(i) instanceof Event.Return) {
+                depth--;
+            }
+        }
+        Violation moved = new Violation(rule(), violation.position() - start, violation.expected(), violation.actual());
+        return new Failure(trace, moved, List.copyOf(history.subList(start, end)), exploration);
+    }
+
+    public Rule rule() {
+        return violation.rule();
+    }
+
+    /** The call in which, or just after which, the rule was broken. */
+    public Optional<Step.Call> culprit() {
+        if (violation.position() >= history.size()) {
+            return Optional.empty();
+        }
+        Event at = history.get(violation.position());
+        Deque<Step.Call> open = new ArrayDeque<>();
+        Step.Call returned = null;
+        for (Event event : history.subList(0, violation.position() + 1)) {
+            if (event instanceof Event.Call call && call.thread() == at.thread()) {
+                open.push(call.step());
+                returned = null;
+            } else if (event instanceof Event.Return && event.thread() == at.thread()) {
+                returned = open.pop();
+            } else if (event instanceof Event.Leave && event.thread() == at.thread()) {
+                returned = null;
+            }
+        }
+        boolean ofWholeRun = at instanceof Event.Census || at instanceof Event.Join;
+        return ofWholeRun ? Optional.empty() : Optional.ofNullable(returned != null ? returned : open.peek());
+    }
+
+    /** The kinds of operation in the trace, sorted. With the rule, they identify a shrunk failure. */
+    public Set<String> kinds() {
+        return kinds(trace);
+    }
+
+    public static Set<String> kinds(Trace trace) {
+        Set<String> kinds = new TreeSet<>();
+        Trace.walk(trace.steps(), step -> {
+            if (step instanceof Step.Call call) {
+                kinds.add(call.op().toString());
+            } else if (step instanceof Step.Hook hook) {
+                kinds.add(hook.callback().keyword());
+            } else if (step instanceof Step.Parallel) {
+                kinds.add("parallel");
+            }
+        });
+        return kinds;
+    }
+
+    /** {@code RULE-HASH}: the same for the same rule and kinds of operation, whatever the seed or machine. */
+    public String id() {
+        return rule().id() + "-"
+                + HexFormat.of().toHexDigits(String.join(" ", kinds()).hashCode());
+    }
+
+    /** A rough cause, before shrinking. Only a few failures of each are worth shrinking. */
+    public String symptom() {
+        return rule()
+                + (trace.isConcurrent()
+                        ? " in a race"
+                        : culprit().map(call -> " at " + call.op()).orElse(""));
+    }
+}

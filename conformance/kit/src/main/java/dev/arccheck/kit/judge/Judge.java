@@ -1,0 +1,170 @@
+package dev.arccheck.kit.judge;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.arccheck.kit.judge.Coverage.Count;
+import dev.arccheck.kit.target.Descriptor;
+import dev.arccheck.kit.target.Effort;
+import dev.arccheck.kit.target.Exploration;
+import dev.arccheck.kit.target.Program;
+import dev.arccheck.kit.target.Target;
+import dev.arccheck.model.Undecided;
+import dev.arccheck.model.Violation;
+import dev.arccheck.model.monitor.Monitor;
+import dev.arccheck.model.validity.Ownership;
+import dev.arccheck.spec.Claim;
+import dev.arccheck.spec.Level;
+import dev.arccheck.spec.history.Event;
+import dev.arccheck.spec.trace.InvalidTraceException;
+import dev.arccheck.spec.trace.Op;
+import dev.arccheck.spec.trace.Step;
+import dev.arccheck.spec.trace.Trace;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Judges traces on one target. Every history goes to the monitor, and above {@link Level#ARC} a sequential one must
+ * also equal the exact model's. The earliest violation counts, and of two at one event the lower level's.
+ */
+public final class Judge {
+    private final Target target;
+    private final Descriptor descriptor;
+    private final Coverage coverage;
+
+    public Judge(Target target, Level level, Coverage coverage) {
+        this.target = target;
+        this.descriptor = target.descriptor().at(level);
+        this.coverage = coverage;
+    }
+
+    /**
+     * Runs a trace.
+     *
+     * @throws InvalidTraceException if it is not valid
+     */
+    public Verdict judge(Trace trace, Effort effort) {
+        Optional<String> missing = Ownership.check(trace)
+                .unmetBy(descriptor.level(), descriptor.capabilities())
+                .or(() -> trace.scope().admits(descriptor.claim())
+                        ? Optional.empty()
+                        : Optional.of(trace.scope().toString()));
+        if (missing.isPresent()) {
+            coverage.add(Count.UNSUPPORTED, 1);
+            return new Verdict.Unsupported(missing.get());
+        }
+        Program program = Program.of(trace, descriptor);
+        Hearing hearing = new Hearing(program);
+        Exploration exploration = target.run(program, effort, hearing::accepts);
+        if (program.isConcurrent()) {
+            coverage.add(Count.SCENARIOS, 1);
+            coverage.add(Count.INTERLEAVINGS, exploration.histories());
+        }
+        if (hearing.violation != null) {
+            coverage.add(Count.FAILED, 1);
+            return new Failure(withSchedule(trace, exploration), hearing.violation, hearing.history, exploration)
+                    .abridged();
+        }
+        if (hearing.undecided != null) {
+            coverage.add(Count.UNDECIDED, 1);
+            return new Verdict.Inconclusive(hearing.undecided);
+        }
+        if (!program.isConcurrent()) {
+            coverage.add(Count.TRACES, 1);
+            coverage.add(Count.STEPS, hearing.stepsTaken());
+        }
+        return new Verdict.Passed();
+    }
+
+    /** The verdict on a history that was cut short from outside, by a hang or an exit of the whole process. */
+    public Verdict judgeCutShort(Trace trace, List<Event> history) {
+        Hearing hearing = new Hearing(Program.of(trace, descriptor));
+        boolean unused = hearing.accepts(history);
+        return hearing.violation != null
+                ? new Failure(trace, hearing.violation, history, Exploration.of(1)).abridged()
+                : new Verdict.Inconclusive(String.valueOf(hearing.undecided));
+    }
+
+    private static Trace withSchedule(Trace trace, Exploration exploration) {
+        return trace.withSteps(trace.steps().stream()
+                .map(step -> step instanceof Step.Parallel block
+                        ? new Step.Parallel(block.threads(), exploration.schedule(), block.line())
+                        : step)
+                .toList());
+    }
+
+    /** Hears the histories of one program. */
+    private final class Hearing {
+        private final Program program;
+
+        /** Many schedules give the same history. */
+        private final Set<List<Event>> accepted = new HashSet<>();
+
+        List<Event> history = List.of();
+
+        @Nullable
+        Violation violation;
+
+        @Nullable
+        String undecided;
+
+        Hearing(Program program) {
+            this.program = program;
+        }
+
+        boolean accepts(List<Event> events) {
+            if (program.isConcurrent() && !accepted.add(events)) {
+                return true;
+            }
+            history = events;
+            violation = null;
+            Claim claim = descriptor.claim();
+            hear(() -> Monitor.check(events, claim, coverage::tested));
+            if (claim.level().includes(Level.OBJC4) && !program.isConcurrent()) {
+                hear(() -> Equivalence.check(program, events, requireNonNull(claim.profile()), coverage));
+            }
+            hear(() -> Expectations.check(events, coverage));
+            if (violation != null) {
+                accepted.remove(events);
+            } else if (undecided == null
+                    && (events.isEmpty() || !(events.get(events.size() - 1) instanceof Event.End))) {
+                undecided = "the run stopped early, for no reason that its history shows";
+            }
+            return violation == null;
+        }
+
+        private void hear(Supplier<Optional<Violation>> check) {
+            try {
+                check.get()
+                        .filter(found -> violation == null || found.position() < violation.position())
+                        .ifPresent(found -> violation = found);
+            } catch (Undecided e) {
+                undecided = e.getMessage();
+            }
+        }
+
+        /** The top-level calls that ran, less the halves that bulk releases were split into. */
+        long stepsTaken() {
+            long steps = 0;
+            int depth = 0;
+            Step.Call previous = null;
+            for (Event event : history) {
+                if (event instanceof Event.Call call && depth++ == 0) {
+                    Step.Call step = call.step();
+                    boolean secondHalf = previous != null
+                            && step.op() == Op.RELEASE
+                            && previous.op() == Op.RELEASE
+                            && step.operands().equals(previous.operands());
+                    steps += secondHalf || step.line() == Step.CLEAN_UP ? 0 : 1;
+                    previous = step;
+                } else if (event instanceof Event.Return) {
+                    depth--;
+                }
+            }
+            return steps;
+        }
+    }
+}

@@ -1,0 +1,92 @@
+package dev.arccheck.kit.jvm;
+
+import dev.arccheck.kit.run.Interpreter;
+import dev.arccheck.kit.target.Descriptor;
+import dev.arccheck.kit.target.Effort;
+import dev.arccheck.kit.target.Exploration;
+import dev.arccheck.kit.target.Program;
+import dev.arccheck.kit.target.Progress;
+import dev.arccheck.kit.target.SetupException;
+import dev.arccheck.kit.target.Target;
+import dev.arccheck.kit.target.ToolException;
+import dev.arccheck.spec.Level;
+import dev.arccheck.spec.history.Event;
+import dev.arccheck.spec.runtime.Capability;
+import dev.arccheck.spec.runtime.Inspection;
+import dev.arccheck.spec.runtime.RuntimeProvider;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Runs programs on runtimes in this JVM. */
+public final class JvmTarget implements Target {
+    private final RuntimeProvider provider;
+    private final Descriptor descriptor;
+    private volatile @Nullable Run current;
+
+    private record Run(Interpreter interpreter, List<Event> history) implements Progress {
+        @Override
+        public long pulse() {
+            return interpreter.pulse();
+        }
+
+        @Override
+        public List<Event> historySoFar() {
+            return new ArrayList<>(history);
+        }
+    }
+
+    /**
+     * Asks the provider what it claims and what its runtimes can do.
+     *
+     * @throws SetupException if it cannot make a runtime, or its claim needs a capability that it lacks
+     */
+    public JvmTarget(RuntimeProvider provider) {
+        this.provider = provider;
+        try {
+            descriptor = new Descriptor(provider.name(), provider.claim(), Interpreter.capabilities(provider::create));
+        } catch (RuntimeException | LinkageError e) {
+            throw new SetupException(provider.getClass().getName() + " could not make a runtime: " + e);
+        }
+        if (descriptor.level() == Level.LAYOUT && !descriptor.has(Capability.INSPECTION)) {
+            throw new SetupException(descriptor.name() + " claims the layout level, so its runtime must implement "
+                    + Inspection.class.getName());
+        }
+    }
+
+    public RuntimeProvider provider() {
+        return provider;
+    }
+
+    @Override
+    public Descriptor descriptor() {
+        return descriptor;
+    }
+
+    @Override
+    public Exploration run(Program program, Effort effort, Predicate<List<Event>> acceptable) {
+        if (program.isConcurrent()) {
+            throw new ToolException("no scheduler for JVM targets yet");
+        }
+        List<Event> history = new ArrayList<>();
+        Interpreter interpreter = new Interpreter(program, provider::create, history::add);
+        current = new Run(interpreter, history);
+        try {
+            interpreter.before();
+            interpreter.after();
+        } catch (RuntimeException | Error thrown) {
+            interpreter.ended(thrown);
+        } finally {
+            current = null;
+        }
+        boolean unused = acceptable.test(history);
+        return Exploration.of(1);
+    }
+
+    @Override
+    public Optional<Progress> progress() {
+        return Optional.ofNullable(current);
+    }
+}
