@@ -1,0 +1,55 @@
+package dev.arccheck.kit.generate;
+
+import dev.arccheck.spec.trace.Op;
+import dev.arccheck.spec.trace.Step;
+import dev.arccheck.spec.trace.Trait;
+import dev.arccheck.spec.trace.Words;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Making objects, and changing their class. */
+final class ObjectMoves {
+    private static final List<Trait> COMMON =
+            List.of(Trait.RAW, Trait.CUSTOM, Trait.DESTRUCTOR, Trait.SUBCLASS, Trait.UNINITIALIZED);
+
+    private ObjectMoves() {}
+
+    static void alloc(Scene scene) {
+        if (scene.target.supports(Op.ALLOC_BESIDE) && scene.oneIn(4)) {
+            String neighbour = scene.other();
+            String name = scene.fresh("o");
+            scene.add(Op.ALLOC_BESIDE, name, neighbour);
+            scene.objects.add(name);
+        } else {
+            scene.alloc();
+        }
+    }
+
+    static void allocWithTraits(Scene scene) {
+        List<Trait> traits = traits(scene, scene.oneIn(3) ? List.of(Trait.values()) : COMMON);
+        String object = scene.alloc(traits.toArray(Trait[]::new));
+        if (traits.contains(Trait.IVARS)) {
+            scene.withIvars.add(object);
+        }
+    }
+
+    static void setClass(Scene scene) {
+        List<String> operands = new ArrayList<>(List.of(scene.object()));
+        traits(scene, COMMON).forEach(trait -> operands.add(Words.of(trait)));
+        scene.add(Step.Call.of(Op.SET_CLASS).withOperands(operands));
+    }
+
+    private static List<Trait> traits(Scene scene, List<Trait> choices) {
+        return choices.stream()
+                .filter(trait -> scene.target.supports(trait) && scene.oneIn(trait == Trait.RAW ? 2 : choices.size()))
+                .toList();
+    }
+
+    static void immortal(Scene scene) {
+        Op op = scene.oneOf(List.of(Op.TAGGED, Op.TAGGED, Op.LITERAL, Op.CLASS_OBJECT));
+        String name = scene.fresh("t");
+        if (scene.target.supports(op) && scene.add(op, name)) {
+            scene.immortals.add(name);
+        }
+    }
+}

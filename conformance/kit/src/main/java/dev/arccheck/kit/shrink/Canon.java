@@ -1,0 +1,98 @@
+package dev.arccheck.kit.shrink;
+
+import dev.arccheck.spec.trace.Limits;
+import dev.arccheck.spec.trace.Op;
+import dev.arccheck.spec.trace.Operand;
+import dev.arccheck.spec.trace.Step;
+import dev.arccheck.spec.trace.Trace;
+import dev.arccheck.spec.trace.Words;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.function.ToLongFunction;
+import java.util.stream.IntStream;
+
+/** The canonical form of a trace, and the order in which a smaller trace comes first. */
+@SuppressWarnings("EnumOrdinal") // operations, traits and policies are declared plainest first
+final class Canon {
+    /** Presets come before length, because only some targets have them. Past length, plainer operations win. */
+    static final Comparator<Trace> SMALLER = Comparator.<Trace>comparingLong(
+                    trace -> sum(trace, step -> isPreset(step) ? 1 : 0))
+            .thenComparingLong(trace -> sum(
+                    trace,
+                    step -> step instanceof Step.Parallel block
+                            ? 1 + Trace.of(List.of(block)).size()
+                            : 0))
+            .thenComparingInt(Trace::size)
+            .thenComparingLong(trace -> sum(trace, Canon::weight))
+            .thenComparingLong(trace -> sum(trace, step -> Math.min(Quantities.of(step), Limits.CALLS)))
+            .thenComparing(Canon::shape, Arrays::compare)
+            .thenComparing(Trace::toString);
+
+    private static final Map<Operand, String> LETTERS =
+            Map.of(Operand.SLOT, "wxyz", Operand.VARIABLE, "vu", Operand.POOL, "pqrs", Operand.KEY, "klmn");
+
+    private Canon() {}
+
+    private static boolean isPreset(Step step) {
+        return step instanceof Step.Call call && call.op().signature().contains(Operand.COUNT);
+    }
+
+    private static long sum(Trace trace, ToLongFunction<Step> measure) {
+        return trace.allSteps().stream().mapToLong(measure).sum();
+    }
+
+    private static long weight(Step step) {
+        if (!(step instanceof Step.Call call)) {
+            return Op.values().length;
+        }
+        long weight = call.op().ordinal()
+                + (call.misuse() ? 1 : 0)
+                + call.traits().stream().mapToLong(trait -> 1 + trait.ordinal()).sum();
+        for (int i = 0; i < call.operands().size(); i++) {
+            weight += call.operand(i).equals(Words.NULL_KEY) ? 1 : 0;
+            weight += call.op().operand(i) == Operand.POLICY ? call.policy().ordinal() : 0;
+            weight += call.op().operand(i) == Operand.VALUE && call.names(i) ? 1 : 0;
+        }
+        return weight;
+    }
+
+    private static long[] shape(Trace trace) {
+        return trace.allSteps().stream().mapToLong(Canon::weight).toArray();
+    }
+
+    /** Names everything by its kind and first appearance, and drops blocks that are empty or pointless. */
+    static Trace of(Trace trace) {
+        Map<String, String> names = new HashMap<>();
+        Map<String, Integer> used = new HashMap<>();
+        BiConsumer<String, Operand> christen = (name, kind) -> names.computeIfAbsent(name, unused -> {
+            String letters = LETTERS.getOrDefault(kind, "abcdefgh");
+            int number = used.merge(letters, 1, Integer::sum) - 1;
+            return number < letters.length()
+                    ? letters.substring(number, number + 1)
+                    : letters.substring(0, 1) + (number + 1);
+        });
+        Trace tidy = Edit.each(trace, (i, step) -> tidy(step));
+        Trace.walk(tidy.steps(), step -> {
+            if (step instanceof Step.Call call) {
+                IntStream.range(0, call.operands().size())
+                        .filter(call::names)
+                        .forEach(i -> christen.accept(
+                                Edit.stem(call.operand(i)), call.op().operand(i)));
+            }
+        });
+        return Edit.rename(tidy, (name, kind) -> names.getOrDefault(name, name));
+    }
+
+    private static List<Step> tidy(Step step) {
+        if (step instanceof Step.Call) {
+            return List.of(step);
+        }
+        List<List<Step>> blocks =
+                step.blocks().stream().filter(block -> !block.isEmpty()).toList();
+        return blocks.isEmpty() ? List.of() : List.of(step.withBlocks(blocks));
+    }
+}

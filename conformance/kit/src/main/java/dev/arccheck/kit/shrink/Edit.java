@@ -1,0 +1,94 @@
+package dev.arccheck.kit.shrink;
+
+import dev.arccheck.spec.trace.Op;
+import dev.arccheck.spec.trace.Operand;
+import dev.arccheck.spec.trace.Step;
+import dev.arccheck.spec.trace.Trace;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.BiPredicate;
+import java.util.stream.IntStream;
+
+/** Rewrites a trace at its steps, which are numbered in the order of the text. */
+final class Edit {
+    private final BiFunction<Integer, Step, List<Step>> change;
+    private int next;
+
+    private Edit(BiFunction<Integer, Step, List<Step>> change) {
+        this.change = change;
+    }
+
+    /** Replaces each step by what {@code change} makes of its number and of the step, with its blocks already rewritten. */
+    static Trace each(Trace trace, BiFunction<Integer, Step, List<Step>> change) {
+        return trace.withSteps(new Edit(change).block(trace.steps()));
+    }
+
+    static Trace replace(Trace trace, int number, List<? extends Step> replacement) {
+        return each(trace, (i, step) -> i == number ? List.copyOf(replacement) : List.of(step));
+    }
+
+    static Trace drop(Trace trace, BiPredicate<Integer, Step> unwanted) {
+        return each(trace, (i, step) -> unwanted.test(i, step) ? List.of() : List.of(step));
+    }
+
+    /** Renames operands, hooks' objects and expected results. An indexed name is renamed by its stem. */
+    static Trace rename(Trace trace, BiFunction<String, Operand, String> renamer) {
+        BiFunction<String, Operand, String> byStem = (name, kind) ->
+                renamer.apply(stem(name), kind) + name.substring(stem(name).length());
+        return each(trace, (i, step) -> {
+            if (step instanceof Step.Hook hook) {
+                return List.of(new Step.Hook(
+                        hook.callback(), byStem.apply(hook.object(), Operand.OBJECT), hook.body(), hook.line()));
+            }
+            if (!(step instanceof Step.Call call)) {
+                return List.of(step);
+            }
+            List<String> operands = new ArrayList<>(call.operands());
+            for (int position = 0; position < operands.size(); position++) {
+                if (call.names(position)) {
+                    operands.set(
+                            position,
+                            byStem.apply(operands.get(position), call.op().operand(position)));
+                }
+            }
+            String expected = call.expected();
+            return List.of(call.withOperands(operands)
+                    .expecting(
+                            expected == null || call.op() == Op.EXPECT
+                                    ? expected
+                                    : byStem.apply(expected, Operand.COUNT)));
+        });
+    }
+
+    static String stem(String name) {
+        int bracket = name.indexOf('[');
+        return bracket < 0 ? name : name.substring(0, bracket);
+    }
+
+    static boolean isIndexed(Step step) {
+        return step instanceof Step.Call call && call.operands().stream().anyMatch(name -> name.endsWith("]"));
+    }
+
+    /** The stems of the names that a step's own line mentions. */
+    static List<String> names(Step step) {
+        if (step instanceof Step.Call call) {
+            return IntStream.range(0, call.operands().size())
+                    .filter(call::names)
+                    .mapToObj(i -> stem(call.operand(i)))
+                    .toList();
+        }
+        return step instanceof Step.Hook hook ? List.of(stem(hook.object())) : List.of();
+    }
+
+    private List<Step> block(List<Step> steps) {
+        List<Step> result = new ArrayList<>(steps.size());
+        for (Step step : steps) {
+            int number = next++;
+            List<List<Step>> blocks = new ArrayList<>();
+            step.blocks().forEach(block -> blocks.add(block(block)));
+            result.addAll(change.apply(number, step.withBlocks(blocks)));
+        }
+        return result;
+    }
+}

@@ -1,0 +1,142 @@
+package dev.arccheck.kit.shrink;
+
+import dev.arccheck.model.validity.Draft;
+import dev.arccheck.spec.trace.Op;
+import dev.arccheck.spec.trace.Step;
+import dev.arccheck.spec.trace.Step.Call;
+import dev.arccheck.spec.trace.Trace;
+import dev.arccheck.spec.trace.TraceParser;
+import dev.arccheck.spec.trace.Unroller;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Candidates that change several steps at once, for failures that no single change preserves. */
+final class Rearrangements {
+    private Rearrangements() {}
+
+    /** Drops what has become invalid at top level, and cuts a release down to what is owned. */
+    static Trace repair(Trace trace) {
+        Draft draft = new Draft(needs -> true);
+        for (Step step : trace.steps()) {
+            if (!draft.offer(List.of(step)) && step instanceof Call call && call.op() == Op.RELEASE) {
+                long owned = draft.ownership().owned(call.subject());
+                boolean unused = owned > 0 && draft.offer(List.of(call.times(Math.min(owned, call.times()))));
+            }
+        }
+        return trace.withSteps(draft.steps());
+    }
+
+    /** One step dropped, and its effect folded into the number of another: a merge, or a retain against a release. */
+    static Stream<Trace> merges(Trace trace) {
+        List<Step> steps = trace.allSteps();
+        return pairs(steps.size()).flatMap(pair -> {
+            Step gone = steps.get(pair[0]);
+            Step kept = steps.get(pair[1]);
+            long amount = Math.max(1, Quantities.of(gone));
+            boolean related = kept instanceof Step.Repeat || !Collections.disjoint(Edit.names(gone), Edit.names(kept));
+            return Stream.of(amount, -amount)
+                    .filter(change -> related && Quantities.fits(kept, Quantities.of(kept) + change))
+                    .map(change ->
+                            Edit.drop(Quantities.shift(trace, Map.of(pair[1], change)), (i, step) -> i == pair[0]));
+        });
+    }
+
+    /** Two numbers lowered together, as the two sides of a climb must be, or one lowered in favour of the other. */
+    static Stream<Trace> lowerings(Trace trace) {
+        List<Step> steps = trace.allSteps();
+        return pairs(steps.size()).flatMap(pair -> {
+            long least = Math.min(Quantities.of(steps.get(pair[0])), Quantities.of(steps.get(pair[1])));
+            return pair[0] > pair[1] || least < 2
+                    ? Stream.of()
+                    : Quantities.reductions(least).stream()
+                            .map(amount -> Quantities.shift(trace, Map.of(pair[0], -amount, pair[1], -amount)));
+        });
+    }
+
+    static Stream<Trace> droppedPairs(Trace trace) {
+        return pairs(trace.allSteps().size())
+                .filter(pair -> pair[0] < pair[1])
+                .map(pair -> Edit.drop(trace, (i, step) -> i == pair[0] || i == pair[1]));
+    }
+
+    /** One name replaced by another, less the step that made it. */
+    static Stream<Trace> unifications(Trace trace) {
+        List<String> names = trace.allSteps().stream()
+                .flatMap(step -> Edit.names(step).stream())
+                .distinct()
+                .toList();
+        return pairs(names.size())
+                .map(pair -> repair(Edit.rename(
+                        trace, (name, kind) -> name.equals(names.get(pair[0])) ? names.get(pair[1]) : name)));
+    }
+
+    /** One top-level step moved to another place. */
+    static Stream<Trace> moves(Trace trace) {
+        return pairs(trace.steps().size()).map(pair -> {
+            List<Step> steps = new ArrayList<>(trace.steps());
+            steps.add(pair[1], steps.remove(pair[0]));
+            return trace.withSteps(steps);
+        });
+    }
+
+    /** Each repeat written out, with plain names. */
+    static Stream<Trace> unrollings(Trace trace) {
+        if (trace.allSteps().stream().noneMatch(step -> step instanceof Step.Repeat || Edit.isIndexed(step))) {
+            return Stream.of();
+        }
+        String text = trace.withSteps(Unroller.unroll(trace.steps())).toString();
+        return Stream.of(TraceParser.parse(text.replace('[', '_').replace("]", "")));
+    }
+
+    /** The top-level steps that differ only in their first operand, as one repeat in the place of the last. */
+    static Stream<Trace> rollings(Trace trace) {
+        Map<List<Object>, List<Integer>> alike = new LinkedHashMap<>();
+        for (int i = 0; i < trace.steps().size(); i++) {
+            if (trace.steps().get(i) instanceof Call call && !call.operands().isEmpty() && !Edit.isIndexed(call)) {
+                alike.computeIfAbsent(
+                                List.of(
+                                        call.op(),
+                                        call.operands()
+                                                .subList(1, call.operands().size())),
+                                unused -> new ArrayList<>())
+                        .add(i);
+            }
+        }
+        return alike.values().stream()
+                .filter(places -> places.size() > 2)
+                .flatMap(places -> Stream.of(places.get(0), places.get(places.size() - 1))
+                        .map(place -> roll(trace, places, place)));
+    }
+
+    private static Trace roll(Trace trace, List<Integer> places, int place) {
+        String family = "rolled";
+        Map<String, String> members = new HashMap<>();
+        places.forEach(
+                i -> members.putIfAbsent(((Call) trace.steps().get(i)).subject(), family + "[" + members.size() + "]"));
+        List<Step> steps = new ArrayList<>();
+        for (int i = 0; i < trace.steps().size(); i++) {
+            if (i == place) {
+                Call call = (Call) trace.steps().get(i);
+                List<String> operands = new ArrayList<>(call.operands());
+                operands.set(0, family + "[i]");
+                steps.add(new Step.Repeat(places.size(), "i", List.of(call.withOperands(operands)), call.line()));
+            } else if (!places.contains(i)) {
+                steps.add(trace.steps().get(i));
+            }
+        }
+        return Edit.rename(trace.withSteps(steps), (name, kind) -> members.getOrDefault(name, name));
+    }
+
+    /** Every ordered pair of different numbers below {@code size}. */
+    private static Stream<int[]> pairs(int size) {
+        return IntStream.range(0, size * size)
+                .mapToObj(n -> new int[] {n / size, n % size})
+                .filter(pair -> pair[0] != pair[1]);
+    }
+}

@@ -1,0 +1,180 @@
+package dev.arccheck.kit.shrink;
+
+import dev.arccheck.kit.judge.Failure;
+import dev.arccheck.kit.judge.Verdict;
+import dev.arccheck.model.validity.Ownership;
+import dev.arccheck.spec.Rule;
+import dev.arccheck.spec.trace.InvalidTraceException;
+import dev.arccheck.spec.trace.Op;
+import dev.arccheck.spec.trace.Operand;
+import dev.arccheck.spec.trace.Step;
+import dev.arccheck.spec.trace.Trace;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Tries smaller traces until none breaks the same rule. A candidate is run only if it is valid and comes earlier in
+ * {@link Canon}'s order, so the passes may propose anything, and the search ends.
+ */
+public final class Shrinker {
+    /** The passes over pairs of steps wait until the trace is this short. */
+    private static final int SHORT = 40;
+
+    private final Function<Trace, Verdict> oracle;
+    private final BooleanSupplier mayGoOn;
+    private final Set<String> tried = new HashSet<>();
+    private Failure best;
+
+    private Shrinker(Failure failure, Function<Trace, Verdict> oracle, BooleanSupplier mayGoOn) {
+        this.best = failure;
+        this.oracle = oracle;
+        this.mayGoOn = mayGoOn;
+    }
+
+    /**
+     * The smallest failure found, whose trace is numbered as it prints.
+     *
+     * @param oracle judges a valid trace
+     * @param mayGoOn is asked before each run; unless it says no, the result has no step that can be removed
+     */
+    public static Failure shrink(Failure failure, Function<Trace, Verdict> oracle, BooleanSupplier mayGoOn) {
+        return new Shrinker(failure, oracle, mayGoOn).shrink();
+    }
+
+    private Trace trace() {
+        return best.trace();
+    }
+
+    private Failure shrink() {
+        Trace bare = best.rule() == Rule.TRACE_EXPECTATION
+                ? trace()
+                : Trace.of(Edit.each(trace(), (i, step) -> withoutExpectation(step))
+                        .steps());
+        if (!run(Canon.of(bare).numbered())) {
+            return best;
+        }
+        Trace before;
+        do {
+            before = trace();
+            dropNames();
+            dropSteps();
+            lowerNumbers();
+            if (trace().size() <= SHORT) {
+                repeatedly(Rearrangements::merges);
+                simplify();
+                repeatedly(Rearrangements::lowerings);
+            }
+            if (trace().size() <= SHORT && before.equals(trace())) {
+                repeatedly(Rearrangements::droppedPairs);
+                repeatedly(Rearrangements::unifications);
+                repeatedly(Rearrangements::unrollings);
+                repeatedly(Rearrangements::rollings);
+                repeatedly(Rearrangements::moves);
+            }
+        } while (!before.equals(trace()));
+        return best;
+    }
+
+    private static List<Step> withoutExpectation(Step step) {
+        return step instanceof Step.Call call
+                ? call.op() == Op.EXPECT ? List.of() : List.of(call.expecting(null))
+                : List.of(step);
+    }
+
+    /** Drops every step that mentions some of the names. In a long trace most objects have no part in the failure. */
+    private void dropNames() {
+        inChunks(this::names, (from, to) -> {
+            Set<String> unwanted = Set.copyOf(names().subList(from, to));
+            return Edit.drop(trace(), (i, step) -> !Collections.disjoint(unwanted, Edit.names(step)));
+        });
+    }
+
+    private List<String> names() {
+        return trace().allSteps().stream()
+                .flatMap(step -> Edit.names(step).stream())
+                .distinct()
+                .toList();
+    }
+
+    private void dropSteps() {
+        inChunks(() -> trace().allSteps(), (from, to) -> Edit.drop(trace(), (i, step) -> i >= from && i < to));
+    }
+
+    /** Removes halves, then quarters and so on down to single items, each time from the end. */
+    private void inChunks(Supplier<List<?>> items, BiFunction<Integer, Integer, Trace> without) {
+        for (int chunk = Integer.highestOneBit(items.get().size()); chunk > 0; chunk /= 2) {
+            for (int to = items.get().size();
+                    to > 0 && mayGoOn.getAsBoolean();
+                    to = Math.min(to - chunk, items.get().size())) {
+                Trace candidate = without.apply(Math.max(0, to - chunk), to);
+                boolean unused = attempt(candidate) || attempt(Rearrangements.repair(candidate));
+            }
+        }
+    }
+
+    private void lowerNumbers() {
+        for (int i = 0; i < trace().allSteps().size(); i++) {
+            int number = i;
+            repeatedly(trace -> {
+                List<Step> steps = trace.allSteps();
+                return Quantities.reductions(number < steps.size() ? Quantities.of(steps.get(number)) : 0).stream()
+                        .map(amount -> Rearrangements.repair(Quantities.shift(trace, Map.of(number, -amount))));
+            });
+        }
+    }
+
+    private void simplify() {
+        repeatedly(trace -> {
+            List<Step> steps = trace.allSteps();
+            List<String> objects = steps.stream()
+                    .flatMap(step -> step instanceof Step.Call call
+                                    && call.op().signature().contains(Operand.NEW_OBJECT)
+                            ? Stream.of(call.subject())
+                            : Stream.of())
+                    .toList();
+            return IntStream.range(0, steps.size())
+                    .boxed()
+                    .flatMap(i -> Simplifications.of(steps.get(i), objects).stream()
+                            .map(plainer -> Edit.replace(trace, i, plainer)));
+        });
+    }
+
+    private void repeatedly(Function<Trace, Stream<Trace>> pass) {
+        while (mayGoOn.getAsBoolean() && pass.apply(trace()).anyMatch(this::attempt)) {
+            // Each success gives the pass a new trace to work from.
+        }
+    }
+
+    private boolean attempt(Trace candidate) {
+        Trace canonical = Canon.of(candidate);
+        if (Canon.SMALLER.compare(canonical, trace()) >= 0
+                || !mayGoOn.getAsBoolean()
+                || !tried.add(canonical.toString())) {
+            return false;
+        }
+        try {
+            Trace numbered = canonical.numbered();
+            Ownership.check(numbered);
+            return run(numbered);
+        } catch (InvalidTraceException invalid) {
+            return false;
+        }
+    }
+
+    private boolean run(Trace candidate) {
+        if (oracle.apply(candidate) instanceof Failure failure && failure.rule() == best.rule()) {
+            best = failure;
+            return true;
+        }
+        return false;
+    }
+}

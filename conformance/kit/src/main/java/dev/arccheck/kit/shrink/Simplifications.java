@@ -1,0 +1,140 @@
+package dev.arccheck.kit.shrink;
+
+import dev.arccheck.spec.Architecture;
+import dev.arccheck.spec.runtime.Policy;
+import dev.arccheck.spec.trace.Limits;
+import dev.arccheck.spec.trace.Op;
+import dev.arccheck.spec.trace.Operand;
+import dev.arccheck.spec.trace.Step;
+import dev.arccheck.spec.trace.Step.Call;
+import dev.arccheck.spec.trace.Trait;
+import dev.arccheck.spec.trace.Words;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Plainer steps that may do what a step does for its failure. Any that does not is soon rejected. */
+final class Simplifications {
+    private Simplifications() {}
+
+    /** What could stand in place of a step, in a trace that has these objects. */
+    static List<List<Step>> of(Step step, List<String> objects) {
+        List<List<Step>> options = new ArrayList<>();
+        if (step instanceof Call call) {
+            ofCall(call, objects).forEach(plainer -> options.add(List.of(plainer)));
+            if (call.op().signature().contains(Operand.COUNT)) {
+                options.addAll(withoutPreset(call));
+            }
+        } else if (step instanceof Step.Repeat repeat) {
+            if (repeat.body().size() == 1
+                    && repeat.body().get(0) instanceof Call call
+                    && call.op().repeats()) {
+                options.add(List.of(call.times(Math.min(Limits.TIMES, call.times() * repeat.count()))));
+            }
+        } else {
+            options.add(step.blocks().stream().flatMap(List::stream).toList());
+        }
+        if (step instanceof Step.Parallel parallel) {
+            options.addAll(outOfThreads(parallel));
+        }
+        return options;
+    }
+
+    private static List<Call> ofCall(Call call, List<String> objects) {
+        List<Call> options = new ArrayList<>();
+        Call plain = Call.of(call.op()).withOperands(call.operands()).times(call.times());
+        for (Op op : Op.values()) {
+            if (op.compareTo(call.op()) < 0 && call.expected() == null) {
+                onOperands(op, plain, objects, options);
+            }
+        }
+        if (call.misuse()) {
+            options.add(plain);
+        }
+        for (int i = 0; i < call.operands().size(); i++) {
+            for (String word : plainerWords(call.op().operand(i), objects)) {
+                List<String> operands = new ArrayList<>(call.operands());
+                operands.set(i, word);
+                operands.remove("");
+                options.add(call.withOperands(operands));
+            }
+        }
+        return options;
+    }
+
+    /** An earlier operation, given this call's operands where they are of the right kind, and any object where none is. */
+    private static void onOperands(Op op, Call call, List<String> objects, List<Call> options) {
+        List<Operand> wanted =
+                op.signature().stream().filter(kind -> kind != Operand.TRAITS).toList();
+        if (wanted.isEmpty()
+                || wanted.size() > 2
+                || wanted.contains(Operand.COUNT)
+                || call.operands().isEmpty()) {
+            return;
+        }
+        long times = op.repeats() ? call.times() : 1;
+        Operand first = call.op().operand(0);
+        boolean sameSubject = wanted.get(0) == first || (wanted.get(0) == Operand.VALUE && first == Operand.OBJECT);
+        if (wanted.size() == 1 && sameSubject) {
+            options.add(Call.of(op, call.subject()).times(times));
+        } else if (wanted.size() == 1 && first != Operand.NEW_OBJECT && (op == Op.RETAIN || op == Op.RELEASE)) {
+            objects.forEach(object -> options.add(Call.of(op, object).times(times)));
+        } else if (wanted.size() == 2 && sameSubject && wanted.get(1) == Operand.VALUE) {
+            objects.forEach(object -> options.add(Call.of(op, call.subject(), object)));
+        } else if (wanted.equals(call.op().signature())) {
+            options.add(call.withOp(op));
+        }
+    }
+
+    private static List<String> plainerWords(Operand kind, List<String> objects) {
+        return switch (kind) {
+            case VALUE -> Stream.concat(Stream.of(Words.NIL), objects.stream()).toList();
+            case OBJECT -> objects;
+            case KEY -> List.of("k");
+            case POLICY -> Stream.of(Policy.values()).map(Words::of).toList();
+            case TRAITS -> List.of("", Words.of(Trait.RAW), Words.of(Trait.DESTRUCTOR), Words.of(Trait.CUSTOM));
+            case NEW_OBJECT, SLOT, VARIABLE, POOL, IVAR, COUNT -> List.of();
+        };
+    }
+
+    /** The retains and releases that a preset stands for, on each layout that there is. */
+    private static List<List<Step>> withoutPreset(Call preset) {
+        List<List<Step>> options = new ArrayList<>();
+        Call retain = Call.of(Op.RETAIN, preset.subject());
+        for (long overshoot : Stream.concat(
+                        Stream.of(0L), Stream.of(Architecture.values()).map(one -> 2 * one.rcHalf()))
+                .distinct()
+                .toList()) {
+            long up = preset.count() - 1 + overshoot;
+            if (up > 0 && up <= Limits.TIMES) {
+                options.add(
+                        overshoot == 0
+                                ? List.of(retain.times(up))
+                                : List.of(
+                                        retain.times(up),
+                                        retain.withOp(Op.RELEASE).times(overshoot)));
+            }
+        }
+        return options;
+    }
+
+    /** The block with one thread's first step moved before it, or its last step after it. */
+    private static List<List<Step>> outOfThreads(Step.Parallel parallel) {
+        List<List<Step>> options = new ArrayList<>();
+        for (int i = 0; i < parallel.threads().size(); i++) {
+            List<Step> thread = parallel.threads().get(i);
+            int last = thread.size() - 1;
+            if (last >= 0) {
+                options.add(List.of(thread.get(0), withThread(parallel, i, thread.subList(1, last + 1))));
+                options.add(List.of(withThread(parallel, i, thread.subList(0, last)), thread.get(last)));
+            }
+        }
+        return options;
+    }
+
+    private static Step withThread(Step.Parallel parallel, int index, List<Step> steps) {
+        List<List<Step>> threads = new ArrayList<>(parallel.threads());
+        threads.set(index, steps);
+        return parallel.withBlocks(threads);
+    }
+}
