@@ -15,5 +15,6 @@
     <module>kit</module>
     <module>native</module>
     <module>defects</module>
+    <module>cli</module>
   </modules>
 </project>

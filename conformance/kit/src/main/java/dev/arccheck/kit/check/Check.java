@@ -1,0 +1,304 @@
+package dev.arccheck.kit.check;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.arccheck.kit.engine.Assignment;
+import dev.arccheck.kit.engine.Batch;
+import dev.arccheck.kit.engine.Engine;
+import dev.arccheck.kit.engine.Search;
+import dev.arccheck.kit.engine.Source;
+import dev.arccheck.kit.exhaustive.Exhaustive;
+import dev.arccheck.kit.generate.Generated;
+import dev.arccheck.kit.judge.Coverage;
+import dev.arccheck.kit.judge.Failure;
+import dev.arccheck.kit.stored.Stored;
+import dev.arccheck.kit.target.Descriptor;
+import dev.arccheck.kit.target.Effort;
+import dev.arccheck.kit.target.SetupException;
+import dev.arccheck.kit.target.TargetSpec;
+import dev.arccheck.kit.target.ToolException;
+import dev.arccheck.kit.worker.Harvest;
+import dev.arccheck.kit.worker.Order;
+import dev.arccheck.spec.trace.Trace;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One run against one target. Batches run in parallel, but their harvests are taken in order, so that the same seed
+ * gives the same result.
+ */
+public final class Check implements AutoCloseable {
+    /** How long one engine runs before the next has its turn, in a run with a time limit. */
+    private static final Duration TURN = Duration.ofSeconds(15);
+
+    private static final int MOST_DISTINCT_HANGS = 5;
+
+    /** One source's batches that are still to run. */
+    private record Backlog(Engine engine, Iterator<Batch> batches) {}
+
+    private record Pending(Order order, CompletableFuture<Harvest> harvest) {}
+
+    private final TargetSpec spec;
+    private final Options options;
+    private final Listener listener;
+    private final Instant start = Instant.now();
+    private final Examiner examiner;
+    private final Descriptor target;
+    private final Crew crew;
+    private final Crew exclusiveCrew;
+
+    private final Coverage coverage = new Coverage();
+    private final Findings findings = new Findings();
+    private final List<Search> searches = new CopyOnWriteArrayList<>();
+    private final Map<Engine, String> unsupported = new ConcurrentHashMap<>();
+    private final List<String> problems = new CopyOnWriteArrayList<>();
+    private final List<Set<String>> hangs = new ArrayList<>();
+    private long planned;
+    private long done;
+    private volatile boolean stopped;
+
+    /**
+     * Opens the target.
+     *
+     * @throws SetupException if that fails
+     */
+    public Check(TargetSpec spec, Options options, Listener listener) {
+        this.spec = spec;
+        this.options = options;
+        this.listener = listener;
+        examiner = new Examiner(spec, options.level());
+        target = examiner.target();
+        int cores = Runtime.getRuntime().availableProcessors();
+        crew = new Crew(spec, options.time() == null ? Math.min(cores, 4) : cores);
+        exclusiveCrew = new Crew(spec, options.time() == null ? 1 : Math.max(1, cores / 2));
+    }
+
+    /** The kit's own sources. */
+    public static List<Source> sources() {
+        return List.of(new Stored(), new Generated(), new Exhaustive());
+    }
+
+    public static Result run(TargetSpec spec, Options options, List<Source> sources) {
+        try (Check check = new Check(spec, options, Listener.SILENT)) {
+            return check.run(sources);
+        }
+    }
+
+    /** Runs those of the sources whose engines the options name. */
+    public Result run(List<Source> sources) {
+        try {
+            List<Backlog> backlogs = plan(sources);
+            for (Trace trace : options.first()) {
+                if (!stopped && examiner.judge(trace, Effort.QUICK) instanceof Failure failure) {
+                    record(examiner.shrink(failure, Effort.QUICK));
+                }
+            }
+            Duration time = options.time();
+            if (time == null) {
+                backlogs.forEach(backlog -> drain(backlog, Instant.MAX, null));
+            } else {
+                takeTurns(backlogs, time);
+            }
+            if (findings.all().isEmpty()
+                    && coverage.of(Coverage.Count.TRACES) + coverage.of(Coverage.Count.SCENARIOS) == 0
+                    && problems.isEmpty()) {
+                problems.add("nothing was checked");
+            }
+        } catch (ToolException e) {
+            problem(e);
+        }
+        return result();
+    }
+
+    private List<Backlog> plan(List<Source> sources) {
+        Assignment assignment = new Assignment(
+                spec, target, options.seed(), examiner.worker().greeting().inProcess());
+        List<Backlog> backlogs = new ArrayList<>();
+        for (Source source : sources.stream()
+                .filter(source -> options.engines().contains(source.engine()))
+                .toList()) {
+            Optional<String> missing = source.unsupported(assignment);
+            if (missing.isPresent()) {
+                unsupported.put(source.engine(), missing.get());
+                continue;
+            }
+            List<Batch> standard = source.standard(assignment);
+            planned +=
+                    (standard.size() + options.shard().count() - options.shard().index())
+                            / options.shard().count();
+            Stream<Batch> deeper = options.time() == null ? Stream.of() : source.deeper(assignment);
+            backlogs.add(
+                    new Backlog(source.engine(), options.shard().select(Stream.concat(standard.stream(), deeper))));
+        }
+        return backlogs;
+    }
+
+    private void takeTurns(List<Backlog> backlogs, Duration time) {
+        Instant end = start.plus(time);
+        Deque<Backlog> waiting = new ArrayDeque<>(backlogs);
+        Duration share = time.dividedBy(Math.max(1, backlogs.size()));
+        while (!waiting.isEmpty() && !stopped && Instant.now().isBefore(end)) {
+            Backlog backlog = waiting.remove();
+            Instant deadline = Collections.min(List.of(end, Instant.now().plus(share)));
+            drain(backlog, Collections.min(List.of(deadline, Instant.now().plus(TURN))), deadline);
+            if (backlog.batches().hasNext()) {
+                waiting.add(backlog);
+            }
+        }
+    }
+
+    /** Starts batches until {@code lastStart}, and waits for them. */
+    private void drain(Backlog backlog, Instant lastStart, @Nullable Instant deadline) {
+        Deque<Pending> pending = new ArrayDeque<>();
+        while (!stopped
+                && Instant.now().isBefore(lastStart)
+                && backlog.batches().hasNext()) {
+            Batch batch = backlog.batches().next();
+            while (!pending.isEmpty()
+                    && pending.size()
+                            >= Math.min(
+                                    width(batch),
+                                    width(pending.element().order().batch()))) {
+                take(backlog, pending.remove());
+            }
+            pending.add(submit(batch, deadline));
+        }
+        pending.forEach(next -> take(backlog, next));
+    }
+
+    /** One more than there are workers, so that none idles while the oldest batch is awaited. */
+    private int width(Batch batch) {
+        return batch.isExclusive() ? exclusiveCrew.size() : crew.size() + 1;
+    }
+
+    private Pending submit(Batch batch, @Nullable Instant deadline) {
+        Order order = new Order(batch, target.level(), List.copyOf(hangs), Order.PATIENCE, deadline);
+        return new Pending(
+                order,
+                stopped ? new CompletableFuture<>() : (batch.isExclusive() ? exclusiveCrew : crew).submit(order));
+    }
+
+    private void take(Backlog backlog, Pending pending) {
+        if (stopped) {
+            return;
+        }
+        Harvest harvest;
+        try {
+            harvest = pending.harvest().join();
+        } catch (CompletionException e) {
+            problem(requireNonNull(e.getCause()));
+            return;
+        }
+        Effort effort = options.time() == null ? Effort.QUICK : Effort.DEEP;
+        harvest.reported().forEach(this::record);
+        for (Failure failure : harvest.failures()) {
+            if (!stopped && findings.admit(failure)) {
+                record(examiner.shrink(failure, effort));
+            }
+        }
+        if (harvest.cutShort()) {
+            resume(backlog, pending.order(), harvest);
+            return;
+        }
+        coverage.add(harvest.coverage());
+        searches.addAll(harvest.searches());
+        Duration time = options.time();
+        listener.progressed(
+                backlog.engine(),
+                Math.min(
+                        1,
+                        time == null
+                                ? (double) ++done / planned
+                                : (double) elapsed().toMillis() / time.toMillis()),
+                coverage);
+    }
+
+    /** Shrinks the trace that cost a worker, and runs its batch again without the traces like it. */
+    private void resume(Backlog backlog, Order order, Harvest harvest) {
+        if (!(harvest.last() instanceof Failure failure)) {
+            problem(new ToolException("a worker was lost in a trace that the model could not judge"));
+            return;
+        }
+        if (hangs.stream().noneMatch(failure.kinds()::containsAll)) {
+            Failure shrunk = examiner.shrink(failure, Effort.QUICK);
+            record(shrunk);
+            // The shrinker may have brought in operations that the first trace lacks.
+            hangs.add(
+                    failure.kinds().containsAll(shrunk.kinds())
+                            ? shrunk.kinds()
+                            : shrunk.kinds().stream()
+                                    .filter(failure.kinds()::contains)
+                                    .collect(Collectors.toSet()));
+        }
+        if (hangs.size() > MOST_DISTINCT_HANGS) {
+            problem(new ToolException(
+                    "the search stopped after " + hangs.size() + " different traces each cost a worker"));
+        } else {
+            take(backlog, submit(order.batch(), order.deadline()));
+        }
+    }
+
+    private void record(Failure failure) {
+        if (findings.add(failure)) {
+            listener.found(failure);
+            if (options.failFast() && !options.known().contains(failure.id())) {
+                stopped = true;
+            }
+        }
+    }
+
+    private void problem(Throwable cause) {
+        if (!stopped) {
+            problems.add(String.valueOf(cause.getMessage()));
+            stopped = true;
+        }
+    }
+
+    private Duration elapsed() {
+        return Duration.between(start, Instant.now());
+    }
+
+    private Result result() {
+        return new Result(
+                spec.label(),
+                target,
+                options,
+                coverage,
+                findings.all(),
+                List.copyOf(searches),
+                new TreeMap<>(unsupported),
+                List.copyOf(problems),
+                elapsed());
+    }
+
+    /** Stops the run from another thread, and returns what it had found. */
+    public Result interrupt() {
+        problem(new ToolException("the run was interrupted"));
+        close();
+        return result();
+    }
+
+    @Override
+    public void close() {
+        crew.close();
+        exclusiveCrew.close();
+        examiner.close();
+    }
+}

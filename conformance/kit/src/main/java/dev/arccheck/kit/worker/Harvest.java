@@ -1,0 +1,26 @@
+package dev.arccheck.kit.worker;
+
+import dev.arccheck.kit.engine.Search;
+import dev.arccheck.kit.judge.Coverage;
+import dev.arccheck.kit.judge.Failure;
+import dev.arccheck.kit.judge.Verdict;
+import java.io.Serializable;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a batch came to.
+ *
+ * @param failures the smallest of each symptom
+ * @param reported failures that cannot be run again, and so cannot be shrunk
+ * @param last the verdict on the last trace
+ * @param cutShort whether that trace hung or ended the worker, so that the rest of the batch did not run
+ */
+public record Harvest(
+        Coverage coverage,
+        List<Failure> failures,
+        List<Failure> reported,
+        List<Search> searches,
+        @Nullable Verdict last,
+        boolean cutShort)
+        implements Serializable {}

@@ -1,0 +1,30 @@
+package dev.arccheck.kit.worker;
+
+import dev.arccheck.kit.engine.Batch;
+import dev.arccheck.spec.Level;
+import java.io.Serializable;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a worker is sent.
+ *
+ * @param avoid the kinds of operation in each hang found so far; a trace that has them all is left out
+ * @param patience how long one call may take before it counts as a hang
+ * @param deadline when to stop between traces, if the run has a time limit
+ */
+public record Order(
+        Batch batch,
+        Level level,
+        List<Set<String>> avoid,
+        Duration patience,
+        @Nullable Instant deadline) implements Serializable {
+    public static final Duration PATIENCE = Duration.ofSeconds(2);
+
+    public static Order of(Batch batch, Level level) {
+        return new Order(batch, level, List.of(), PATIENCE, null);
+    }
+}

@@ -1,0 +1,123 @@
+package dev.arccheck.kit.worker;
+
+import dev.arccheck.kit.engine.Bench;
+import dev.arccheck.kit.engine.Replay;
+import dev.arccheck.kit.engine.Search;
+import dev.arccheck.kit.judge.Coverage;
+import dev.arccheck.kit.judge.Coverage.Count;
+import dev.arccheck.kit.judge.Failure;
+import dev.arccheck.kit.judge.Judge;
+import dev.arccheck.kit.judge.Verdict;
+import dev.arccheck.kit.target.Descriptor;
+import dev.arccheck.kit.target.Effort;
+import dev.arccheck.kit.target.Progress;
+import dev.arccheck.kit.target.Target;
+import dev.arccheck.spec.history.Event;
+import dev.arccheck.spec.history.Outcome;
+import dev.arccheck.spec.trace.Step;
+import dev.arccheck.spec.trace.Trace;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** One order being carried out inside a worker. */
+final class Session implements Bench {
+    /** Each call of a bulk step or a drain may take this long, on top of the order's patience. */
+    private static final Duration PER_CALL = Duration.ofNanos(2_000);
+
+    private static final class TimeUp extends RuntimeException {}
+
+    private final Order order;
+    private final Descriptor descriptor;
+    private final Coverage coverage = new Coverage();
+    private final Judge judge;
+    private final Map<String, Failure> failures = new LinkedHashMap<>();
+    private final List<Failure> reported = new ArrayList<>();
+    private final List<Search> searches = new ArrayList<>();
+    private @Nullable Verdict last;
+    private volatile Trace current = Trace.of(List.of());
+
+    Session(Target target, Order order) {
+        this.order = order;
+        descriptor = target.descriptor().at(order.level());
+        judge = new Judge(target, order.level(), coverage);
+    }
+
+    Harvest run() {
+        try {
+            order.batch().run(this);
+        } catch (TimeUp expected) {
+            // What was done by then is the harvest.
+        }
+        return harvest(false);
+    }
+
+    /** The harvest of a batch whose current trace will never finish. */
+    Harvest cutShort(Progress progress, Outcome outcome, String detail) {
+        List<Event> history = progress.historySoFar();
+        history.removeIf(Objects::isNull);
+        history.add(new Event.End(
+                history.isEmpty() ? 0 : history.get(history.size() - 1).thread(), outcome, detail));
+        last = judge.judgeCutShort(current, history);
+        return harvest(true);
+    }
+
+    private Harvest harvest(boolean cutShort) {
+        return new Harvest(coverage, List.copyOf(failures.values()), reported, searches, last, cutShort);
+    }
+
+    Duration patience() {
+        long calls = current.allSteps().stream()
+                .mapToLong(step -> step instanceof Step.Call call ? call.times() : 0)
+                .sum();
+        return order.patience().plus(PER_CALL.multipliedBy(calls));
+    }
+
+    @Override
+    public Verdict judge(Trace trace, Effort effort) {
+        if (order.deadline() != null && Instant.now().isAfter(order.deadline())) {
+            throw new TimeUp();
+        }
+        if (order.avoid().stream().anyMatch(kinds -> Failure.kinds(trace).containsAll(kinds))) {
+            coverage.add(Count.AVOIDED, 1);
+            return new Verdict.Inconclusive("it may hang as an earlier trace did");
+        }
+        current = trace;
+        Verdict verdict = judge.judge(trace, effort);
+        last = verdict;
+        if (verdict instanceof Failure failure) {
+            // Traces given by name are each worth keeping; of generated ones, the smallest of a kind is.
+            String key = order.batch() instanceof Replay ? failure.id() : failure.symptom();
+            failures.merge(
+                    key,
+                    failure,
+                    (old, fresh) -> fresh.trace().size() < old.trace().size() ? fresh : old);
+        }
+        return verdict;
+    }
+
+    @Override
+    public Descriptor target() {
+        return descriptor;
+    }
+
+    @Override
+    public void report(Failure failure) {
+        reported.add(failure);
+    }
+
+    @Override
+    public void bounded(Search search) {
+        searches.add(search);
+    }
+
+    @Override
+    public Coverage coverage() {
+        return coverage;
+    }
+}

@@ -1,0 +1,164 @@
+package dev.arccheck.kit.worker;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.arccheck.kit.target.SetupException;
+import dev.arccheck.kit.target.TargetSpec;
+import dev.arccheck.kit.target.ToolException;
+import java.io.File;
+import java.io.IOException;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The parent's handle on a worker JVM, which it starts on first use and again after each loss. */
+public final class Worker implements AutoCloseable {
+    private static final Duration TO_OPEN = Duration.ofMinutes(2);
+
+    /** The worker's own watchdog reports a call that hangs. This is for a worker that has stopped altogether. */
+    private static final Duration TO_ANSWER = Duration.ofMinutes(30);
+
+    private static final List<String> FLAGS = List.of(
+            "-XX:+UseSerialGC",
+            "-Xms256m",
+            "-XX:-UsePerfData",
+            // Lincheck attaches an agent to its own JVM.
+            "-XX:+EnableDynamicAgentLoading",
+            // A message that names the exception's origin is the same in every run.
+            "-XX:-OmitStackTraceInFastThrow",
+            // Standard output carries the replies.
+            "-XX:+DisplayVMOutputToStderr",
+            "-Xlog:disable",
+            "-XX:-PrintWarnings");
+
+    private record Link(Process process, ObjectOutputStream out, ObjectInputStream in, Greeting greeting) {}
+
+    private final TargetSpec spec;
+    private volatile @Nullable Process process;
+    private volatile boolean closed;
+    private @Nullable Link link;
+
+    public Worker(TargetSpec spec) {
+        this.spec = spec;
+    }
+
+    /**
+     * What the target says about itself.
+     *
+     * @throws SetupException if it cannot be opened
+     */
+    public Greeting greeting() {
+        return link().greeting();
+    }
+
+    public Harvest run(Order order) {
+        Link current = link();
+        Harvest harvest = (Harvest) exchange(current.process(), current.out(), current.in(), order, TO_ANSWER);
+        if (harvest.cutShort()) {
+            stop();
+        }
+        return harvest;
+    }
+
+    private Link link() {
+        Link current = link;
+        if (current != null && current.process().isAlive()) {
+            return current;
+        }
+        try {
+            Process started = start();
+            ObjectOutputStream out = new ObjectOutputStream(started.getOutputStream());
+            ObjectInputStream in = new ObjectInputStream(started.getInputStream());
+            current = new Link(started, out, in, (Greeting) exchange(started, out, in, spec, TO_OPEN));
+        } catch (IOException e) {
+            stop();
+            throw new ToolException("a worker JVM did not start", e);
+        }
+        link = current;
+        return current;
+    }
+
+    private synchronized Process start() throws IOException {
+        if (closed) {
+            throw new ToolException("the run was stopped");
+        }
+        List<String> command = new ArrayList<>(
+                List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
+        command.addAll(FLAGS);
+        if (Runtime.version().feature() >= 24) {
+            command.add("--sun-misc-unsafe-memory-access=allow");
+        }
+        String classPath = Stream.concat(spec.classPath().stream(), Stream.of(System.getProperty("java.class.path")))
+                .collect(joining(File.pathSeparator));
+        Collections.addAll(command, "-cp", classPath, WorkerMain.class.getName());
+        Process started = new ProcessBuilder(command)
+                .redirectError(ProcessBuilder.Redirect.INHERIT)
+                .start();
+        process = started;
+        return started;
+    }
+
+    @SuppressWarnings("BanSerializableRead") // our own child is the only writer
+    private Object exchange(
+            Process child, ObjectOutputStream out, ObjectInputStream in, Object message, Duration limit) {
+        CompletableFuture<Void> answered = new CompletableFuture<>();
+        Future<?> unused = answered.orTimeout(limit.toSeconds(), TimeUnit.SECONDS)
+                .whenComplete((nothing, late) -> {
+                    if (late != null) {
+                        child.destroyForcibly();
+                    }
+                });
+        try {
+            out.writeObject(message);
+            out.reset();
+            out.flush();
+            Object reply = in.readObject();
+            if (reply instanceof RuntimeException failure) {
+                throw failure;
+            }
+            return reply;
+        } catch (IOException | ClassNotFoundException e) {
+            stop();
+            String fate = answered.isCompletedExceptionally()
+                    ? "gave no answer in " + limit.toMinutes() + " minutes"
+                    : "ended unexpectedly (" + e + ")";
+            throw message instanceof TargetSpec && !closed
+                    ? new SetupException("the JVM that was opening the target " + fate)
+                    : new ToolException("a worker JVM " + fate);
+        } finally {
+            answered.complete(null);
+        }
+    }
+
+    private void stop() {
+        Process current = process;
+        if (current != null) {
+            List<ProcessHandle> descendants = current.descendants().toList();
+            // A worker that is asked to end closes its target, which may have files to remove.
+            current.destroy();
+            if (current.onExit()
+                    .completeOnTimeout(current, 2, TimeUnit.SECONDS)
+                    .join()
+                    .isAlive()) {
+                current.destroyForcibly().onExit().join();
+            }
+            descendants.forEach(ProcessHandle::destroyForcibly);
+        }
+    }
+
+    /** It may be called from any thread, and ends an exchange in progress. */
+    @Override
+    public synchronized void close() {
+        closed = true;
+        stop();
+    }
+}
