@@ -11,6 +11,7 @@ import dev.arccheck.kit.exhaustive.Exhaustive;
 import dev.arccheck.kit.generate.Generated;
 import dev.arccheck.kit.judge.Coverage;
 import dev.arccheck.kit.judge.Failure;
+import dev.arccheck.kit.race.Races;
 import dev.arccheck.kit.stored.Stored;
 import dev.arccheck.kit.target.Descriptor;
 import dev.arccheck.kit.target.Effort;
@@ -92,7 +93,7 @@ public final class Check implements AutoCloseable {
 
     /** The kit's own sources. */
     public static List<Source> sources() {
-        return List.of(new Stored(), new Generated(), new Exhaustive());
+        return List.of(new Stored(), new Generated(), new Exhaustive(), new Races());
     }
 
     public static Result run(TargetSpec spec, Options options, List<Source> sources) {

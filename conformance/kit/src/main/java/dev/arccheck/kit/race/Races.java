@@ -1,0 +1,67 @@
+package dev.arccheck.kit.race;
+
+import dev.arccheck.kit.engine.Assignment;
+import dev.arccheck.kit.engine.Batch;
+import dev.arccheck.kit.engine.Engine;
+import dev.arccheck.kit.engine.Replay;
+import dev.arccheck.kit.engine.Source;
+import dev.arccheck.kit.target.Descriptor;
+import dev.arccheck.kit.target.Effort;
+import dev.arccheck.spec.runtime.Capability;
+import dev.arccheck.spec.trace.Trace;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Race scenarios, as work for a run. */
+public final class Races implements Source {
+    private static final int SCENARIOS_IN_BATCH = 6;
+    private static final int GENERATED_BY_DEFAULT = 6;
+
+    @Override
+    public Engine engine() {
+        return Engine.CONCURRENT;
+    }
+
+    @Override
+    public Optional<String> unsupported(Assignment assignment) {
+        return assignment.target().has(Capability.THREADS) && !assignment.inProcess()
+                ? Optional.empty()
+                : Optional.of(Capability.THREADS.toString());
+    }
+
+    @Override
+    public List<Batch> standard(Assignment assignment) {
+        Descriptor target = assignment.target();
+        List<Trace> traces = Stream.of(
+                        Scenarios.crossings(target).stream(),
+                        Scenarios.crowds(target).stream(),
+                        Scenarios.generated(target, assignment.seed()).limit(GENERATED_BY_DEFAULT))
+                .flatMap(Function.identity())
+                .toList();
+        return quickly(traces, assignment).toList();
+    }
+
+    /** The rest of the matrix, then all of it under more schedules, and then longer scenarios without end. */
+    @Override
+    public Stream<Batch> deeper(Assignment assignment) {
+        Descriptor target = assignment.target();
+        List<Trace> crossings = Scenarios.crossings(target);
+        List<Trace> rest = Scenarios.matrix(target).stream()
+                .filter(trace -> !crossings.contains(trace))
+                .toList();
+        Stream<Trace> deep = Stream.concat(
+                Stream.concat(crossings.stream(), rest.stream()), Scenarios.generated(target, assignment.seed()));
+        return Stream.concat(
+                quickly(rest, assignment),
+                deep.map(trace -> new Replay(List.of(trace), Effort.DEEP, assignment.inProcess())));
+    }
+
+    private static Stream<Batch> quickly(List<Trace> traces, Assignment assignment) {
+        return IntStream.iterate(0, from -> from < traces.size(), from -> from + SCENARIOS_IN_BATCH)
+                .mapToObj(from -> List.copyOf(traces.subList(from, Math.min(traces.size(), from + SCENARIOS_IN_BATCH))))
+                .map(batch -> new Replay(batch, Effort.QUICK, assignment.inProcess()));
+    }
+}

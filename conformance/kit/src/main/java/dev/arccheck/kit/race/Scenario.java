@@ -1,0 +1,102 @@
+package dev.arccheck.kit.race;
+
+import dev.arccheck.kit.target.Descriptor;
+import dev.arccheck.model.validity.Ownership;
+import dev.arccheck.spec.trace.InvalidTraceException;
+import dev.arccheck.spec.trace.Op;
+import dev.arccheck.spec.trace.Step;
+import dev.arccheck.spec.trace.Trace;
+import dev.arccheck.spec.trace.TraceParser;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Threads that set out from one start. */
+record Scenario(Start start, List<List<Act>> threads) {
+    private static final int MOST_REFERENCES = 8;
+
+    /** A name that the acts share, and the step that makes it if one of them or the start mentions it. */
+    private record Prop(String name, String step) {
+        boolean isMentionedIn(String text) {
+            return Pattern.compile("\\b" + name + "\\b").matcher(text).find();
+        }
+
+        boolean isMadeIn(String text) {
+            return Pattern.compile("(alloc|allocBeside|initWeak) " + name + "\\b")
+                    .matcher(text)
+                    .find();
+        }
+    }
+
+    /** Each comes before those that it needs. */
+    private static final List<Prop> PROPS = List.of(
+            new Prop("v", "initWeak v b"),
+            new Prop("x", "initWeak x a"),
+            new Prop("w", "initWeak w a"),
+            new Prop("o", "alloc o ivars"),
+            new Prop("b", "alloc b"));
+
+    /** One act a thread. The order of the threads says nothing, so it is always the same. */
+    static Scenario of(Start start, Act... acts) {
+        return new Scenario(start, Stream.of(acts).sorted().map(List::of).toList());
+    }
+
+    /** The trace, unless it would break the rules of ownership or need what the target lacks. */
+    Optional<Trace> on(Descriptor target) {
+        return IntStream.rangeClosed(1, MOST_REFERENCES)
+                .mapToObj(fewest -> start.count().reach(target, fewest))
+                .distinct()
+                .map(count -> TraceParser.parse(text(count, target)))
+                .filter(Scenario::isValid)
+                .findFirst()
+                .filter(trace -> suits(trace, target))
+                .map(Trace::numbered);
+    }
+
+    private String text(String count, Descriptor target) {
+        StringBuilder parallel = new StringBuilder("parallel {");
+        int serial = 0;
+        for (List<Act> thread : threads) {
+            parallel.append("thread {");
+            for (Act act : thread) {
+                parallel.append(act.steps(++serial)).append(';');
+            }
+            parallel.append('}');
+        }
+        // The clean-up presets a preset count again, which would hide a count that the race lost.
+        boolean recount = count.startsWith(Op.PRESET_COUNT.toString()) && target.supports(Op.RETAIN_COUNT);
+        String rest = parallel + (recount ? "}; retainCount a" : "}");
+
+        String before = "";
+        String after = "";
+        for (Prop prop : PROPS) {
+            if (prop.isMentionedIn(before + start.setUp())) {
+                before = prop.isMadeIn(start.setUp()) ? before : prop.step() + ";" + before;
+            } else if (prop.isMentionedIn(after + rest)) {
+                after = prop.step() + ";" + after;
+            }
+        }
+        return String.join(";", "alloc a " + start.traits(), before, start.setUp(), after, count, rest);
+    }
+
+    private static boolean isValid(Trace trace) {
+        try {
+            Ownership.check(trace);
+            return true;
+        } catch (InvalidTraceException refused) {
+            return false;
+        }
+    }
+
+    private static boolean suits(Trace trace, Descriptor target) {
+        return Ownership.check(trace)
+                        .unmetBy(target.level(), target.capabilities())
+                        .isEmpty()
+                && trace.allSteps().stream()
+                        .allMatch(step -> !(step instanceof Step.Call call)
+                                || (target.supports(call.op())
+                                        && call.traits().stream().allMatch(target::supports)));
+    }
+}

@@ -1,0 +1,74 @@
+package dev.arccheck.kit.race;
+
+import dev.arccheck.kit.target.Descriptor;
+import dev.arccheck.spec.trace.Trace;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
+
+/** The families of scenarios, as valid traces that a target can run. */
+public final class Scenarios {
+    private Scenarios() {}
+
+    /** At each boundary, each act that crosses it against every act that it conflicts with. */
+    public static List<Trace> crossings(Descriptor target) {
+        return atEachStart(
+                target,
+                (conflict, start) -> start.crossings().stream()
+                        .flatMap(crossing -> conflict.acts().stream().map(act -> Scenario.of(start, crossing, act))));
+    }
+
+    /** At each boundary, three threads: its first crossing, and two more that do the same or a conflicting act. */
+    static List<Trace> crowds(Descriptor target) {
+        return atEachStart(
+                target,
+                (conflict, start) -> start.crossings().stream()
+                        .limit(1)
+                        .map(crossing -> Scenario.of(start, crossing, crossing, crossing)));
+    }
+
+    /** Each conflicting pair at each boundary. */
+    static List<Trace> matrix(Descriptor target) {
+        return atEachStart(
+                target,
+                (conflict, start) -> conflict.acts().stream()
+                        .flatMap(one -> conflict.acts().stream().map(other -> Scenario.of(start, one, other))));
+    }
+
+    /** Endless longer scenarios: two threads of up to three acts, or three of up to two. */
+    static Stream<Trace> generated(Descriptor target, long seed) {
+        SplittableRandom random = new SplittableRandom(seed);
+        return Stream.generate(() -> draw(random)).flatMap(scenario -> scenario.on(target).stream());
+    }
+
+    private static Scenario draw(SplittableRandom random) {
+        Conflict conflict = pick(random, Conflict.ALL);
+        int threads = random.nextInt(3) == 0 ? 3 : 2;
+        return new Scenario(
+                pick(random, conflict.starts()),
+                Stream.generate(() -> Stream.generate(() -> drawAct(random, conflict))
+                                .limit(1L + random.nextInt(5 - threads))
+                                .toList())
+                        .limit(threads)
+                        .toList());
+    }
+
+    /** One act in four comes from any conflict, since features that are sound apart may not be together. */
+    private static Act drawAct(SplittableRandom random, Conflict conflict) {
+        return pick(random, random.nextInt(4) == 0 ? List.of(Act.values()) : conflict.acts());
+    }
+
+    private static <T> T pick(SplittableRandom random, List<T> choices) {
+        return choices.get(random.nextInt(choices.size()));
+    }
+
+    private static List<Trace> atEachStart(Descriptor target, BiFunction<Conflict, Start, Stream<Scenario>> family) {
+        return Conflict.ALL.stream()
+                .flatMap(conflict -> conflict.starts().stream().flatMap(start -> family.apply(conflict, start)))
+                .distinct()
+                .flatMap(scenario -> scenario.on(target).stream())
+                .distinct()
+                .toList();
+    }
+}
