@@ -84,6 +84,8 @@
           <configuration>
             <systemPropertyVariables>
               <arccheck.root>${maven.multiModuleProjectDirectory}</arccheck.root>
+              <!-- Otherwise jqwik leaves a file in each module that has it on the class path. -->
+              <jqwik.database />
             </systemPropertyVariables>
           </configuration>
         </plugin>

@@ -1,0 +1,88 @@
+package dev.arccheck.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.arccheck.kit.judge.Coverage;
+import dev.arccheck.kit.judge.Failure;
+import dev.arccheck.kit.judge.Judge;
+import dev.arccheck.kit.judge.Verdict;
+import dev.arccheck.kit.jvm.JvmTarget;
+import dev.arccheck.kit.report.FailureText;
+import dev.arccheck.kit.stored.Stored;
+import dev.arccheck.kit.target.Effort;
+import dev.arccheck.model.exact.Boundary;
+import dev.arccheck.model.validity.Ownership;
+import dev.arccheck.reference.ReferenceProvider;
+import dev.arccheck.spec.Claim;
+import dev.arccheck.spec.Level;
+import dev.arccheck.spec.Profile;
+import dev.arccheck.spec.Release;
+import dev.arccheck.spec.Rule;
+import dev.arccheck.spec.trace.Op;
+import dev.arccheck.spec.trace.Step;
+import dev.arccheck.spec.trace.Trace;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** The stored traces state their own expectations, so a pass here checks the model as well as the reference. */
+class StoredTracesTest {
+    private static final Map<String, Trace> TRACES = Stored.all();
+    private static final Set<Rule> ABOUT_RACES = EnumSet.of(Rule.RACE_LINEARIZABLE, Rule.LOCK_OWNER);
+
+    @ParameterizedTest
+    @MethodSource("dev.arccheck.spec.Profile#all")
+    void passAtEveryLevelAndReachEveryRuleAndBoundary(Profile profile) {
+        Coverage coverage = new Coverage();
+        List<String> complaints = new ArrayList<>();
+        for (Level level : Level.values()) {
+            Judge judge = new Judge(new JvmTarget(new ReferenceProvider(profile)), level, coverage);
+            TRACES.forEach((name, trace) -> {
+                if (!trace.isConcurrent()
+                        && trace.scope().admits(Claim.layout(profile).at(level))) {
+                    Verdict verdict = judge.judge(trace.numbered(), Effort.QUICK);
+                    if (!(verdict instanceof Verdict.Passed)) {
+                        complaints.add(name + " at " + level + ": " + describe(verdict, trace));
+                    }
+                }
+            });
+        }
+        assertThat(complaints).isEmpty();
+
+        boolean coalesces = profile.release() == Release.OBJC4_951_1;
+        assertThat(Stream.of(Rule.values()).filter(rule -> coverage.of(rule) == 0 && !ABOUT_RACES.contains(rule)))
+                .as("rules that no trace exercises")
+                .isEqualTo(coalesces ? List.of() : List.of(Rule.POOL_COALESCING));
+        assertThat(Stream.of(Boundary.values()).filter(boundary -> coverage.of(boundary) == 0))
+                .as("boundaries that no trace crosses")
+                .isEqualTo(coalesces ? List.of() : List.of(Boundary.COALESCING));
+    }
+
+    @Test
+    void eachIsValidAndIsMeantForSomeProfile() {
+        assertThat(TRACES).allSatisfy((name, trace) -> {
+            assertThat(trace.scope().level().includes(Ownership.check(trace).level()))
+                    .as("%s states the level that it needs", name)
+                    .isTrue();
+            assertThat(Profile.all()).as(name).anyMatch(profile -> trace.scope().admits(Claim.layout(profile)));
+        });
+    }
+
+    @Test
+    void useEveryOperation() {
+        assertThat(TRACES.values().stream()
+                        .flatMap(trace -> trace.allSteps().stream())
+                        .flatMap(step -> step instanceof Step.Call call ? Stream.of(call.op()) : Stream.of()))
+                .contains(Op.values());
+    }
+
+    private static String describe(Verdict verdict, Trace trace) {
+        return verdict instanceof Failure failure ? FailureText.of(failure, trace.toString()) : verdict.toString();
+    }
+}
