@@ -1,5 +1,8 @@
 package dev.arccheck.spec.trace;
 
+import java.util.Arrays;
+import java.util.regex.Matcher;
+import org.jspecify.annotations.Nullable;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -10,6 +13,10 @@ import java.util.regex.Pattern;
 public final class Unroller {
     private static final Pattern INDEX = Pattern.compile("\\[([a-zA-Z]+)(?:\\+([0-9]+))?]");
 
+    /** Some text of a name, and the index that follows it if one does. */
+    private record Part(String text, @Nullable String index, int offset) {}
+
+    private final Map<String, List<Part>> templates = new HashMap<>();
     private final Map<String, Integer> indices = new HashMap<>();
 
     private Unroller() {}
@@ -74,12 +81,12 @@ public final class Unroller {
     }
 
     private Step.Call resolve(Step.Call call) {
-        Step.Call resolved = call;
+                Step.Call resolved = call;
         for (String operand : call.operands()) {
             if (isIndexed(operand)) {
-                resolved = call.withOperands(call.operands().stream()
-                        .map(name -> resolve(name, call))
-                        .toList());
+                String[] operands = new String[call.operands().size()];
+                Arrays.setAll(operands, i -> resolve(call.operand(i), call));
+                resolved = call.withOperands(List.of(operands));
                 break;
             }
         }
@@ -88,19 +95,35 @@ public final class Unroller {
     }
 
     private static boolean isIndexed(String name) {
-        return name.endsWith("]");
+        return name.charAt(name.length() - 1) == ']';
     }
 
     private String resolve(String name, Step step) {
-        return !isIndexed(name)
-                ? name
-                : INDEX.matcher(name).replaceAll(match -> {
-                    Integer index = indices.get(match.group(1));
-                    if (index == null) {
-                        throw new InvalidTraceException(
-                                step.line(), "no enclosing repeat has the index " + match.group(1));
-                    }
-                    return "[" + (index + (match.group(2) == null ? 0 : Integer.parseInt(match.group(2)))) + "]";
-                });
+        if (!isIndexed(name)) {
+            return name;
+        }
+        StringBuilder resolved = new StringBuilder();
+        for (Part part : templates.computeIfAbsent(name, Unroller::split)) {
+            resolved.append(part.text());
+            if (part.index() != null) {
+                Integer value = indices.get(part.index());
+                if (value == null) {
+                    throw new InvalidTraceException(step.line(), "no enclosing repeat has the index " + part.index());
+                }
+                resolved.append('[').append(value + part.offset()).append(']');
+            }
+        }
+        return resolved.toString();
+    }
+
+    private static List<Part> split(String name) {
+        List<Part> parts = new ArrayList<>();
+        Matcher index = INDEX.matcher(name);
+        int end = 0;
+        for (; index.find(); end = index.end()) {
+            parts.add(new Part(name.substring(end, index.start()), index.group(1), index.group(2) == null ? 0 : Integer.parseInt(index.group(2))));
+        }
+        parts.add(new Part(name.substring(end), null, 0));
+        return parts;
     }
 }

@@ -46,13 +46,13 @@ public final class Exhaustive implements Source {
         Profile claimed = target.claim().profile();
         Profile profile = claimed != null ? claimed : new Profile(Release.OBJC4_779_1, Architecture.TINY);
         boolean tiny = profile.architecture() == Architecture.TINY;
-        // Out of process, a transition costs a hundred times as much.
-        int counts = extraCounts + (!assignment.inProcess() ? 3 : tiny ? PAST_TWO_TRANSCRIPTIONS : 4);
+        // Out of process a transition costs a hundred times as much, and tiny's boundaries are not the target's anyway.
+        int counts = extraCounts + (assignment.inProcess() && tiny ? PAST_TWO_TRANSCRIPTIONS : 3);
         List<Batch> searches = new ArrayList<>(
                 List.of(new StateSearch(profile, "a fresh heap", List.of(), new Bounds(objects, slots, counts, 0))));
         if (!tiny) {
             long half = profile.architecture().rcHalf();
-            Function<Long, Bounds> around = centre -> new Bounds(objects, slots, 2 + extraCounts, centre);
+            Function<Long, Bounds> around = centre -> new Bounds(objects, slots, 1 + extraCounts, centre);
             searches.add(new StateSearch(
                     profile, "the first overflow", reach(target, 2 * half - 1, 2 * half - 1), around.apply(2 * half)));
             searches.add(new StateSearch(

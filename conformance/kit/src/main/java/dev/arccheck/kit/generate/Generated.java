@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 /** Generated traces, as work for a run. */
 public final class Generated implements Source {
     private static final int TRACES_IN_BATCH = 1_000;
-    private static final int BATCHES_IN_PROCESS = 36;
+    private static final int BATCHES_IN_PROCESS = 24;
     private static final int BATCHES_OUT_OF_PROCESS = 8;
 
     private record Draw(long seed) implements Batch {

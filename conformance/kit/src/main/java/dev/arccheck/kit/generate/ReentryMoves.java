@@ -1,5 +1,7 @@
 package dev.arccheck.kit.generate;
 
+import dev.arccheck.spec.Release;
+import static java.util.Objects.requireNonNull;
 import dev.arccheck.spec.runtime.Ivars;
 import dev.arccheck.spec.runtime.Policy;
 import dev.arccheck.spec.trace.Callback;
@@ -118,13 +120,18 @@ final class ReentryMoves {
                     List.of(Call.of(op, owner, "j", late, OwnerMoves.policy(scene))
                             .asMisuse()),
                     List.of(Call.of(Op.RELEASE, value), Call.of(Op.RELEASE, owner)));
-        } else {
-            String object = scene.owned();
+        } else if (op == Op.RELEASE || poolSkipsTheDying(scene)) {
+            String object = op == Op.RELEASE ? scene.owned() : scene.alloc();
             List<Step> body = new ArrayList<>(List.of(Call.of(op, object).asMisuse()));
             if (scene.target.supports(Op.RETAIN_COUNT)) {
                 body.add(Call.of(Op.RETAIN_COUNT, object));
             }
             die(scene, object, body, death(scene, object));
         }
+    }
+
+    /** In 779.1 the pool takes a dying object, and what its pop then does to freed memory is not defined. */
+    private static boolean poolSkipsTheDying(Scene scene) {
+        return requireNonNull(scene.target.claim().profile()).release() != Release.OBJC4_779_1;
     }
 }

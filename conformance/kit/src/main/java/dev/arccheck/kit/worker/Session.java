@@ -1,5 +1,7 @@
 package dev.arccheck.kit.worker;
 
+import java.util.Comparator;
+import java.util.HashMap;
 import dev.arccheck.kit.engine.Bench;
 import dev.arccheck.kit.engine.Replay;
 import dev.arccheck.kit.engine.Search;
@@ -37,6 +39,7 @@ final class Session implements Bench {
     private final Coverage coverage = new Coverage();
     private final Judge judge;
     private final Map<String, Failure> failures = new LinkedHashMap<>();
+    private final Map<String, Integer> frequency = new HashMap<>();
     private final List<Failure> reported = new ArrayList<>();
     private final List<Search> searches = new ArrayList<>();
     private @Nullable Verdict last;
@@ -68,7 +71,10 @@ final class Session implements Bench {
     }
 
     private Harvest harvest(boolean cutShort) {
-        return new Harvest(coverage, List.copyOf(failures.values()), reported, searches, last, cutShort);
+        List<Failure> commonestFirst = failures.values().stream()
+                .sorted(Comparator.comparing(failure -> -frequency.getOrDefault(failure.symptom(), 0)))
+                .toList();
+        return new Harvest(coverage, commonestFirst, reported, searches, last, cutShort);
     }
 
     Duration patience() {
@@ -91,6 +97,7 @@ final class Session implements Bench {
         Verdict verdict = judge.judge(trace, effort);
         last = verdict;
         if (verdict instanceof Failure failure) {
+            frequency.merge(failure.symptom(), 1, Integer::sum);
             // Traces given by name are each worth keeping; of generated ones, the smallest of a kind is.
             String key = order.batch() instanceof Replay ? failure.id() : failure.symptom();
             failures.merge(
