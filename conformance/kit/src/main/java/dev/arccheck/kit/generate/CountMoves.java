@@ -54,7 +54,7 @@ final class CountMoves {
     static void preset(Scene scene) {
         Op op = scene.oneOf(Op.PRESET_COUNT, Op.PRESET_COUNT_FROM_ABOVE);
         if (scene.target.supports(Trait.RAW) && scene.target.level().includes(Level.OBJC4) && scene.oneIn(4)) {
-            String object = scene.alloc(Trait.RAW);
+            String object = scene.allocWith(Trait.RAW);
             scene.add(op, object, Long.toString(Limits.COUNT - scene.between(0, 2)));
             scene.add(Call.of(Op.RETAIN, object).times(scene.between(1, 4)));
         } else {

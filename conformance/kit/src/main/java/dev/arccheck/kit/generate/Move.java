@@ -36,7 +36,7 @@ enum Move {
     READ_ASSOCIATION(Theme.ASSOCIATIONS, Op.GET_ASSOCIATED, 6, OwnerMoves::readAssociation),
     MANY_ASSOCIATIONS(Theme.ASSOCIATIONS, Op.SET_ASSOCIATED, 1, OwnerMoves::manyAssociations),
 
-    ALLOC_WITH_TRAITS(Theme.CLASSES, Op.ALLOC, 6, ObjectMoves::allocWithTraits),
+    ALLOC_WITH_TRAITS(Theme.CLASSES, Op.ALLOC, 6, ObjectMoves::unusual),
     SET_CLASS(Theme.CLASSES, Op.SET_CLASS, 4, ObjectMoves::setClass),
     INITIALIZE(Theme.CLASSES, Op.ALLOC, 1, ReentryMoves::initialize),
     IMMORTAL(Theme.IMMORTALS, Op.ALLOC, 4, ObjectMoves::immortal),

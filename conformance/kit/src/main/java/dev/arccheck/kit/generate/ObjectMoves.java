@@ -25,12 +25,13 @@ final class ObjectMoves {
         }
     }
 
-    static void allocWithTraits(Scene scene) {
-        List<Trait> traits = traits(scene, scene.oneIn(3) ? List.of(Trait.values()) : COMMON);
-        String object = scene.alloc(traits.toArray(Trait[]::new));
+    static String unusual(Scene scene) {
+        List<Trait> traits = traits(scene, scene.oneIn(4) ? List.of(Trait.values()) : COMMON);
+        String object = scene.allocWith(traits.toArray(Trait[]::new));
         if (traits.contains(Trait.IVARS)) {
             scene.withIvars.add(object);
         }
+        return object;
     }
 
     static void setClass(Scene scene) {
@@ -41,7 +42,7 @@ final class ObjectMoves {
 
     private static List<Trait> traits(Scene scene, List<Trait> choices) {
         return choices.stream()
-                .filter(trait -> scene.target.supports(trait) && scene.oneIn(trait == Trait.RAW ? 2 : choices.size()))
+                .filter(trait -> scene.target.supports(trait) && scene.oneIn(trait == Trait.RAW ? 3 : 5))
                 .toList();
     }
 

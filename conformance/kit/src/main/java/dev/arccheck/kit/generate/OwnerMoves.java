@@ -30,7 +30,7 @@ final class OwnerMoves {
 
     static String withIvars(Scene scene) {
         return scene.pick(scene.withIvars, scene::isUsable).orElseGet(() -> {
-            String owner = scene.alloc(Trait.IVARS);
+            String owner = scene.allocWith(Trait.IVARS);
             scene.withIvars.add(owner);
             return owner;
         });

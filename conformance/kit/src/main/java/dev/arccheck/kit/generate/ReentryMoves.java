@@ -56,7 +56,7 @@ final class ReentryMoves {
             scene.add(route, "v", object);
             Collections.addAll(steps, release, Call.of(route, "v", Words.NIL));
         } else if (route == Op.SET_IVAR) {
-            String owner = scene.alloc(Trait.IVARS);
+            String owner = scene.allocWith(Trait.IVARS);
             scene.add(route, owner, Words.of(Ivars.Kind.STRONG), object);
             Collections.addAll(steps, release, Call.of(Op.RELEASE, owner));
         } else if (route == Op.SET_ASSOCIATED) {
@@ -88,7 +88,7 @@ final class ReentryMoves {
         if (!scene.target.supports(Trait.UNINITIALIZED)) {
             return;
         }
-        String object = scene.alloc(Trait.UNINITIALIZED);
+        String object = scene.allocWith(Trait.UNINITIALIZED);
         scene.add(new Step.Hook(Callback.INITIALIZE, object, busyBody(scene, object), Step.NO_LINE));
         if (scene.target.supports(Op.INIT_WEAK) && !scene.oneIn(3)) {
             WeakMoves.newSlot(scene, object);
@@ -121,7 +121,7 @@ final class ReentryMoves {
                             .asMisuse()),
                     List.of(Call.of(Op.RELEASE, value), Call.of(Op.RELEASE, owner)));
         } else if (op == Op.RELEASE || poolSkipsTheDying(scene)) {
-            String object = op == Op.RELEASE ? scene.owned() : scene.alloc();
+            String object = op == Op.RELEASE ? scene.owned() : scene.allocWith();
             List<Step> body = new ArrayList<>(List.of(Call.of(op, object).asMisuse()));
             if (scene.target.supports(Op.RETAIN_COUNT)) {
                 body.add(Call.of(Op.RETAIN_COUNT, object));

@@ -156,7 +156,12 @@ final class Scene {
         return draft.ownership().openPools();
     }
 
-    String alloc(Trait... traits) {
+    /** A new object. In a trace that has classes among its themes, any object may be of an unusual one. */
+    String alloc() {
+        return nestable.contains(Move.ALLOC_WITH_TRAITS) && oneIn(2) ? ObjectMoves.unusual(this) : allocWith();
+    }
+
+    String allocWith(Trait... traits) {
         String name = fresh("o");
         add(Call.of(Op.ALLOC)
                 .withOperands(Stream.concat(Stream.of(name), Stream.of(traits).map(Words::of))

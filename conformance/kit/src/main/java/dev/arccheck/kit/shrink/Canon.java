@@ -68,23 +68,13 @@ final class Canon {
     static Trace of(Trace trace) {
         Map<String, String> names = new HashMap<>();
         Map<String, Integer> used = new HashMap<>();
-        BiConsumer<String, Operand> christen = (name, kind) -> names.computeIfAbsent(name, unused -> {
+        Trace tidy = Edit.each(trace, (i, step) -> tidy(step));
+        Edit.forEachName(tidy, (name, kind) -> names.computeIfAbsent(Edit.stem(name), unused -> {
             String letters = LETTERS.getOrDefault(kind, "abcdefgh");
             int number = used.merge(letters, 1, Integer::sum) - 1;
-            return number < letters.length()
-                    ? letters.substring(number, number + 1)
-                    : letters.substring(0, 1) + (number + 1);
-        });
-        Trace tidy = Edit.each(trace, (i, step) -> tidy(step));
-        Trace.walk(tidy.steps(), step -> {
-            if (step instanceof Step.Call call) {
-                IntStream.range(0, call.operands().size())
-                        .filter(call::names)
-                        .forEach(i -> christen.accept(
-                                Edit.stem(call.operand(i)), call.op().operand(i)));
-            }
-        });
-        return Edit.rename(tidy, (name, kind) -> names.getOrDefault(name, name));
+            return number < letters.length() ? letters.substring(number, number + 1) : letters.substring(0, 1) + (number + 1);
+        }));
+        return Edit.rename(tidy, name -> names.getOrDefault(name, name));
     }
 
     private static List<Step> tidy(Step step) {

@@ -1,5 +1,7 @@
 package dev.arccheck.kit.shrink;
 
+import java.util.function.BiConsumer;
+import java.util.function.UnaryOperator;
 import dev.arccheck.spec.trace.Op;
 import dev.arccheck.spec.trace.Operand;
 import dev.arccheck.spec.trace.Step;
@@ -33,13 +35,12 @@ final class Edit {
     }
 
     /** Renames operands, hooks' objects and expected results. An indexed name is renamed by its stem. */
-    static Trace rename(Trace trace, BiFunction<String, Operand, String> renamer) {
-        BiFunction<String, Operand, String> byStem = (name, kind) ->
-                renamer.apply(stem(name), kind) + name.substring(stem(name).length());
+    static Trace rename(Trace trace, UnaryOperator<String> renamer) {
+        UnaryOperator<String> byStem = name -> renamer.apply(stem(name)) + name.substring(stem(name).length());
         return each(trace, (i, step) -> {
             if (step instanceof Step.Hook hook) {
                 return List.of(new Step.Hook(
-                        hook.callback(), byStem.apply(hook.object(), Operand.OBJECT), hook.body(), hook.line()));
+                        hook.callback(), byStem.apply(hook.object()), hook.body(), hook.line()));
             }
             if (!(step instanceof Step.Call call)) {
                 return List.of(step);
@@ -49,7 +50,7 @@ final class Edit {
                 if (call.names(position)) {
                     operands.set(
                             position,
-                            byStem.apply(operands.get(position), call.op().operand(position)));
+                            byStem.apply(operands.get(position)));
                 }
             }
             String expected = call.expected();
@@ -57,7 +58,16 @@ final class Edit {
                     .expecting(
                             expected == null || call.op() == Op.EXPECT
                                     ? expected
-                                    : byStem.apply(expected, Operand.COUNT)));
+                                    : byStem.apply(expected)));
+        });
+    }
+
+    /** Visits the names that calls mention, in the order of the text. */
+    static void forEachName(Trace trace, BiConsumer<String, Operand> visitor) {
+        Trace.walk(trace.steps(), step -> {
+            if (step instanceof Step.Call call) {
+                IntStream.range(0, call.operands().size()).filter(call::names).forEach(i -> visitor.accept(call.operand(i), call.op().operand(i)));
+            }
         });
     }
 

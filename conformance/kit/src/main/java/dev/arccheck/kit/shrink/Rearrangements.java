@@ -1,5 +1,8 @@
 package dev.arccheck.kit.shrink;
 
+import java.util.Objects;
+import dev.arccheck.spec.trace.Operand;
+import java.util.regex.Pattern;
 import dev.arccheck.model.validity.Draft;
 import dev.arccheck.spec.trace.Op;
 import dev.arccheck.spec.trace.Step;
@@ -65,15 +68,34 @@ final class Rearrangements {
                 .map(pair -> Edit.drop(trace, (i, step) -> i == pair[0] || i == pair[1]));
     }
 
-    /** One name replaced by another, less the step that made it. */
+    /** One name replaced by another of its kind, less the step that made it. */
     static Stream<Trace> unifications(Trace trace) {
-        List<String> names = trace.allSteps().stream()
-                .flatMap(step -> Edit.names(step).stream())
-                .distinct()
-                .toList();
+        Map<String, List<Object>> kinds = new LinkedHashMap<>();
+        Edit.forEachName(trace, (name, kind) -> kinds.putIfAbsent(Edit.stem(name), List.of(kind.isObject() ? Operand.OBJECT : kind, name.endsWith("]"))));
+        List<String> names = List.copyOf(kinds.keySet());
         return pairs(names.size())
-                .map(pair -> repair(Edit.rename(
-                        trace, (name, kind) -> name.equals(names.get(pair[0])) ? names.get(pair[1]) : name)));
+                .filter(pair -> Objects.equals(kinds.get(names.get(pair[0])), kinds.get(names.get(pair[1]))))
+                .map(pair -> repair(Edit.rename(trace, name -> name.equals(names.get(pair[0])) ? names.get(pair[1]) : name)));
+    }
+
+    /** One member of a family replaced by an earlier one, so that the family can then be smaller. */
+    static Stream<Trace> earlierMembers(Trace trace) {
+        String text = trace.toString();
+        return Pattern.compile("\\w+\\[([0-9]+)]").matcher(text).results().flatMap(member -> {
+            long index = Long.parseLong(member.group(1));
+            return Quantities.reductions(index + 1).stream()
+                    .map(amount -> TraceParser.parse(text.replace(member.group(), Edit.stem(member.group()) + "[" + (index - amount) + "]")));
+        });
+    }
+
+    /** A class change folded into the alloc of its object. */
+    static Stream<Trace> births(Trace trace) {
+        return trace.allSteps().stream()
+                .flatMap(step -> step instanceof Call call && call.op() == Op.SET_CLASS ? Stream.of(call) : Stream.of())
+                .map(change -> Edit.each(trace, (i, step) -> {
+                    boolean makes = step instanceof Call call && call.op() == Op.ALLOC && call.subject().equals(change.subject());
+                    return step.equals(change) ? List.of() : List.of(makes ? change.withOp(Op.ALLOC) : step);
+                }));
     }
 
     /** One top-level step moved to another place. */
@@ -130,7 +152,7 @@ final class Rearrangements {
                 steps.add(trace.steps().get(i));
             }
         }
-        return Edit.rename(trace.withSteps(steps), (name, kind) -> members.getOrDefault(name, name));
+        return Edit.rename(trace.withSteps(steps), name -> members.getOrDefault(name, name));
     }
 
     /** Every ordered pair of different numbers below {@code size}. */

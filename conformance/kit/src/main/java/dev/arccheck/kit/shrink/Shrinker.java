@@ -76,6 +76,8 @@ public final class Shrinker {
             if (trace().size() <= SHORT && before.equals(trace())) {
                 repeatedly(Rearrangements::droppedPairs);
                 repeatedly(Rearrangements::unifications);
+repeatedly(Rearrangements::births);
+repeatedly(Rearrangements::earlierMembers);
                 repeatedly(Rearrangements::unrollings);
                 repeatedly(Rearrangements::rollings);
                 repeatedly(Rearrangements::moves);
@@ -155,16 +157,13 @@ public final class Shrinker {
     }
 
     private boolean attempt(Trace candidate) {
-        Trace canonical = Canon.of(candidate);
-        if (Canon.SMALLER.compare(canonical, trace()) >= 0
-                || !mayGoOn.getAsBoolean()
-                || !tried.add(canonical.toString())) {
+                Trace canonical = Canon.of(candidate);
+        if (Canon.SMALLER.compare(canonical, trace()) >= 0 || !mayGoOn.getAsBoolean() || !tried.add(canonical.toString())) {
             return false;
         }
         try {
-            Trace numbered = canonical.numbered();
-            Ownership.check(numbered);
-            return run(numbered);
+            Ownership.check(canonical);
+            return run(canonical.numbered());
         } catch (InvalidTraceException invalid) {
             return false;
         }

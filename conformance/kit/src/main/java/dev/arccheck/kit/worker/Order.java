@@ -15,16 +15,17 @@ import org.jspecify.annotations.Nullable;
  * @param avoid the kinds of operation in each hang found so far; a trace that has them all is left out
  * @param patience how long one call may take before it counts as a hang
  * @param deadline when to stop between traces, if the run has a time limit
+ * @param failFast whether to stop once there are enough failures to choose a small one from
  */
 public record Order(
         Batch batch,
         Level level,
         List<Set<String>> avoid,
         Duration patience,
-        @Nullable Instant deadline) implements Serializable {
+        @Nullable Instant deadline, boolean failFast) implements Serializable {
     public static final Duration PATIENCE = Duration.ofSeconds(2);
 
     public static Order of(Batch batch, Level level) {
-        return new Order(batch, level, List.of(), PATIENCE, null);
+        return new Order(batch, level, List.of(), PATIENCE, null, false);
     }
 }

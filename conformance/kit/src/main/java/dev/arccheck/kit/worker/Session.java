@@ -32,7 +32,9 @@ final class Session implements Bench {
     /** Each call of a bulk step or a drain may take this long, on top of the order's patience. */
     private static final Duration PER_CALL = Duration.ofNanos(2_000);
 
-    private static final class TimeUp extends RuntimeException {}
+    private static final int ENOUGH_FAILURES = 20;
+
+    private static final class Enough extends RuntimeException {}
 
     private final Order order;
     private final Descriptor descriptor;
@@ -54,7 +56,7 @@ final class Session implements Bench {
     Harvest run() {
         try {
             order.batch().run(this);
-        } catch (TimeUp expected) {
+        } catch (Enough expected) {
             // What was done by then is the harvest.
         }
         return harvest(false);
@@ -86,8 +88,9 @@ final class Session implements Bench {
 
     @Override
     public Verdict judge(Trace trace, Effort effort) {
-        if (order.deadline() != null && Instant.now().isAfter(order.deadline())) {
-            throw new TimeUp();
+        boolean enough = order.failFast() && coverage.of(Count.FAILED) >= (trace.isConcurrent() ? 1 : ENOUGH_FAILURES);
+        if (enough || (order.deadline() != null && Instant.now().isAfter(order.deadline()))) {
+            throw new Enough();
         }
         if (order.avoid().stream().anyMatch(kinds -> Failure.kinds(trace).containsAll(kinds))) {
             coverage.add(Count.AVOIDED, 1);

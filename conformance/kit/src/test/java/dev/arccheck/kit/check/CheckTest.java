@@ -1,0 +1,112 @@
+package dev.arccheck.kit.check;
+
+import java.util.ArrayList;
+import dev.arccheck.kit.engine.Assignment;
+import dev.arccheck.kit.engine.Batch;
+import org.junit.jupiter.params.provider.CsvSource;
+import dev.arccheck.kit.target.Effort;
+import dev.arccheck.kit.engine.Engine;
+import dev.arccheck.kit.judge.Failure;
+import java.util.stream.IntStream;
+import dev.arccheck.spec.Level;
+import java.util.List;
+import org.junit.jupiter.params.ParameterizedTest;
+import dev.arccheck.kit.engine.Replay;
+import dev.arccheck.spec.Rule;
+import dev.arccheck.kit.target.SetupException;
+import dev.arccheck.kit.engine.Source;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import dev.arccheck.spec.trace.TraceParser;
+import dev.arccheck.kit.judge.Verdict;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import dev.arccheck.kit.check.CounterTargets.Flaw;
+import dev.arccheck.kit.check.Result.Standing;
+import dev.arccheck.kit.check.Result.Status;
+import dev.arccheck.kit.judge.Coverage.Count;
+
+/** Whole runs, in real workers. */
+class CheckTest {
+    private static final Options SEQUENTIAL = Options.defaults().only(Engine.SEQUENTIAL);
+
+    /** One batch for each trace. */
+    private record Given(List<String> traces) implements Source {
+        @Override
+        public Engine engine() {
+            return Engine.SEQUENTIAL;
+        }
+
+        @Override
+        public List<Batch> standard(Assignment assignment) {
+            return traces.stream().<Batch>map(text -> Replay.of(Stream.of(text.split("\\|", -1)).map(TraceParser::parse).toList())).toList();
+        }
+
+        @Override
+        public Stream<Batch> deeper(Assignment assignment) {
+            return Stream.of();
+        }
+    }
+
+    private static Result check(Flaw flaw, Options options, String... batches) {
+        return Check.run(CounterTargets.with(flaw), options, List.of(new Given(List.of(batches))));
+    }
+
+    @Test
+    void whatATargetLacksIsNeverPassed() {
+        Result result = check(Flaw.PRINTS, SEQUENTIAL, "alloc a; retain a x2 | alloc a; initWeak w a");
+        assertThat(result.status()).isEqualTo(Status.CONFORMS);
+        assertThat(result.coverage().of(Count.UNSUPPORTED)).isEqualTo(1);
+        assertThat(result.standing(Rule.LIFE_NOT_LATE)).isEqualTo(Standing.PASSED);
+        assertThat(result.standing(Rule.WEAK_LOAD)).isEqualTo(Standing.UNSUPPORTED);
+        assertThat(result.standing(Rule.COUNT_BORROW)).isEqualTo(Standing.UNSUPPORTED);
+        assertThat(result.standing(Rule.TRACE_EXPECTATION)).isEqualTo(Standing.NOT_EXERCISED);
+    }
+
+    @Test
+    void aRunThatJudgedNothingIsInconclusive() {
+        assertThat(check(Flaw.NONE, SEQUENTIAL, "push p").status()).isEqualTo(Status.INCONCLUSIVE);
+    }
+
+    @Test
+    void anEndlessLoopIsShrunkAndTheBatchGoesOn() {
+        Result result = check(Flaw.SPINS_AND_LEAKS, SEQUENTIAL, "alloc b; retain b x4 | alloc a; alloc b; alloc c; release c");
+        assertThat(result.failures()).extracting(Failure::rule).containsExactly(Rule.RUN_NO_HANG, Rule.LIFE_NOT_LATE);
+        assertThat(result.failures().get(0).trace()).hasToString("alloc a\nretain a x2\n");
+        assertThat(result.failures().get(0).violation().actual()).contains("Counter.misbehave");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"WAITS, RUN_NO_HANG", "EXITS, RUN_NO_CRASH"})
+    void aCallThatNeverReturnsIsAFinding(Flaw flaw, Rule rule) {
+        try (Examiner examiner = new Examiner(CounterTargets.with(flaw), null)) {
+            Failure failure = (Failure) examiner.judge(TraceParser.parse("alloc a\nretain a x2\nrelease a"), Effort.QUICK);
+            assertThat(failure.rule()).isEqualTo(rule);
+            assertThat(failure.culprit().orElseThrow().line()).isEqualTo(2);
+            assertThat(examiner.judge(TraceParser.parse("alloc a"), Effort.QUICK)).isEqualTo(new Verdict.Passed());
+        }
+    }
+
+    @Test
+    void aWorkerThatVanishesIsNeitherAPassNorAFinding() {
+        Result result = check(Flaw.HALTS, SEQUENTIAL, "alloc a; retain a x2");
+        assertThat(result.status()).isEqualTo(Status.INCONCLUSIVE);
+        assertThat(result.failures()).isEmpty();
+        assertThat(ProcessHandle.current().children()).isEmpty();
+    }
+
+    @Test
+    void aTargetThatCannotStartIsASetupError() {
+        assertThatThrownBy(() -> check(Flaw.CANNOT_START, SEQUENTIAL)).isInstanceOf(SetupException.class).hasMessageContaining("no licence");
+        assertThatThrownBy(() -> check(Flaw.NONE, SEQUENTIAL.at(Level.LAYOUT))).isInstanceOf(SetupException.class).hasMessageContaining("only the arc level");
+    }
+
+    @Test
+    void shardsSplitTheWorkWithoutOverlap() {
+        List<Integer> all = new ArrayList<>();
+        for (int index = 1; index <= 3; index++) {
+            new Shard(index, 3).select(IntStream.range(0, 10).boxed()).forEachRemaining(all::add);
+        }
+        assertThat(all).containsExactlyInAnyOrderElementsOf(IntStream.range(0, 10).boxed().toList());
+    }
+}

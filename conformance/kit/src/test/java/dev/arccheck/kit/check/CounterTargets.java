@@ -1,0 +1,89 @@
+package dev.arccheck.kit.check;
+
+import dev.arccheck.spec.runtime.ArcRuntime;
+import java.util.ArrayList;
+import java.util.concurrent.CompletableFuture;
+import dev.arccheck.spec.runtime.Host;
+import dev.arccheck.kit.jvm.JvmTarget;
+import java.util.List;
+import dev.arccheck.kit.target.Target;
+import dev.arccheck.kit.target.TargetFactory;
+import dev.arccheck.kit.target.TargetSpec;
+/** A runtime with the core alone, and ways for it to go wrong that no exception reports. */
+public final class CounterTargets implements TargetFactory {
+    enum Flaw {
+        NONE,
+        /** At a count of 3, retain never returns; and the third object never dies. */
+        SPINS_AND_LEAKS,
+        WAITS,
+        EXITS,
+        HALTS,
+        PRINTS,
+        CANNOT_START
+    }
+
+    static TargetSpec with(Flaw flaw) {
+        return new TargetSpec(flaw.name(), List.of(), CounterTargets.class, List.of(flaw.name()));
+    }
+
+    @Override
+    public Target open(List<String> arguments) {
+        return new JvmTarget(host -> new Counter(host, Flaw.valueOf(arguments.get(0))));
+    }
+
+    private static final class Counter implements ArcRuntime {
+        private final List<Long> counts = new ArrayList<>(List.of(0L));
+        private final Host host;
+        private final Flaw flaw;
+
+        Counter(Host host, Flaw flaw) {
+            if (flaw == Flaw.CANNOT_START) {
+                throw new IllegalStateException("no licence");
+            }
+            this.host = host;
+            this.flaw = flaw;
+        }
+
+        @Override
+        public long allocate() {
+            counts.add(1L);
+            return counts.size() - 1L;
+        }
+
+        @Override
+        public long retain(long object) {
+            if (change(object, 1) == 3 && object != NIL) {
+                misbehave();
+            }
+            return object;
+        }
+
+        private void misbehave() {
+            switch (flaw) {
+                case SPINS_AND_LEAKS -> {
+                    while (true) {
+                        Thread.onSpinWait();
+                    }
+                }
+                case WAITS -> new CompletableFuture<Void>().join();
+                case EXITS -> System.exit(0);
+                case HALTS -> Runtime.getRuntime().halt(0);
+                case PRINTS -> System.out.print(' ');
+                case NONE, CANNOT_START -> {}
+            }
+        }
+
+        @Override
+        public void release(long object) {
+            if (object != NIL && !(flaw == Flaw.SPINS_AND_LEAKS && object == 3) && change(object, -1) == 0) {
+                change(object, Long.MIN_VALUE / 2);
+                host.dealloc(object);
+            }
+        }
+
+        private long change(long object, long by) {
+            counts.set((int) object, counts.get((int) object) + by);
+            return counts.get((int) object);
+        }
+    }
+}

@@ -1,0 +1,41 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <groupId>example</groupId>
+  <artifactId>naive-runtime</artifactId>
+  <version>1.0</version>
+
+  <properties>
+    <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <maven.compiler.release>17</maven.compiler.release>
+    <arccheck.version>0.1.0</arccheck.version>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.arccheck</groupId>
+      <artifactId>arccheck-spec</artifactId>
+      <version>${arccheck.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.arccheck</groupId>
+      <artifactId>arccheck-kit</artifactId>
+      <version>${arccheck.version}</version>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <version>3.14.1</version>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <version>3.5.6</version>
+      </plugin>
+    </plugins>
+  </build>
+</project>
