@@ -1,13 +1,13 @@
 package dev.arccheck.spec.trace;
 
-import java.util.Arrays;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Writes out {@code repeat} blocks and their indexed names. */
 public final class Unroller {
@@ -81,7 +81,7 @@ public final class Unroller {
     }
 
     private Step.Call resolve(Step.Call call) {
-                Step.Call resolved = call;
+        Step.Call resolved = call;
         for (String operand : call.operands()) {
             if (isIndexed(operand)) {
                 String[] operands = new String[call.operands().size()];
@@ -121,7 +121,10 @@ public final class Unroller {
         Matcher index = INDEX.matcher(name);
         int end = 0;
         for (; index.find(); end = index.end()) {
-            parts.add(new Part(name.substring(end, index.start()), index.group(1), index.group(2) == null ? 0 : Integer.parseInt(index.group(2))));
+            parts.add(new Part(
+                    name.substring(end, index.start()),
+                    index.group(1),
+                    index.group(2) == null ? 0 : Integer.parseInt(index.group(2))));
         }
         parts.add(new Part(name.substring(end), null, 0));
         return parts;

@@ -190,7 +190,13 @@ public final class Check implements AutoCloseable {
     }
 
     private Pending submit(Batch batch, @Nullable Instant deadline) {
-        Order order = new Order(batch, target.level(), List.copyOf(hangs), Order.PATIENCE, deadline, options.failFast() && options.known().isEmpty());
+        Order order = new Order(
+                batch,
+                target.level(),
+                List.copyOf(hangs),
+                Order.PATIENCE,
+                deadline,
+                options.failFast() && options.known().isEmpty());
         return new Pending(
                 order,
                 stopped ? new CompletableFuture<>() : (batch.isExclusive() ? exclusiveCrew : crew).submit(order));

@@ -36,8 +36,12 @@ final class ObjectMoves {
 
     static void setClass(Scene scene) {
         List<String> operands = new ArrayList<>(List.of(scene.object()));
-        traits(scene, COMMON).forEach(trait -> operands.add(Words.of(trait)));
+        operands.addAll(changeableTraits(scene));
         scene.add(Step.Call.of(Op.SET_CLASS).withOperands(operands));
+    }
+
+    static List<String> changeableTraits(Scene scene) {
+        return traits(scene, COMMON).stream().map(Words::of).toList();
     }
 
     private static List<Trait> traits(Scene scene, List<Trait> choices) {
@@ -51,6 +55,8 @@ final class ObjectMoves {
         String name = scene.fresh("t");
         if (scene.target.supports(op) && scene.add(op, name)) {
             scene.immortals.add(name);
+            String slot = scene.target.supports(Op.INIT_WEAK) && scene.oneIn(2) ? WeakMoves.newSlot(scene, name) : null;
+            AnyCall.on(scene, name, slot);
         }
     }
 }

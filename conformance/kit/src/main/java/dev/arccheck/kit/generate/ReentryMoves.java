@@ -1,7 +1,8 @@
 package dev.arccheck.kit.generate;
 
-import dev.arccheck.spec.Release;
 import static java.util.Objects.requireNonNull;
+
+import dev.arccheck.spec.Release;
 import dev.arccheck.spec.runtime.Ivars;
 import dev.arccheck.spec.runtime.Policy;
 import dev.arccheck.spec.trace.Callback;
@@ -13,24 +14,27 @@ import dev.arccheck.spec.trace.Words;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Any operation from inside a callback, with the callback reached by each route that there is. */
 final class ReentryMoves {
     private ReentryMoves() {}
 
     static void dieBusily(Scene scene) {
-        String object = scene.oneIn(2) ? scene.alloc() : scene.owned();
-        if (scene.target.supports(Op.INIT_WEAK) && scene.oneIn(2)) {
-            WeakMoves.newSlot(scene, object);
-        }
+        String object = scene.oneIn(4) ? ObjectMoves.unusual(scene) : scene.oneIn(2) ? scene.alloc() : scene.owned();
+        String slot = scene.target.supports(Op.INIT_WEAK) && scene.oneIn(2) ? WeakMoves.newSlot(scene, object) : null;
         List<Step> death = death(scene, object);
-        die(scene, object, busyBody(scene, object), death);
+        die(scene, object, busyBody(scene, object, slot), death);
     }
 
-    private static List<Step> busyBody(Scene scene, String object) {
+    private static List<Step> busyBody(Scene scene, String object, @Nullable String slot) {
         return scene.body(object, () -> {
             for (int moves = scene.between(1, 3); moves > 0; moves--) {
-                scene.playAnyNested();
+                if (scene.oneIn(2)) {
+                    scene.playAnyNested();
+                } else {
+                    AnyCall.on(scene, object, slot);
+                }
             }
         });
     }
@@ -89,7 +93,7 @@ final class ReentryMoves {
             return;
         }
         String object = scene.allocWith(Trait.UNINITIALIZED);
-        scene.add(new Step.Hook(Callback.INITIALIZE, object, busyBody(scene, object), Step.NO_LINE));
+        scene.add(new Step.Hook(Callback.INITIALIZE, object, busyBody(scene, object, null), Step.NO_LINE));
         if (scene.target.supports(Op.INIT_WEAK) && !scene.oneIn(3)) {
             WeakMoves.newSlot(scene, object);
         } else {
@@ -101,6 +105,10 @@ final class ReentryMoves {
     static void misuse(Scene scene) {
         Op op = scene.oneOf(Op.RELEASE, Op.AUTORELEASE, Op.SET_ASSOCIATED, Op.POP, Op.OVERWRITE_WEAK);
         if (op == Op.POP) {
+            for (int moves = scene.between(2, 5); moves > 0; moves--) {
+                scene.oneOf(List.of(Move.PUSH, Move.PUSH, Move.POP, Move.POP, Move.AUTORELEASE))
+                        .play(scene);
+            }
             scene.pick(scene.poolsPushed, pool -> !scene.openPools().contains(pool))
                     .ifPresent(pool -> scene.add(Call.of(op, pool).asMisuse()));
         } else if (op == Op.OVERWRITE_WEAK) {

@@ -1,13 +1,13 @@
 package dev.arccheck.kit.junit;
 
 import dev.arccheck.kit.jvm.JvmTarget;
-import java.util.List;
 import dev.arccheck.kit.target.SetupException;
 import dev.arccheck.kit.target.Target;
 import dev.arccheck.kit.target.TargetFactory;
 import dev.arccheck.kit.target.TargetSpec;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
+import java.util.List;
 
 /** Opens, inside a worker, the provider of a {@link RuntimeConformance} subclass. */
 public final class SuiteTargets implements TargetFactory {
@@ -19,13 +19,15 @@ public final class SuiteTargets implements TargetFactory {
     public Target open(List<String> arguments) {
         String suite = arguments.get(0);
         try {
-            Constructor<? extends RuntimeConformance> constructor = Class.forName(suite).asSubclass(RuntimeConformance.class).getDeclaredConstructor();
+            Constructor<? extends RuntimeConformance> constructor =
+                    Class.forName(suite).asSubclass(RuntimeConformance.class).getDeclaredConstructor();
             constructor.setAccessible(true);
             return new JvmTarget(constructor.newInstance().provider());
         } catch (InvocationTargetException e) {
             throw new SetupException("the constructor of " + suite + " threw " + e.getCause());
         } catch (ReflectiveOperationException e) {
-            throw new SetupException(suite + " must be a top-level or static class whose constructor has no parameters");
+            throw new SetupException(
+                    suite + " must be a top-level or static class whose constructor has no parameters");
         }
     }
 }

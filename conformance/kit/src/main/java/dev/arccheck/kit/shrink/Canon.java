@@ -11,9 +11,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BiConsumer;
 import java.util.function.ToLongFunction;
-import java.util.stream.IntStream;
 
 /** The canonical form of a trace, and the order in which a smaller trace comes first. */
 @SuppressWarnings("EnumOrdinal") // operations, traits and policies are declared plainest first
@@ -69,11 +67,15 @@ final class Canon {
         Map<String, String> names = new HashMap<>();
         Map<String, Integer> used = new HashMap<>();
         Trace tidy = Edit.each(trace, (i, step) -> tidy(step));
-        Edit.forEachName(tidy, (name, kind) -> names.computeIfAbsent(Edit.stem(name), unused -> {
-            String letters = LETTERS.getOrDefault(kind, "abcdefgh");
-            int number = used.merge(letters, 1, Integer::sum) - 1;
-            return number < letters.length() ? letters.substring(number, number + 1) : letters.substring(0, 1) + (number + 1);
-        }));
+        Edit.forEachName(
+                tidy,
+                (name, kind) -> names.computeIfAbsent(Edit.stem(name), unused -> {
+                    String letters = LETTERS.getOrDefault(kind, "abcdefgh");
+                    int number = used.merge(letters, 1, Integer::sum) - 1;
+                    return number < letters.length()
+                            ? letters.substring(number, number + 1)
+                            : letters.substring(0, 1) + (number + 1);
+                }));
         return Edit.rename(tidy, name -> names.getOrDefault(name, name));
     }
 

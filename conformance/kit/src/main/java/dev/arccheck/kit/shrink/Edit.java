@@ -1,15 +1,15 @@
 package dev.arccheck.kit.shrink;
 
-import java.util.function.BiConsumer;
-import java.util.function.UnaryOperator;
 import dev.arccheck.spec.trace.Op;
 import dev.arccheck.spec.trace.Operand;
 import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.Trace;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.BiPredicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /** Rewrites a trace at its steps, which are numbered in the order of the text. */
@@ -36,11 +36,11 @@ final class Edit {
 
     /** Renames operands, hooks' objects and expected results. An indexed name is renamed by its stem. */
     static Trace rename(Trace trace, UnaryOperator<String> renamer) {
-        UnaryOperator<String> byStem = name -> renamer.apply(stem(name)) + name.substring(stem(name).length());
+        UnaryOperator<String> byStem =
+                name -> renamer.apply(stem(name)) + name.substring(stem(name).length());
         return each(trace, (i, step) -> {
             if (step instanceof Step.Hook hook) {
-                return List.of(new Step.Hook(
-                        hook.callback(), byStem.apply(hook.object()), hook.body(), hook.line()));
+                return List.of(new Step.Hook(hook.callback(), byStem.apply(hook.object()), hook.body(), hook.line()));
             }
             if (!(step instanceof Step.Call call)) {
                 return List.of(step);
@@ -48,17 +48,12 @@ final class Edit {
             List<String> operands = new ArrayList<>(call.operands());
             for (int position = 0; position < operands.size(); position++) {
                 if (call.names(position)) {
-                    operands.set(
-                            position,
-                            byStem.apply(operands.get(position)));
+                    operands.set(position, byStem.apply(operands.get(position)));
                 }
             }
             String expected = call.expected();
             return List.of(call.withOperands(operands)
-                    .expecting(
-                            expected == null || call.op() == Op.EXPECT
-                                    ? expected
-                                    : byStem.apply(expected)));
+                    .expecting(expected == null || call.op() == Op.EXPECT ? expected : byStem.apply(expected)));
         });
     }
 
@@ -66,7 +61,9 @@ final class Edit {
     static void forEachName(Trace trace, BiConsumer<String, Operand> visitor) {
         Trace.walk(trace.steps(), step -> {
             if (step instanceof Step.Call call) {
-                IntStream.range(0, call.operands().size()).filter(call::names).forEach(i -> visitor.accept(call.operand(i), call.op().operand(i)));
+                IntStream.range(0, call.operands().size())
+                        .filter(call::names)
+                        .forEach(i -> visitor.accept(call.operand(i), call.op().operand(i)));
             }
         });
     }

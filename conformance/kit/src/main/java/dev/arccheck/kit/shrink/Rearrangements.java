@@ -1,10 +1,8 @@
 package dev.arccheck.kit.shrink;
 
-import java.util.Objects;
-import dev.arccheck.spec.trace.Operand;
-import java.util.regex.Pattern;
 import dev.arccheck.model.validity.Draft;
 import dev.arccheck.spec.trace.Op;
+import dev.arccheck.spec.trace.Operand;
 import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.Step.Call;
 import dev.arccheck.spec.trace.Trace;
@@ -16,6 +14,8 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -50,7 +50,7 @@ final class Rearrangements {
         });
     }
 
-    /** Two numbers lowered together, as the two sides of a climb must be, or one lowered in favour of the other. */
+    /** Two numbers lowered together, as the two sides of a climb must be. */
     static Stream<Trace> lowerings(Trace trace) {
         List<Step> steps = trace.allSteps();
         return pairs(steps.size()).flatMap(pair -> {
@@ -62,6 +62,10 @@ final class Rearrangements {
         });
     }
 
+    static Stream<Trace> droppedSteps(Trace trace) {
+        return IntStream.range(0, trace.allSteps().size()).mapToObj(number -> Edit.replace(trace, number, List.of()));
+    }
+
     static Stream<Trace> droppedPairs(Trace trace) {
         return pairs(trace.allSteps().size())
                 .filter(pair -> pair[0] < pair[1])
@@ -71,11 +75,15 @@ final class Rearrangements {
     /** One name replaced by another of its kind, less the step that made it. */
     static Stream<Trace> unifications(Trace trace) {
         Map<String, List<Object>> kinds = new LinkedHashMap<>();
-        Edit.forEachName(trace, (name, kind) -> kinds.putIfAbsent(Edit.stem(name), List.of(kind.isObject() ? Operand.OBJECT : kind, name.endsWith("]"))));
+        Edit.forEachName(
+                trace,
+                (name, kind) -> kinds.putIfAbsent(
+                        Edit.stem(name), List.of(kind.isObject() ? Operand.OBJECT : kind, name.endsWith("]"))));
         List<String> names = List.copyOf(kinds.keySet());
         return pairs(names.size())
                 .filter(pair -> Objects.equals(kinds.get(names.get(pair[0])), kinds.get(names.get(pair[1]))))
-                .map(pair -> repair(Edit.rename(trace, name -> name.equals(names.get(pair[0])) ? names.get(pair[1]) : name)));
+                .map(pair -> repair(
+                        Edit.rename(trace, name -> name.equals(names.get(pair[0])) ? names.get(pair[1]) : name)));
     }
 
     /** One member of a family replaced by an earlier one, so that the family can then be smaller. */
@@ -84,7 +92,8 @@ final class Rearrangements {
         return Pattern.compile("\\w+\\[([0-9]+)]").matcher(text).results().flatMap(member -> {
             long index = Long.parseLong(member.group(1));
             return Quantities.reductions(index + 1).stream()
-                    .map(amount -> TraceParser.parse(text.replace(member.group(), Edit.stem(member.group()) + "[" + (index - amount) + "]")));
+                    .map(amount -> TraceParser.parse(
+                            text.replace(member.group(), Edit.stem(member.group()) + "[" + (index - amount) + "]")));
         });
     }
 
@@ -93,7 +102,9 @@ final class Rearrangements {
         return trace.allSteps().stream()
                 .flatMap(step -> step instanceof Call call && call.op() == Op.SET_CLASS ? Stream.of(call) : Stream.of())
                 .map(change -> Edit.each(trace, (i, step) -> {
-                    boolean makes = step instanceof Call call && call.op() == Op.ALLOC && call.subject().equals(change.subject());
+                    boolean makes = step instanceof Call call
+                            && call.op() == Op.ALLOC
+                            && call.subject().equals(change.subject());
                     return step.equals(change) ? List.of() : List.of(makes ? change.withOp(Op.ALLOC) : step);
                 }));
     }

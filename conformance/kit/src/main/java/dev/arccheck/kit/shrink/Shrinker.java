@@ -6,7 +6,6 @@ import dev.arccheck.model.validity.Ownership;
 import dev.arccheck.spec.Rule;
 import dev.arccheck.spec.trace.InvalidTraceException;
 import dev.arccheck.spec.trace.Op;
-import dev.arccheck.spec.trace.Operand;
 import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.Trace;
 import java.util.Collections;
@@ -18,7 +17,6 @@ import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -28,6 +26,9 @@ import java.util.stream.Stream;
 public final class Shrinker {
     /** The passes over pairs of steps wait until the trace is this short. */
     private static final int SHORT = 40;
+
+    /** A simplification that only works together with a removal waits until this length. */
+    private static final int VERY_SHORT = 12;
 
     private final Function<Trace, Verdict> oracle;
     private final BooleanSupplier mayGoOn;
@@ -70,17 +71,20 @@ public final class Shrinker {
             lowerNumbers();
             if (trace().size() <= SHORT) {
                 repeatedly(Rearrangements::merges);
-                simplify();
+                repeatedly(Simplifications::of);
                 repeatedly(Rearrangements::lowerings);
             }
             if (trace().size() <= SHORT && before.equals(trace())) {
                 repeatedly(Rearrangements::droppedPairs);
                 repeatedly(Rearrangements::unifications);
-repeatedly(Rearrangements::births);
-repeatedly(Rearrangements::earlierMembers);
+                repeatedly(Rearrangements::births);
+                repeatedly(Rearrangements::earlierMembers);
                 repeatedly(Rearrangements::unrollings);
                 repeatedly(Rearrangements::rollings);
                 repeatedly(Rearrangements::moves);
+            }
+            if (trace().size() <= VERY_SHORT && !trace().isConcurrent() && before.equals(trace())) {
+                repeatedly(trace -> Simplifications.of(trace).flatMap(Rearrangements::droppedSteps));
             }
         } while (!before.equals(trace()));
         return best;
@@ -134,22 +138,6 @@ repeatedly(Rearrangements::earlierMembers);
         }
     }
 
-    private void simplify() {
-        repeatedly(trace -> {
-            List<Step> steps = trace.allSteps();
-            List<String> objects = steps.stream()
-                    .flatMap(step -> step instanceof Step.Call call
-                                    && call.op().signature().contains(Operand.NEW_OBJECT)
-                            ? Stream.of(call.subject())
-                            : Stream.of())
-                    .toList();
-            return IntStream.range(0, steps.size())
-                    .boxed()
-                    .flatMap(i -> Simplifications.of(steps.get(i), objects).stream()
-                            .map(plainer -> Edit.replace(trace, i, plainer)));
-        });
-    }
-
     private void repeatedly(Function<Trace, Stream<Trace>> pass) {
         while (mayGoOn.getAsBoolean() && pass.apply(trace()).anyMatch(this::attempt)) {
             // Each success gives the pass a new trace to work from.
@@ -157,8 +145,10 @@ repeatedly(Rearrangements::earlierMembers);
     }
 
     private boolean attempt(Trace candidate) {
-                Trace canonical = Canon.of(candidate);
-        if (Canon.SMALLER.compare(canonical, trace()) >= 0 || !mayGoOn.getAsBoolean() || !tried.add(canonical.toString())) {
+        Trace canonical = Canon.of(candidate);
+        if (Canon.SMALLER.compare(canonical, trace()) >= 0
+                || !mayGoOn.getAsBoolean()
+                || !tried.add(canonical.toString())) {
             return false;
         }
         try {

@@ -7,18 +7,33 @@ import dev.arccheck.spec.trace.Op;
 import dev.arccheck.spec.trace.Operand;
 import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.Step.Call;
+import dev.arccheck.spec.trace.Trace;
 import dev.arccheck.spec.trace.Trait;
 import dev.arccheck.spec.trace.Words;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Plainer steps that may do what a step does for its failure. Any that does not is soon rejected. */
 final class Simplifications {
     private Simplifications() {}
 
-    /** What could stand in place of a step, in a trace that has these objects. */
-    static List<List<Step>> of(Step step, List<String> objects) {
+    /** The trace with any one step made plainer. */
+    static Stream<Trace> of(Trace trace) {
+        List<Step> steps = trace.allSteps();
+        List<String> objects = new ArrayList<>();
+        Edit.forEachName(trace, (name, kind) -> {
+            if (kind == Operand.NEW_OBJECT) {
+                objects.add(name);
+            }
+        });
+        return IntStream.range(0, steps.size())
+                .boxed()
+                .flatMap(i -> of(steps.get(i), objects).stream().map(plainer -> Edit.replace(trace, i, plainer)));
+    }
+
+    private static List<List<Step>> of(Step step, List<String> objects) {
         List<List<Step>> options = new ArrayList<>();
         if (step instanceof Call call) {
             ofCall(call, objects).forEach(plainer -> options.add(List.of(plainer)));

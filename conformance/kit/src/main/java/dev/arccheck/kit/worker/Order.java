@@ -22,7 +22,9 @@ public record Order(
         Level level,
         List<Set<String>> avoid,
         Duration patience,
-        @Nullable Instant deadline, boolean failFast) implements Serializable {
+        @Nullable Instant deadline,
+        boolean failFast)
+        implements Serializable {
     public static final Duration PATIENCE = Duration.ofSeconds(2);
 
     public static Order of(Batch batch, Level level) {

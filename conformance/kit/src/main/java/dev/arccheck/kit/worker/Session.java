@@ -1,7 +1,5 @@
 package dev.arccheck.kit.worker;
 
-import java.util.Comparator;
-import java.util.HashMap;
 import dev.arccheck.kit.engine.Bench;
 import dev.arccheck.kit.engine.Replay;
 import dev.arccheck.kit.engine.Search;
@@ -21,6 +19,8 @@ import dev.arccheck.spec.trace.Trace;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

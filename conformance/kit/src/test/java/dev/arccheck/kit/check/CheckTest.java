@@ -1,30 +1,31 @@
 package dev.arccheck.kit.check;
 
-import java.util.ArrayList;
-import dev.arccheck.kit.engine.Assignment;
-import dev.arccheck.kit.engine.Batch;
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.arccheck.kit.target.Effort;
-import dev.arccheck.kit.engine.Engine;
-import dev.arccheck.kit.judge.Failure;
-import java.util.stream.IntStream;
-import dev.arccheck.spec.Level;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.arccheck.kit.engine.Replay;
-import dev.arccheck.spec.Rule;
-import dev.arccheck.kit.target.SetupException;
-import dev.arccheck.kit.engine.Source;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import dev.arccheck.spec.trace.TraceParser;
-import dev.arccheck.kit.judge.Verdict;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.arccheck.kit.check.CounterTargets.Flaw;
 import dev.arccheck.kit.check.Result.Standing;
 import dev.arccheck.kit.check.Result.Status;
+import dev.arccheck.kit.engine.Assignment;
+import dev.arccheck.kit.engine.Batch;
+import dev.arccheck.kit.engine.Engine;
+import dev.arccheck.kit.engine.Replay;
+import dev.arccheck.kit.engine.Source;
 import dev.arccheck.kit.judge.Coverage.Count;
+import dev.arccheck.kit.judge.Failure;
+import dev.arccheck.kit.judge.Verdict;
+import dev.arccheck.kit.target.Effort;
+import dev.arccheck.kit.target.SetupException;
+import dev.arccheck.spec.Level;
+import dev.arccheck.spec.Rule;
+import dev.arccheck.spec.trace.TraceParser;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Whole runs, in real workers. */
 class CheckTest {
@@ -39,7 +40,11 @@ class CheckTest {
 
         @Override
         public List<Batch> standard(Assignment assignment) {
-            return traces.stream().<Batch>map(text -> Replay.of(Stream.of(text.split("\\|", -1)).map(TraceParser::parse).toList())).toList();
+            return traces.stream()
+                    .<Batch>map(text -> Replay.of(Stream.of(text.split("\\|", -1))
+                            .map(TraceParser::parse)
+                            .toList()))
+                    .toList();
         }
 
         @Override
@@ -70,7 +75,8 @@ class CheckTest {
 
     @Test
     void anEndlessLoopIsShrunkAndTheBatchGoesOn() {
-        Result result = check(Flaw.SPINS_AND_LEAKS, SEQUENTIAL, "alloc b; retain b x4 | alloc a; alloc b; alloc c; release c");
+        Result result =
+                check(Flaw.SPINS_AND_LEAKS, SEQUENTIAL, "alloc b; retain b x4 | alloc a; alloc b; alloc c; release c");
         assertThat(result.failures()).extracting(Failure::rule).containsExactly(Rule.RUN_NO_HANG, Rule.LIFE_NOT_LATE);
         assertThat(result.failures().get(0).trace()).hasToString("alloc a\nretain a x2\n");
         assertThat(result.failures().get(0).violation().actual()).contains("Counter.misbehave");
@@ -80,10 +86,12 @@ class CheckTest {
     @CsvSource({"WAITS, RUN_NO_HANG", "EXITS, RUN_NO_CRASH"})
     void aCallThatNeverReturnsIsAFinding(Flaw flaw, Rule rule) {
         try (Examiner examiner = new Examiner(CounterTargets.with(flaw), null)) {
-            Failure failure = (Failure) examiner.judge(TraceParser.parse("alloc a\nretain a x2\nrelease a"), Effort.QUICK);
+            Failure failure =
+                    (Failure) examiner.judge(TraceParser.parse("alloc a\nretain a x2\nrelease a"), Effort.QUICK);
             assertThat(failure.rule()).isEqualTo(rule);
             assertThat(failure.culprit().orElseThrow().line()).isEqualTo(2);
-            assertThat(examiner.judge(TraceParser.parse("alloc a"), Effort.QUICK)).isEqualTo(new Verdict.Passed());
+            assertThat(examiner.judge(TraceParser.parse("alloc a"), Effort.QUICK))
+                    .isEqualTo(new Verdict.Passed());
         }
     }
 
@@ -97,8 +105,12 @@ class CheckTest {
 
     @Test
     void aTargetThatCannotStartIsASetupError() {
-        assertThatThrownBy(() -> check(Flaw.CANNOT_START, SEQUENTIAL)).isInstanceOf(SetupException.class).hasMessageContaining("no licence");
-        assertThatThrownBy(() -> check(Flaw.NONE, SEQUENTIAL.at(Level.LAYOUT))).isInstanceOf(SetupException.class).hasMessageContaining("only the arc level");
+        assertThatThrownBy(() -> check(Flaw.CANNOT_START, SEQUENTIAL))
+                .isInstanceOf(SetupException.class)
+                .hasMessageContaining("no licence");
+        assertThatThrownBy(() -> check(Flaw.NONE, SEQUENTIAL.at(Level.LAYOUT)))
+                .isInstanceOf(SetupException.class)
+                .hasMessageContaining("only the arc level");
     }
 
     @Test
@@ -107,6 +119,8 @@ class CheckTest {
         for (int index = 1; index <= 3; index++) {
             new Shard(index, 3).select(IntStream.range(0, 10).boxed()).forEachRemaining(all::add);
         }
-        assertThat(all).containsExactlyInAnyOrderElementsOf(IntStream.range(0, 10).boxed().toList());
+        assertThat(all)
+                .containsExactlyInAnyOrderElementsOf(
+                        IntStream.range(0, 10).boxed().toList());
     }
 }

@@ -1,14 +1,15 @@
 package dev.arccheck.kit.check;
 
-import dev.arccheck.spec.runtime.ArcRuntime;
-import java.util.ArrayList;
-import java.util.concurrent.CompletableFuture;
-import dev.arccheck.spec.runtime.Host;
 import dev.arccheck.kit.jvm.JvmTarget;
-import java.util.List;
 import dev.arccheck.kit.target.Target;
 import dev.arccheck.kit.target.TargetFactory;
 import dev.arccheck.kit.target.TargetSpec;
+import dev.arccheck.spec.runtime.ArcRuntime;
+import dev.arccheck.spec.runtime.Host;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
 /** A runtime with the core alone, and ways for it to go wrong that no exception reports. */
 public final class CounterTargets implements TargetFactory {
     enum Flaw {

@@ -1,23 +1,26 @@
 package dev.arccheck.kit.generate;
 
-import java.util.ArrayList;
-import dev.arccheck.spec.runtime.Capability;
-import dev.arccheck.spec.Claim;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.arccheck.kit.target.Descriptor;
+import dev.arccheck.model.validity.Ownership;
+import dev.arccheck.spec.Claim;
+import dev.arccheck.spec.Profile;
+import dev.arccheck.spec.runtime.Capability;
+import dev.arccheck.spec.trace.Op;
+import dev.arccheck.spec.trace.Step;
+import dev.arccheck.spec.trace.Trace;
+import dev.arccheck.spec.trace.Trait;
+import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
-import dev.arccheck.spec.trace.Op;
-import dev.arccheck.model.validity.Ownership;
-import dev.arccheck.spec.Profile;
 import java.util.Set;
-import dev.arccheck.spec.trace.Step;
 import org.junit.jupiter.api.Test;
-import dev.arccheck.spec.trace.Trace;
-import dev.arccheck.spec.trace.Trait;
-import static org.assertj.core.api.Assertions.assertThat;
+
 class GeneratorTest {
-    private static final Descriptor FULL = new Descriptor("full", Claim.layout(Profile.parse("951.1:tiny")), EnumSet.allOf(Capability.class));
+    private static final Descriptor FULL =
+            new Descriptor("full", Claim.layout(Profile.parse("951.1:tiny")), EnumSet.allOf(Capability.class));
 
     private static List<Trace> generate(Descriptor target, long seed, int count) {
         List<Trace> traces = new ArrayList<>();
@@ -40,21 +43,36 @@ class GeneratorTest {
                     anywhere.add(call.op());
                     anywhere.addAll(call.traits());
                 } else if (step instanceof Step.Hook hook) {
-                    hook.body().stream().filter(Step.Call.class::isInstance).forEach(call -> nested.add(((Step.Call) call).op()));
+                    hook.body().stream()
+                            .filter(Step.Call.class::isInstance)
+                            .forEach(call -> nested.add(((Step.Call) call).op()));
                 }
             });
         }
-        assertThat(anywhere).containsAll(EnumSet.complementOf(EnumSet.of(Op.EXPECT))).contains((Object[]) Trait.values());
+        assertThat(anywhere)
+                .containsAll(EnumSet.complementOf(EnumSet.of(Op.EXPECT)))
+                .contains((Object[]) Trait.values());
         assertThat(EnumSet.complementOf(EnumSet.copyOf(nested)))
-                .containsExactlyInAnyOrder(Op.TAGGED, Op.LITERAL, Op.CLASS_OBJECT, Op.PRESET_COUNT, Op.PRESET_COUNT_FROM_ABOVE, Op.OVERWRITE_WEAK, Op.EXIT_THREAD, Op.EXPECT);
+                .containsExactlyInAnyOrder(
+                        Op.TAGGED,
+                        Op.LITERAL,
+                        Op.CLASS_OBJECT,
+                        Op.PRESET_COUNT,
+                        Op.PRESET_COUNT_FROM_ABOVE,
+                        Op.OVERWRITE_WEAK,
+                        Op.EXIT_THREAD,
+                        Op.EXPECT);
     }
 
     @Test
     void tracesAreValidAndNeedOnlyWhatTheTargetHas() {
-        Descriptor plain = new Descriptor("plain", Claim.arc(), EnumSet.of(Capability.WEAK, Capability.POOLS, Capability.ASSOCIATIONS));
+        Descriptor plain = new Descriptor(
+                "plain", Claim.arc(), EnumSet.of(Capability.WEAK, Capability.POOLS, Capability.ASSOCIATIONS));
         for (Descriptor target : List.of(FULL, plain, new Descriptor("core", Claim.arc(), Set.of()))) {
             for (Trace trace : generate(target, 2, 300)) {
-                assertThat(Ownership.check(trace.numbered()).unmetBy(target.level(), target.capabilities())).as("%s", trace).isEmpty();
+                assertThat(Ownership.check(trace.numbered()).unmetBy(target.level(), target.capabilities()))
+                        .as("%s", trace)
+                        .isEmpty();
             }
         }
     }

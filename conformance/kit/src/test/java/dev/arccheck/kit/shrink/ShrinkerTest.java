@@ -1,31 +1,33 @@
 package dev.arccheck.kit.shrink;
 
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
-import dev.arccheck.kit.target.Exploration;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.arccheck.kit.judge.Failure;
-import java.util.function.Function;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import dev.arccheck.spec.trace.Op;
+import dev.arccheck.kit.judge.Verdict;
+import dev.arccheck.kit.target.Exploration;
+import dev.arccheck.model.Violation;
 import dev.arccheck.model.validity.Ownership;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.function.Predicate;
 import dev.arccheck.spec.Rule;
-import java.util.Set;
+import dev.arccheck.spec.trace.Op;
 import dev.arccheck.spec.trace.Step;
-import org.junit.jupiter.api.Test;
 import dev.arccheck.spec.trace.Trace;
 import dev.arccheck.spec.trace.TraceParser;
 import dev.arccheck.spec.trace.Unroller;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import dev.arccheck.kit.judge.Verdict;
-import dev.arccheck.model.Violation;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.util.stream.Collectors.joining;
+
 /** The oracles here are plain predicates, so that each test shows one thing that the shrinker can do. */
 class ShrinkerTest {
     private static Trace shrink(String text, Predicate<List<Step.Call>> fails) {
@@ -39,7 +41,8 @@ class ShrinkerTest {
             });
             return fails.test(calls) ? failure(trace, Rule.COUNT_BORROW) : new Verdict.Passed();
         };
-        return Shrinker.shrink((Failure) oracle.apply(TraceParser.parse(text)), oracle, () -> true).trace();
+        return Shrinker.shrink((Failure) oracle.apply(TraceParser.parse(text)), oracle, () -> true)
+                .trace();
     }
 
     private static Failure failure(Trace trace, Rule rule) {
@@ -51,7 +54,9 @@ class ShrinkerTest {
         Map<String, Long> counts = new HashMap<>();
         Set<String> overflowed = new HashSet<>();
         for (Step.Call call : calls) {
-            long change = call.op() == Op.RELEASE ? -call.times() : call.op() == Op.RETAIN || call.op() == Op.ALLOC ? call.times() : 0;
+            long change = call.op() == Op.RELEASE
+                    ? -call.times()
+                    : call.op() == Op.RETAIN || call.op() == Op.ALLOC ? call.times() : 0;
             long count = call.op() == Op.PRESET_COUNT ? call.count() : counts.getOrDefault(call.subject(), 0L) + change;
             counts.put(call.subject(), count);
             if (count > 256) {
@@ -68,12 +73,13 @@ class ShrinkerTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "alloc x; retain x x3; retain x x9; retain x x43; retain x x70; retain x x231; release x x300",
-        "alloc y; alloc x raw; initWeak w x; retain x x900; release y; release x x100; retain x x7; release x x800; loadWeakRetained w => x",
-        "alloc x; presetCount x 300; release x x250",
-        "alloc x; repeat 300 { retain x }; repeat 100 { release x x2 }"
-    })
+    @ValueSource(
+            strings = {
+                "alloc x; retain x x3; retain x x9; retain x x43; retain x x70; retain x x231; release x x300",
+                "alloc y; alloc x raw; initWeak w x; retain x x900; release y; release x x100; retain x x7; release x x800; loadWeakRetained w => x",
+                "alloc x; presetCount x 300; release x x250",
+                "alloc x; repeat 300 { retain x }; repeat 100 { release x x2 }"
+            })
     void differentRoutesToABorrowEndAtOneTrace(String text) {
         assertThat(shrink(text, ShrinkerTest::borrows)).hasToString("alloc a\nretain a x256\nrelease a x129\n");
     }
@@ -82,27 +88,35 @@ class ShrinkerTest {
     void findsThreeStepsAmongTenThousand() {
         StringBuilder text = new StringBuilder();
         for (int i = 0; i < 2_500; i++) {
-            text.append("alloc o%1$d\nretain o%1$d x%2$d\ninitWeak w%1$d o%1$d\nrelease o%1$d x%2$d\n".formatted(i, i == 1_700 ? 400 : 2));
+            text.append("alloc o%1$d\nretain o%1$d x%2$d\ninitWeak w%1$d o%1$d\nrelease o%1$d x%2$d\n"
+                    .formatted(i, i == 1_700 ? 400 : 2));
         }
         assertThat(shrink(text.toString(), ShrinkerTest::borrows).size()).isEqualTo(3);
     }
 
     @Test
     void dropsStepsThatCanOnlyGoTogether() {
-        Trace shrunk = shrink("alloc a; push p; initWeak w a; pop p", calls -> count(calls, Op.INIT_WEAK) > 0 && count(calls, Op.PUSH) == count(calls, Op.POP));
+        Trace shrunk = shrink(
+                "alloc a; push p; initWeak w a; pop p",
+                calls -> count(calls, Op.INIT_WEAK) > 0 && count(calls, Op.PUSH) == count(calls, Op.POP));
         assertThat(shrunk).hasToString("initWeak w nil\n");
     }
 
     @Test
     void rollsLikeStepsIntoARepeat() {
-        String text = IntStream.range(0, 15).mapToObj(i -> "initWeak w" + i + " nil\n").collect(joining());
-        assertThat(shrink(text, calls -> count(calls, Op.INIT_WEAK) >= 13)).hasToString("repeat 13 {\n  initWeak w[i] nil\n}\n");
+        String text = IntStream.range(0, 15)
+                .mapToObj(i -> "initWeak w" + i + " nil\n")
+                .collect(joining());
+        assertThat(shrink(text, calls -> count(calls, Op.INIT_WEAK) >= 13))
+                .hasToString("repeat 13 {\n  initWeak w[i] nil\n}\n");
     }
 
     @Test
     void keepsToTheRuleThatWasBroken() {
-        Function<Trace, Verdict> oracle = trace -> failure(trace, trace.toString().contains("retain") ? Rule.COUNT_BORROW : Rule.RUN_NO_CRASH);
-        Failure shrunk = Shrinker.shrink((Failure) oracle.apply(TraceParser.parse("alloc a; retain a; release a")), oracle, () -> true);
+        Function<Trace, Verdict> oracle =
+                trace -> failure(trace, trace.toString().contains("retain") ? Rule.COUNT_BORROW : Rule.RUN_NO_CRASH);
+        Failure shrunk = Shrinker.shrink(
+                (Failure) oracle.apply(TraceParser.parse("alloc a; retain a; release a")), oracle, () -> true);
         assertThat(shrunk.rule()).isEqualTo(Rule.COUNT_BORROW);
         assertThat(shrunk.trace()).hasToString("retain nil\n");
     }
@@ -110,7 +124,8 @@ class ShrinkerTest {
     @Test
     void stopsWhenItIsToldTo() {
         AtomicInteger runs = new AtomicInteger();
-        Function<Trace, Verdict> oracle = trace -> runs.incrementAndGet() == 1 ? failure(trace, Rule.RUN_NO_HANG) : new Verdict.Passed();
+        Function<Trace, Verdict> oracle =
+                trace -> runs.incrementAndGet() == 1 ? failure(trace, Rule.RUN_NO_HANG) : new Verdict.Passed();
         Trace trace = TraceParser.parse("alloc a; alloc b; retain a x9; retain b x9; release a");
         Shrinker.shrink(failure(trace, Rule.RUN_NO_HANG), oracle, () -> runs.get() < 3);
         assertThat(runs).hasValue(3);

@@ -1,0 +1,60 @@
+package dev.arccheck.kit.junit;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.arccheck.kit.check.Check;
+import dev.arccheck.kit.check.Options;
+import dev.arccheck.kit.check.Result;
+import dev.arccheck.kit.report.FailureText;
+import dev.arccheck.spec.Rule;
+import dev.arccheck.spec.runtime.RuntimeProvider;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Assertions;
+import org.junit.jupiter.api.Assumptions;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
+
+/**
+ * Extend this and name a provider, and each rule becomes a test. A rule that was not put to the test is skipped with
+ * the reason, and never passes.
+ *
+ * <p>The subclass is made again inside each worker JVM, so it needs a constructor with no parameters. The system
+ * properties {@code arccheck.seed} and {@code arccheck.time} (as in {@code 10m}) vary a run without an edit.
+ */
+public abstract class RuntimeConformance {
+    protected abstract RuntimeProvider provider();
+
+    protected Options options() {
+        String time = System.getProperty("arccheck.time");
+        return Options.defaults()
+                .seeded(Long.getLong("arccheck.seed", Options.DEFAULT_SEED))
+                .lasting(time == null ? null : Duration.parse("PT" + time));
+    }
+
+    @TestFactory
+    final Stream<DynamicTest> rules() {
+        Result result = Check.run(SuiteTargets.spec(getClass()), options(), Check.sources());
+        return Stream.concat(
+                Stream.of(DynamicTest.dynamicTest(
+                        "the planned work finished", () -> Assertions.assertEquals(List.of(), result.problems()))),
+                Stream.of(Rule.values())
+                        .map(rule -> DynamicTest.dynamicTest(rule.id(), () -> assertHolds(result, rule))));
+    }
+
+    private static void assertHolds(Result result, Rule rule) {
+        switch (result.standing(rule)) {
+            case PASSED -> Assumptions.assumeTrue(result.problems().isEmpty(), "the run did not finish");
+            case FAILED ->
+                Assertions.fail(result.failures(rule).stream()
+                        .map(failure -> FailureText.of(failure, failure.trace().toString()))
+                        .collect(joining("\n")));
+            case KNOWN -> Assumptions.abort("fails only in known ways");
+            case UNSUPPORTED ->
+                Assumptions.abort(
+                        "unsupported: it needs " + result.target().lacks(rule).orElseThrow());
+            case NOT_EXERCISED -> Assumptions.abort("not exercised");
+        }
+    }
+}
