@@ -38,8 +38,11 @@ final class CallParser {
     }
 
     static Step.Call parse(Statement statement) {
-        boolean misuse = statement.is("misuse") && statement.words().size() > 1;
+        boolean misuse = statement.is("misuse");
         List<String> words = new ArrayList<>(misuse ? statement.arguments() : statement.words());
+        if (misuse && (words.isEmpty() || statement.opens() || words.get(0).equalsIgnoreCase(Op.EXPECT.toString()))) {
+            throw statement.invalid("misuse stands before one call into the runtime, as in: misuse release a");
+        }
         Op op = op(statement, words.remove(0));
         if (statement.opens()) {
             throw statement.invalid(op + " opens no block");
@@ -57,6 +60,9 @@ final class CallParser {
         }
         for (int i = 0; i < words.size(); i++) {
             words.set(i, operand(statement, op.operand(i), words.get(i)));
+            if (op.operand(i) == Operand.TRAITS && words.subList(1, i).contains(words.get(i))) {
+                throw statement.invalid("the trait " + words.get(i) + " is given twice");
+            }
         }
         return new Step.Call(op, words, times, expected, misuse, statement.line());
     }
@@ -64,7 +70,8 @@ final class CallParser {
     private static String usage(Op op) {
         return op
                 + op.signature().stream().map(operand -> " " + operand).collect(joining())
-                + (op.repeats() ? " [xN]" : "");
+                + (op.repeats() ? " [xN]" : "")
+                + (op.answers() ? " [=> RESULT]" : "");
     }
 
     private static Op op(Statement statement, String word) {
@@ -102,12 +109,29 @@ final class CallParser {
         }
         String result = words.remove(arrow + 1);
         words.remove(arrow);
-        String lower = result.toLowerCase(Locale.ROOT);
-        return RESULTS.contains(lower)
-                ? lower
-                : result.matches("[0-9][0-9_]*")
-                        ? result.replace("_", "").replaceFirst("^0+(?=.)", "")
-                        : name(statement, result);
+        // A result that the operation can never give would be blamed on the target.
+        return switch (op.answer()) {
+            case NUMBER -> count(statement, op, result);
+            case TRUTH -> either(statement, op, result, "true", "false");
+            case TOKEN -> either(statement, op, result, Words.PLACEHOLDER, Words.TOKEN);
+            default -> operand(statement, Operand.VALUE, result);
+        };
+    }
+
+    private static String count(Statement statement, Op op, String word) {
+        try {
+            return Long.toUnsignedString(Long.parseUnsignedLong(word.replace("_", "")));
+        } catch (NumberFormatException e) {
+            throw statement.invalid(op + " gives a number from 0 to 2^64 - 1, never " + Statement.quote(word));
+        }
+    }
+
+    private static String either(Statement statement, Op op, String word, String one, String other) {
+        String lower = word.toLowerCase(Locale.ROOT);
+        if (!lower.equals(one) && !lower.equals(other)) {
+            throw statement.invalid(op + " gives " + one + " or " + other + ", never " + Statement.quote(word));
+        }
+        return lower;
     }
 
     private static long takeTimes(Statement statement, Op op, List<String> words) {
@@ -144,6 +168,10 @@ final class CallParser {
         String lower = word.toLowerCase(Locale.ROOT);
         if (RESULTS.contains(lower) || lower.equals(Words.NULL_KEY)) {
             throw statement.invalid(Statement.quote(word) + " cannot stand here: a name is needed");
+        }
+        if (word.length() > Limits.NAME) {
+            throw statement.invalid(
+                    Statement.quote(word) + " is longer than the limit of " + Limits.NAME + " characters");
         }
         if (!NAME.matcher(word).matches()) {
             throw statement.invalid(Statement.quote(word) + " is not a name such as a, node_2 or a[i]");

@@ -4,6 +4,12 @@ package dev.arccheck.spec.trace;
 public final class Limits {
     public static final int FILE_BYTES = 64 << 20;
 
+    /** Characters on one line, not counting its comment. */
+    public static final int LINE = 100_000;
+
+    /** Characters in one name. */
+    public static final int NAME = 100;
+
     /** Steps, once every {@code repeat} is written out. */
     public static final int STEPS = 2_000_000;
 

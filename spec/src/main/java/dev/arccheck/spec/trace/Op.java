@@ -113,8 +113,25 @@ public enum Op {
         };
     }
 
+    /** The kinds of result. */
+    public enum Answer {
+        NONE,
+        /** An object or nil. */
+        VALUE,
+        NUMBER,
+        TRUTH,
+        /** {@link Words#PLACEHOLDER} or {@link Words#TOKEN}. */
+        TOKEN,
+        /** {@link Words#LIVE} or {@link Words#DEAD}. */
+        LIFE
+    }
+
     /** Whether the operation has a result, so that {@code =>} may follow. */
     public boolean answers() {
+        return answer() != Answer.NONE;
+    }
+
+    public Answer answer() {
         return switch (this) {
             case ALLOC,
                     ALLOC_BESIDE,
@@ -134,11 +151,8 @@ public enum Op {
                     STORE_STRONG,
                     SET_IVAR,
                     SET_ASSOCIATED,
-                    REMOVE_ASSOCIATED -> false;
+                    REMOVE_ASSOCIATED -> Answer.NONE;
             case RETAIN,
-                    TRY_RETAIN,
-                    RETAIN_COUNT,
-                    IS_DEALLOCATING,
                     INIT_WEAK,
                     STORE_WEAK,
                     INIT_WEAK_OR_NIL,
@@ -146,7 +160,6 @@ public enum Op {
                     LOAD_WEAK_RETAINED,
                     LOAD_WEAK,
                     PEEK_WEAK,
-                    PUSH,
                     AUTORELEASE,
                     RETAIN_AUTORELEASE,
                     AUTORELEASE_RETURN_VALUE,
@@ -155,8 +168,11 @@ public enum Op {
                     UNSAFE_CLAIM_AUTORELEASED_RETURN_VALUE,
                     LOAD_STRONG,
                     GET_IVAR,
-                    GET_ASSOCIATED,
-                    EXPECT -> true;
+                    GET_ASSOCIATED -> Answer.VALUE;
+            case RETAIN_COUNT -> Answer.NUMBER;
+            case TRY_RETAIN, IS_DEALLOCATING -> Answer.TRUTH;
+            case PUSH -> Answer.TOKEN;
+            case EXPECT -> Answer.LIFE;
         };
     }
 

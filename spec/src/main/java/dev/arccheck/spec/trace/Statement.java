@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
  */
 record Statement(List<String> words, boolean opens, int line) {
     private static final String CLOSE = "}";
-    private static final Pattern TOKEN = Pattern.compile("=>|[{};]|(?:[^\\h\\v{};,=\\uFEFF]|=(?!>))++");
+    private static final Pattern TOKEN = Pattern.compile("=>|[{};]|(?:[^\\h\\v{};,=\\uFEFF]++|=(?!>))++");
 
     /** Splits text lazily. Line ends, braces and semicolons end a statement; commas count as spaces. */
     static Iterator<Statement> split(String text) {
@@ -23,7 +23,12 @@ record Statement(List<String> words, boolean opens, int line) {
 
     private static List<Statement> inLine(String line, int number) {
         int comment = line.indexOf('#');
-        Matcher tokens = TOKEN.matcher(comment < 0 ? line : line.substring(0, comment));
+        String code = comment < 0 ? line : line.substring(0, comment);
+        if (code.length() > Limits.LINE) {
+            throw new InvalidTraceException(
+                    number, "the line is longer than the limit of " + Limits.LINE + " characters");
+        }
+        Matcher tokens = TOKEN.matcher(code);
         List<Statement> statements = new ArrayList<>(1);
         List<String> words = new ArrayList<>();
         while (tokens.find()) {
@@ -63,7 +68,8 @@ record Statement(List<String> words, boolean opens, int line) {
     }
 
     InvalidTraceException invalid(String reason) {
-        return new InvalidTraceException(line, reason);
+        boolean foreignComment = words.stream().anyMatch(word -> word.contains("//") || word.contains("/*"));
+        return new InvalidTraceException(line, foreignComment ? "a comment starts with '#'" : reason);
     }
 
     /** A word for a message: cut short, and with nothing that a terminal would act on. */

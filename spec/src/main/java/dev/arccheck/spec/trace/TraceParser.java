@@ -1,5 +1,7 @@
 package dev.arccheck.spec.trace;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.arccheck.spec.Architecture;
 import dev.arccheck.spec.Level;
 import dev.arccheck.spec.Release;
@@ -23,7 +25,8 @@ public final class TraceParser {
             List.of("onDealloc", "onInitialize", "repeat", "parallel", "thread", "requires", "misuse");
 
     private final Iterator<Statement> statements;
-    private Scope scope = Scope.ANY;
+    private @Nullable Scope scope;
+    private int stepsRead;
 
     private TraceParser(String text) {
         statements = Statement.split(text);
@@ -32,7 +35,7 @@ public final class TraceParser {
     public static Trace parse(String text) {
         TraceParser parser = new TraceParser(text);
         List<Step> steps = parser.block(null, 0);
-        return new Trace(parser.scope, steps);
+        return new Trace(parser.scope == null ? Scope.ANY : parser.scope, steps);
     }
 
     public static Trace read(Path file) throws IOException {
@@ -61,7 +64,7 @@ public final class TraceParser {
         each(opener, depth, statement -> {
             if (!statement.is("requires")) {
                 steps.add(step(statement, depth));
-            } else if (depth == 0 && steps.isEmpty() && scope.equals(Scope.ANY) && !statement.opens()) {
+            } else if (depth == 0 && steps.isEmpty() && scope == null && !statement.opens()) {
                 scope = scope(statement);
             } else {
                 throw statement.invalid("a trace has one requires line, before its first step");
@@ -81,6 +84,9 @@ public final class TraceParser {
         while (statements.hasNext()) {
             Statement statement = statements.next();
             if (!statement.closes()) {
+                if (!statement.is("requires") && ++stepsRead > Limits.STEPS) {
+                    throw Unroller.tooLong(statement.line());
+                }
                 reader.accept(statement);
             } else if (opener != null) {
                 return;
@@ -116,6 +122,9 @@ public final class TraceParser {
             return new Step.Repeat(count, index, block(statement, depth + 1), statement.line());
         }
         if (statement.is("parallel")) {
+            if (depth > 0) {
+                throw statement.invalid("a parallel block cannot stand inside another block");
+            }
             return parallel(statement, depth + 1);
         }
         if (statement.is("thread")) {
@@ -150,7 +159,12 @@ public final class TraceParser {
                 take(words, Release.values()),
                 take(words, Architecture.values()));
         if (!words.isEmpty()) {
-            throw statement.invalid(Statement.quote(words.get(0)) + " is not a level, a release or an architecture");
+            String known = Stream.of(Level.values(), Release.values(), Architecture.values())
+                    .flatMap(Stream::of)
+                    .map(Object::toString)
+                    .collect(joining(", "));
+            throw statement.invalid(Statement.quote(words.get(0))
+                    + " is not a level, a release or an architecture; choose from " + known);
         }
         return scope;
     }

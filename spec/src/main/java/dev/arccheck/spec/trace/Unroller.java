@@ -38,11 +38,14 @@ public final class Unroller {
             }
             size += step instanceof Step.Repeat repeat ? repeat.count() * Math.max(1, inside) : 1 + inside;
             if (size > Limits.STEPS) {
-                throw new InvalidTraceException(
-                        step.line(), "the trace passes the limit of " + Limits.STEPS + " steps here");
+                throw tooLong(step.line());
             }
         }
         return size;
+    }
+
+    static InvalidTraceException tooLong(int line) {
+        return new InvalidTraceException(line, "the trace passes the limit of " + Limits.STEPS + " steps here");
     }
 
     private void append(List<Step> steps, List<Step> unrolled) {
