@@ -4,7 +4,7 @@
 #include "support.h"
 
 enum heap_mode {
-    // A freed block is the next one handed out, and objects agree in their low 15 address bits. This shows what a dead
+    // A freed block is the next one handed out, and objects agree in their low 16 address bits. This shows what a dead
     // object leaves at its address, and what goes wrong between objects that share a stripe or a bucket.
     HEAP_REUSE,
     // Nothing is handed out twice. A freed object faults on any access, and other blocks are filled with poison.

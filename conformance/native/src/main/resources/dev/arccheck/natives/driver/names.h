@@ -13,7 +13,8 @@ extern struct object {
 
 extern struct slot {
     id storage;
-    enum { SLOT_UNUSED, SLOT_INITIALIZED, SLOT_DESTROYED } state;
+    enum { SLOT_UNUSED, SLOT_INITIALIZED, SLOT_GONE } state;
+    bool in_clean_up;
 } * slots;
 
 extern struct pool {

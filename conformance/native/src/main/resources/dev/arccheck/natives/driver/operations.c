@@ -37,8 +37,8 @@ static id give_up(uint32_t name) {
 }
 
 static void verify_slot(const struct slot *slot) {
-    if (slot->state == SLOT_DESTROYED && slot->storage != heap_poison())
-        end_run(USED_AFTER_FREE, 0, "a weak slot was written to after it had been destroyed");
+    if (slot->state == SLOT_GONE && slot->storage != heap_poison())
+        end_run(USED_AFTER_FREE, 0, "a weak slot was written to after it had gone out of scope");
 }
 
 void operations_verify_slots(const struct program *program) {
@@ -53,13 +53,21 @@ static id *slot(uint32_t name) {
 // A slot that is about to be initialized may hold anything.
 static id *new_slot(uint32_t name) {
     verify_slot(&slots[name]);
-    slots[name] = (struct slot){heap_poison(), SLOT_INITIALIZED};
+    slots[name] = (struct slot){.storage = heap_poison(), .state = SLOT_INITIALIZED};
     return slot(name);
 }
 
-static void destroy_slot(uint32_t name) {
-    rt.objc_destroyWeak(slot(name));
-    slots[name] = (struct slot){heap_poison(), SLOT_DESTROYED};
+static void drop_slot(uint32_t name) {
+    slots[name] = (struct slot){.storage = heap_poison(), .state = SLOT_GONE};
+}
+
+void operations_abandon_slots(const struct program *program) {
+    for (const struct step *step = program->clean_up.begin; step < program->clean_up.end; step++)
+        if (step->operation == OP_destroyWeak)
+            slots[step->operand[0]].in_clean_up = true;
+    for (uint32_t name = 0; name < program->names; name++)
+        if (slots[name].state == SLOT_INITIALIZED && !slots[name].in_clean_up)
+            drop_slot(name);
 }
 
 static void push(struct pool *pool) {
@@ -112,7 +120,7 @@ struct result operation_perform(const struct step *step) {
     case OP_loadWeakRetained: return object(take(rt.objc_loadWeakRetained(slot(a))));
     case OP_copyWeak: rt.objc_copyWeak(new_slot(a), slot(b)); break;
     case OP_moveWeak: rt.objc_moveWeak(new_slot(a), slot(b)); break;
-    case OP_destroyWeak: destroy_slot(a); break;
+    case OP_destroyWeak: rt.objc_destroyWeak(slot(a)), drop_slot(a); break;
 
     case OP_push: push(&pools[a]); return word("token");
     case OP_pop: pop(&pools[a]); break;

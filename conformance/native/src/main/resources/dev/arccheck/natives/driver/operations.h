@@ -17,5 +17,8 @@ struct result operation_perform(const struct step *);
 // Whether a step of the clean-up has anything to act on.
 bool operation_applies(const struct step *);
 
-// Ends the run if the runtime wrote to a weak slot after its destruction.
+// Lets the slots that the clean-up does not name go out of scope. Their last store was nil, so they are not registered.
+void operations_abandon_slots(const struct program *);
+
+// Ends the run if the runtime wrote to a weak slot that was destroyed or abandoned.
 void operations_verify_slots(const struct program *);

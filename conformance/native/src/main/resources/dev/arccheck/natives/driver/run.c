@@ -82,6 +82,7 @@ static void release_all(const struct step *step) {
 
 static void clean_up(void) {
     hooks_armed = false;
+    operations_abandon_slots(program);
     for (const struct step *step = program->clean_up.begin; step < program->clean_up.end; step++) {
         if (!operation_applies(step))
             continue;

@@ -119,7 +119,29 @@ static void on_stall(int signal, siginfo_t *info, void *context) {
         move_on();
 }
 
+static pthread_t spawn(void *(*function)(void *), intptr_t number) {
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_SIZE);
+    pthread_t thread;
+    if (pthread_create(&thread, &attributes, function, (void *)number) != 0)
+        fail("cannot start a thread");
+    return thread;
+}
+
+static void *do_nothing(void *argument) {
+    return argument;
+}
+
+// libc keeps the stacks of finished threads, and binds some symbols on first use. This saves each child the work.
+static void warm_up(void) {
+    pthread_t first = spawn(do_nothing, 0), second = spawn(do_nothing, 0);
+    pthread_join(first, NULL);
+    pthread_join(second, NULL);
+}
+
 bool threads_set_up(void) {
+    warm_up();
     static const struct stepper_client client = {passed, move_on, stopped};
     recording = reserve_shared(sizeof *recording + MAX_POINTS * sizeof(struct point));
     on_signal(SIGNAL_SPINNING, on_stall);
@@ -142,17 +164,12 @@ void threads_run(int count, void (*body)(int), const struct schedule *new_schedu
     schedule = new_schedule;
     thread_body = body;
 
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, STACK_SIZE);
     sem_init(&turn[0], 0, 0);
     for (intptr_t number = 1; number <= count; number++) {
         sem_init(&turn[number], 0, 0);
         unfinished |= 1u << number;
         vitals->thread[number] = -1;
-        pthread_t thread;
-        if (pthread_create(&thread, &attributes, start, (void *)number) != 0)
-            fail("cannot start a thread");
+        spawn(start, number);
     }
     offer_turn(AT_FORK, successor());
 }

@@ -13,7 +13,7 @@ struct point {
     int thread;
     uint32_t call; // how many the thread has begun
     uintptr_t place;
-    uint32_t occurrence; // since that call began, or since the last departure if that is later
+    uint32_t occurrence; // since that call began; for an instruction, since the last departure if later
     unsigned candidates; // a bit for each thread that could run here in place of the default
 };
 

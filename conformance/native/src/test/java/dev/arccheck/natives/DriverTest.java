@@ -1,0 +1,168 @@
+package dev.arccheck.natives;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.arccheck.kit.target.Effort;
+import dev.arccheck.kit.target.SetupException;
+import dev.arccheck.kit.target.Target;
+import dev.arccheck.spec.Rule;
+import dev.arccheck.spec.history.Event;
+import dev.arccheck.spec.trace.Op;
+import dev.arccheck.spec.trace.Trace;
+import dev.arccheck.spec.trace.TraceParser;
+import dev.arccheck.spec.trace.Step;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The C driver on sequential traces, against a mock runtime with and without planted faults. */
+@EnabledOnOs(value = OS.LINUX, disabledReason = "the driver needs Linux")
+class DriverTest {
+    private static final String EVERY_OPERATION = """
+            alloc a ivars subclass; alloc b destructor; alloc c; tagged t
+            retain a x300; release a x299; retain nil; retain t
+            initWeak w a; storeWeak w b; copyWeak x w; moveWeak y x; destroyWeak x; initWeak x t
+            push p; push q
+            loadWeak w; loadWeakRetained y x3; autorelease b x3; retainAutorelease c
+            retainAutoreleaseReturnValue c; retainAutoreleasedReturnValue c
+            autoreleaseReturnValue c
+            storeStrong v c; loadStrong v => c
+            setIvar a strong b; setIvar a weak c; setIvar a unretained t; getIvar a weak => c; getIvar a strong => b
+            setAssociated a null c copy; setAssociated a k b retainNonatomic; getAssociated a null => c
+            removeAssociated a; getAssociated a k => nil
+            pop p
+            onDealloc b { loadWeakRetained w => nil; alloc d; onDealloc d { expect dead b }; release d }
+            release b; expect live b; release a x2; expect dead d
+            """;
+
+    @ParameterizedTest
+    @CsvSource({"-UOBJFW, GNUstep libobjc2", "-DOBJFW, ObjFW runtime"})
+    void aCorrectRuntimePassesEveryOperationOnBothHeaps(String exports, String name) {
+        try (Target target = Libraries.mock("NONE", "MUTEX", exports)) {
+            Runs runs = Runs.of(target, EVERY_OPERATION);
+
+            assertThat(target.descriptor().name()).isEqualTo(name);
+            assertThat(runs.broken()).isEmpty();
+            assertThat(runs.histories()).hasSize(2);
+            assertThat(runs.last()).endsWith(new Event.Census(0, 0), Event.End.COMPLETED);
+
+            Trace trace = TraceParser.parse(EVERY_OPERATION);
+            List<Op> used = trace.allSteps().stream()
+                    .filter(Step.Call.class::isInstance).map(step -> ((Step.Call) step).op())
+                    .toList();
+            assertThat(List.of(Op.values())).filteredOn(target.descriptor()::supports).isSubsetOf(used);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            LOADS_DYING           | weak.nil-after-dealloc   |                               | alloc a; initWeak w a; onDealloc a { loadWeakRetained w }; release a
+            DEALLOCS_TWICE        | life.once                |                               | alloc a; onDealloc a { retain a; release a }; release a
+            LEAKS_WEAK_RECORDS    | memory.no-leak           |                               | alloc a; initWeak w a
+            KEEPS_DESTROYED_SLOTS | memory.no-use-after-free | weak slot was written         | alloc a; initWeak w a; destroyWeak w
+            KEEPS_CLEARED_SLOTS   | memory.no-use-after-free | weak slot was written         | alloc a; initWeak w a; storeWeak w nil
+            READS_FREED_OBJECT    | memory.no-use-after-free | at object_dispose+0x          | alloc a; initWeak w a
+            WRITES_FREED_RECORD   | memory.no-use-after-free | written to after              | alloc a; alloc b; setAssociated a k b retain
+            FREES_RECORD_TWICE    | memory.no-use-after-free | after it had been freed       | alloc a; alloc b; setAssociated a k b retain
+            MOVE_ABORTS           | run.no-crash             | after "cannot move"           | alloc a; initWeak w a; moveWeak x w
+            MOVE_CRASHES          | run.no-crash             | fault, at objc_moveWeak+0x    | alloc a; initWeak w a; moveWeak x w
+            MOVE_EXITS            | run.no-crash             | the runtime called exit       | alloc a; initWeak w a; moveWeak x w
+            """)
+    void aPlantedFaultBreaksItsRuleAndTheDriverGoesOn(String fault, String rule, String detail, String trace) {
+        try (Target faulty = Libraries.mock(fault);
+                Target correct = Libraries.mock("NONE")) {
+            Runs runs = Runs.of(faulty, trace);
+
+            assertThat(runs.broken()).isEqualTo(Rule.withId(rule));
+            assertThat(runs.end().detail()).contains(detail == null ? "" : detail);
+            assertThat(Runs.of(faulty, "alloc a").broken()).isEmpty();
+            assertThat(Runs.of(correct, trace).broken()).isEmpty();
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"MUTEX, waits", "YIELD, waits", "FUTEX, waits", "BARE_SPIN, runs on", "SEMAPHORE, sleeps"})
+    void aSelfDeadlockIsFoundHoweverTheRuntimeWaits(String lock, String detail) {
+        try (Target target = Libraries.mock("RELEASES_UNDER_LOCK", lock)) {
+            Runs runs =
+                    Runs.of(target, "alloc a; alloc b; setAssociated a k b retain; release b; setAssociated a k nil retain");
+
+            assertThat(runs.broken()).contains(Rule.RUN_NO_HANG);
+            assertThat(runs.end().detail()).contains(detail);
+        }
+    }
+
+    @Test
+    void whatADeadObjectLeavesAtItsAddressShowsOnlyWhenAddressesAreReused() {
+        try (Target target = Libraries.mock("KEEPS_ASSOCIATIONS")) {
+            String trace = "alloc v; alloc a; setAssociated a k v assign; release a; alloc b; push p; getAssociated b k";
+            List<Optional<Rule>> verdicts = new ArrayList<>();
+            target.run(Runs.program(target, trace), Effort.QUICK, history -> verdicts.add(Runs.judge(target, history)));
+
+            assertThat(verdicts).containsExactly(Optional.of(Rule.MEMORY_NO_LEAK), Optional.of(Rule.ASSOC_VALUE));
+        }
+    }
+
+    @Test
+    void theCensusCountsTheBlocksThatEachRunLeaks() {
+        try (Target target = Libraries.mock("LEAKS_WEAK_RECORDS")) {
+            assertThat(Runs.of(target, "alloc a; repeat 3 { initWeak w[i] a }").last())
+                    .contains(new Event.Census(0, 3));
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "alloc a; initWeak w a", // fills a cache of a thousand
+                "alloc a; push p; retainAutorelease a x5000", // grows a table
+                "repeat 3000 { alloc a[i]; storeStrong v[i] a[i] }",
+                "repeat 100 { alloc a[i] }; repeat 99 { onDealloc a[i] { release a[i+1] } }; release a[0]",
+                "alloc a; push p; retainAutorelease a x4000000; pop p" // one long call
+            })
+    void growthDepthAndSizeRaiseNoAlarm(String trace) {
+        try (Target target = Libraries.mock("NONE")) {
+            assertThat(Runs.of(target, trace).broken()).isEmpty();
+        }
+    }
+
+    @Test
+    void aFailedWiringCheckIsNoFinding() {
+        assertThatThrownBy(() -> Libraries.mock("NEVER_DEALLOCS"))
+                .isInstanceOf(SetupException.class)
+                .hasMessageContaining("did not run its dealloc method");
+    }
+
+    @Test
+    void anUnknownLibraryGetsTheListOfMissingSymbols() {
+        assertThatThrownBy(() -> Libraries.mock("NONE", "MUTEX", "-Dobjc_moveWeak=a1", "-Dobjc_storeStrong=a2"))
+                .isInstanceOf(SetupException.class)
+                .hasMessageEndingWith("These symbols are missing: objc_storeStrong objc_moveWeak");
+        assertThatThrownBy(() -> Libraries.mock("NONE", "MUTEX", "-Dobjc_delete_weak_refs=a1"))
+                .isInstanceOf(SetupException.class)
+                .hasMessageContaining("cannot make objects in it");
+    }
+
+    @Test
+    void aFileThatIsNoLibraryIsRefused(@TempDir Path folder) throws IOException {
+        Path text = Files.writeString(folder.resolve("libtext.so"), "not machine code ".repeat(10));
+
+        assertThatThrownBy(() -> Libraries.open(text))
+                .isInstanceOf(SetupException.class)
+                .hasMessageContaining("libtext.so: invalid ELF header");
+        assertThatThrownBy(() -> Libraries.open(folder.resolve("absent.so")))
+                .isInstanceOf(SetupException.class)
+                .hasMessageEndingWith("absent.so: no such file");
+    }
+}

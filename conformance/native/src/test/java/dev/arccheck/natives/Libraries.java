@@ -1,0 +1,58 @@
+package dev.arccheck.natives;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.arccheck.kit.target.Target;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Builds the driver, with every warning an error, and variants of the mock runtime for it to load. */
+final class Libraries {
+    private static final List<String> STRICT = List.of("cc", "-Wall", "-Wextra", "-Werror");
+    private static final Path FOLDER = Path.of("target", "native").toAbsolutePath();
+    private static final Path MOCK = Path.of("src/test/resources/dev/arccheck/natives/mock.c");
+    private static final Map<List<String>, Path> BUILT = new HashMap<>();
+
+    static final Path DRIVER = new DriverCache(FOLDER, STRICT).driver();
+
+    private Libraries() {}
+
+    static Target open(Path library) {
+        return LibraryFactory.open(DRIVER, library);
+    }
+
+    static Target mock(String fault) {
+        return mock(fault, "MUTEX");
+    }
+
+    static Target mock(String fault, String lock, String... flags) {
+        return open(build(fault, lock, flags));
+    }
+
+    static Path build(String fault, String lock, String... flags) {
+        List<String> options = new ArrayList<>(List.of("-O1", "-DFAULT=" + fault, "-DLOCK=" + lock));
+        options.addAll(List.of(flags));
+        return BUILT.computeIfAbsent(options, Libraries::compile);
+    }
+
+    private static Path compile(List<String> options) {
+        Path library = FOLDER.resolve("libmock " + BUILT.size() + ".so");
+        List<String> command = new ArrayList<>(STRICT);
+        command.addAll(options);
+        command.addAll(List.of("-shared", "-fPIC", "-o", library.toString(), MOCK.toString()));
+        try {
+            Process cc = new ProcessBuilder(command).redirectErrorStream(true).start();
+            String output = new String(cc.getInputStream().readAllBytes(), UTF_8);
+            assertThat(cc.onExit().join().exitValue()).as(output).isZero();
+            return library;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,92 @@
+package dev.arccheck.natives;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.arccheck.kit.target.SetupException;
+import dev.arccheck.kit.target.Target;
+import dev.arccheck.spec.Rule;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Debian's unmodified ObjFW, 1.1.6 and 1.3. Once the variable is set, a missing library fails the tests. */
+@EnabledIfEnvironmentVariable(
+        named = "ARCCHECK_OBJFW",
+        matches = ".+",
+        disabledReason = "needs Debian's ObjFW: run '.ci/objfw FOLDER', and set ARCCHECK_OBJFW to that folder")
+@ParameterizedClass
+@ValueSource(strings = {"bookworm-backports", "trixie"})
+class ObjFwTest {
+    private static final String RACE =
+            "alloc a; initWeak w a; parallel { thread { release a }; thread { loadWeakRetained w } }";
+
+    private final Path folder;
+
+    ObjFwTest(String suite) {
+        folder = Path.of(System.getProperty("arccheck.root"))
+                .resolve(System.getenv("ARCCHECK_OBJFW"))
+                .resolve(suite);
+    }
+
+    private Target open() {
+        return Libraries.open(folder.resolve("libobjfw.so.1"));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            weak.nil-after-dealloc | alloc a; initWeak w a; onDealloc a { loadWeakRetained w }; release a
+            weak.store-dying       | alloc a; onDealloc a { initWeak w a }; release a
+            life.once              | alloc a; onDealloc a { retain a; release a }; release a
+            run.no-hang            | alloc a; alloc b; setAssociated a k b retain; release b; release a
+            """)
+    void itsKnownDefectsShow(String rule, String trace) {
+        try (Target target = open()) {
+            assertThat(Runs.of(target, trace).broken()).isEqualTo(Rule.withId(rule));
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "alloc a ivars subclass; alloc b; tagged t; initWeak w t; setIvar a strong b; setIvar a weak b; release b",
+                "alloc a; push p; retainAutorelease a x2000; repeat 50 { initWeak w[i] a }; release a; pop p",
+                "alloc a; alloc b; push p; setAssociated a k b copy; getAssociated a k => b",
+                "alloc a; alloc b; initWeak w a; parallel { thread { storeWeak w b }; thread { copyWeak x w } }"
+            })
+    void whatItDoesRightPasses(String trace) {
+        try (Target target = open()) {
+            assertThat(Runs.of(target, trace).broken()).isEmpty();
+        }
+    }
+
+    @Test
+    void itsWeakLoadRaceReplaysAHundredTimesOfAHundred() {
+        Runs found;
+        try (Target target = open()) {
+            found = Runs.of(target, RACE);
+        }
+        assertThat(found.broken()).isPresent();
+
+        String saved = SchedulerTest.withSchedule(RACE, found.exploration().schedule());
+        for (int process = 0; process < 10; process++) {
+            try (Target target = open()) {
+                for (int run = 0; run < 10; run++) {
+                    assertThat(Runs.of(target, saved).histories()).isEqualTo(List.of(found.last()));
+                }
+            }
+        }
+    }
+
+    @Test
+    void theBareRuntimeOfThisReleaseIsRefusedWithAdvice() {
+        assertThatThrownBy(() -> Libraries.open(folder.resolve("libobjfwrt.so.1")))
+                .isInstanceOf(SetupException.class)
+                .hasMessageEndingWith("Check libobjfw instead");
+    }
+}

@@ -1,0 +1,213 @@
+package dev.arccheck.natives;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.arccheck.kit.target.SetupException;
+import dev.arccheck.kit.target.Target;
+import dev.arccheck.kit.target.ToolException;
+import dev.arccheck.natives.protocol.Launch;
+import dev.arccheck.natives.protocol.ProtocolTarget;
+import dev.arccheck.spec.Rule;
+import dev.arccheck.spec.history.Event;
+import dev.arccheck.spec.runtime.Capability;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Runners that misbehave. Each is a shell script that gets through the wiring check first, unless that is the point. */
+@EnabledOnOs(value = OS.LINUX, disabledReason = "needs setsid")
+@Timeout(60)
+class ProtocolTest {
+    private static final String PRELUDE = """
+            say() { printf '%s\\n' "$@"; }
+            await() { while read -r line; do [ "$line" = "$1" ] && return; done; exit; }
+            greet() { say 'arccheck 1' 'name script' 'capabilities weak'; }
+            wire() {
+                await run
+                say 'call 1' return 'call 3' 'enter o1' 'call 2' return 'leave o1' return
+                say 'call 5' 'enter o2' 'leave o2' return 'end completed'
+                await more; say done
+            }
+            """;
+    private static final Duration SHORT = Duration.ofSeconds(1);
+
+    @TempDir
+    Path folder;
+
+    private static Target open(String script) {
+        return ProtocolTarget.open(new Launch("the script", List.of("sh", "-c", PRELUDE + script), SHORT, SHORT));
+    }
+
+    private static Target answering(String script) {
+        return open("greet; wire; await run; " + script + "; await never");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            say Hello                                                  | printed "Hello", but the first line must be "arccheck 1"
+            say 'arccheck 2'                                           | the first line must be "arccheck 1"
+            say 'arccheck 1' capabilities                              | "name" line belongs here
+            say 'arccheck 1' 'name x' 'capabilities waek'              | no capability waek; did you mean 'weak'?
+            say 'arccheck 1' 'name x' 'capabilities inspection'        | no capability inspection
+            say 'arccheck 1' 'name x' 'capabilities return-values'     | return-values needs pools too
+            no-such-command                                            | exited with status 127 before it had finished its greeting
+            echo 'no module named x' >&2; exit 1                       | It said: no module named x
+            sleep 100                                                  | stalled for 1 s before it had finished
+            cat /dev/zero                                              | a line has at most 8192 characters
+            yes ''                                                     | stalled
+            greet; await run; say 'call 1' return 'call 3' return 'end completed'; sleep 9 | did not run its dealloc
+            greet; await run; say 'call 1' return 'call 3' 'enter o1' 'leave o1' return 'end completed'; sleep 9 | onDealloc block did not run
+            say 'arccheck 1' 'name x' 'capabilities heap-accounting'; wire | printed no census
+            """)
+    void aBadStartIsASetUpError(String script, String message) {
+        assertThatThrownBy(() -> open(script))
+                .isInstanceOf(SetupException.class)
+                .hasMessageStartingWith("the script ")
+                .hasMessageContaining(message);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            say 'debug: here'                         | printed "debug: here", but that is no line of a history
+            printf '\\033[2J\\n'                      | printed "?[2J"
+            say done                                  | no line of a history
+            say 'call 9'                              | a number from 1 to 3 is due
+            say 'call 1 x2'                           | only a release of the clean-up takes a count
+            say return                                | no call is waiting to return
+            say 'call 1' 'call 2'                     | the call before it has not returned
+            say 'call 1' 'return o1'                  | alloc has no result
+            say 'call 2' 'return o7'                  | an object of the program, or an address, is due
+            say 'enter o1'                            | no call is in progress
+            say 'call 1' 'leave o1'                   | not the dealloc in progress
+            say 'thread 1'                            | a number from 0 to 0 is due
+            say 'schedule a#b'                        | a schedule is words
+            say 'call 1' return 'end completed'       | call 2 was never made
+            say 'call 1' 'end completed'              | a call has not returned
+            say 'end well'                            | a run ends completed
+            say 'call 1'; yes 'sent copy o1'          | longer than this program can make it
+            say 'call 1' return; exit 4               | exited with status 4 with no call in progress
+            sleep 100                                 | stalled for 1 s with no call in progress
+            """)
+    void aSlipOfTheRunnerIsNeverBlamedOnTheRuntime(String script, String message) {
+        try (Target target = answering(script)) {
+            assertThatThrownBy(() -> Runs.of(target, "alloc a; retain a"))
+                    .isInstanceOf(ToolException.class)
+                    .hasMessageContaining(message);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            kill -s SEGV $$               | run.no-crash | the runner died of signal 11
+            echo panic >&2; exit 3        | run.no-crash | the runner exited with status 3 after "panic"
+            sleep 100 & exit 0            | run.no-crash | the runner exited with status 0
+            sleep 100                     | run.no-hang  | the runner stalled for 1 s
+            """)
+    void deathOrAStallInsideACallIsAFindingAndTheNextProgramGetsANewProcess(String trouble, String rule, String detail) {
+        Path second = folder.resolve("second");
+        String script = """
+                greet
+                if [ -e '%1$s' ]; then
+                    await run; say 'call 1' return 'call 2' 'enter o1' 'leave o1' return 'end completed'
+                    await more; say done
+                else
+                    touch '%1$s'; wire; await run; say 'call 1'; %2$s
+                fi
+                await never
+                """.formatted(second, trouble);
+        try (Target target = open(script)) {
+            Runs runs = Runs.of(target, "alloc a");
+
+            assertThat(runs.broken()).isEqualTo(Rule.withId(rule));
+            assertThat(runs.end().detail()).isEqualTo(detail);
+            assertThat(Runs.of(target, "alloc a").end()).isEqualTo(Event.End.COMPLETED);
+        }
+    }
+
+    @Test
+    void lineEndsSpacingAndAByteOrderMarkDoNotMatter() {
+        try (Target target = open(
+                "printf '\\357\\273\\277arccheck 1\\r\\n\\r\\n name\\tmy  toy \\r\\ncapabilities  pools aborts-on-dying-store\\r\\n'; wire; await never")) {
+            assertThat(target.descriptor().name()).isEqualTo("my toy");
+            assertThat(target.descriptor().capabilities()).containsExactly(Capability.POOLS);
+            assertThat(target.descriptor().claim().abortsOnDyingStore()).isTrue();
+        }
+    }
+
+    @Test
+    void closingEndsAllThatTheRunnerStarted() throws Exception {
+        Path ids = folder.resolve("ids");
+        Target target = open(stubborn(ids));
+        List<Long> processes = living(ids);
+        target.close();
+
+        awaitDeath(processes);
+    }
+
+    @Test
+    void soDoesKillingTheJvm() throws Exception {
+        Path ids = folder.resolve("ids");
+        Process jvm = new ProcessBuilder(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        Holder.class.getName(),
+                        PRELUDE + stubborn(ids))
+                .start();
+        List<Long> processes;
+        try {
+            assertThat(jvm.inputReader().readLine()).isEqualTo("script");
+            processes = living(ids);
+        } finally {
+            jvm.destroyForcibly();
+        }
+
+        awaitDeath(processes);
+    }
+
+    /** Opens a runner, and waits to be killed. */
+    static final class Holder {
+        public static void main(String[] arguments) throws InterruptedException {
+            try (Target target = new CommandFactory().open(List.of(arguments))) {
+                System.out.println(target.descriptor().name());
+                Thread.sleep(60_000);
+            }
+        }
+
+        private Holder() {}
+    }
+
+    /** It ignores the end of its input and the polite signals, and has an orphan that does too. */
+    private static String stubborn(Path ids) {
+        return "trap '' HUP INT TERM; (sleep 100 & echo $! > '%1$s'); echo $$ >> '%1$s'; greet; wire; exec sleep 100"
+                .formatted(ids);
+    }
+
+    private static List<Long> living(Path ids) throws IOException {
+        List<Long> processes = Files.readAllLines(ids).stream().map(Long::valueOf).toList();
+        assertThat(processes).hasSize(2).allMatch(ProtocolTest::isRunning);
+        return processes;
+    }
+
+    private static void awaitDeath(List<Long> processes) throws InterruptedException {
+        for (int i = 0; i < 1000 && processes.stream().anyMatch(ProtocolTest::isRunning); i++) {
+            Thread.sleep(10);
+        }
+        assertThat(processes).noneMatch(ProtocolTest::isRunning);
+    }
+
+    /** An orphan in a container may stay a zombie, which has no command. */
+    private static boolean isRunning(long process) {
+        return ProcessHandle.of(process).flatMap(handle -> handle.info().command()).isPresent();
+    }
+}

@@ -1,0 +1,50 @@
+package dev.arccheck.natives;
+
+import dev.arccheck.kit.target.Effort;
+import dev.arccheck.kit.target.Exploration;
+import dev.arccheck.kit.target.Program;
+import dev.arccheck.kit.target.Target;
+import dev.arccheck.model.Violation;
+import dev.arccheck.model.monitor.Monitor;
+import dev.arccheck.model.validity.Ownership;
+import dev.arccheck.spec.Rule;
+import dev.arccheck.spec.history.Event;
+import dev.arccheck.spec.trace.Trace;
+import dev.arccheck.spec.trace.TraceParser;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** The histories of one trace on one target, up to the first that breaks a rule. */
+record Runs(List<List<Event>> histories, Optional<Rule> broken, Exploration exploration) {
+    static Runs of(Target target, String trace) {
+        return of(target, trace, Effort.QUICK);
+    }
+
+    static Runs of(Target target, String trace, Effort effort) {
+        List<List<Event>> histories = new ArrayList<>();
+        Exploration exploration = target.run(
+                program(target, trace),
+                effort,
+                history -> histories.add(history) && judge(target, history).isEmpty());
+        return new Runs(histories, judge(target, histories.get(histories.size() - 1)), exploration);
+    }
+
+    static Program program(Target target, String text) {
+        Trace trace = TraceParser.parse(text);
+        Ownership.check(trace);
+        return Program.of(trace, target.descriptor());
+    }
+
+    static Optional<Rule> judge(Target target, List<Event> history) {
+        return Monitor.check(history, target.descriptor().claim(), rule -> {}).map(Violation::rule);
+    }
+
+    List<Event> last() {
+        return histories.get(histories.size() - 1);
+    }
+
+    Event.End end() {
+        return (Event.End) last().get(last().size() - 1);
+    }
+}

@@ -1,0 +1,435 @@
+// A small ARC runtime with libobjc2's exports, or with -DOBJFW those of ObjFW's runtime. -DFAULT plants a defect, and
+// -DLOCK chooses how it waits.
+#include <linux/futex.h>
+#include <pthread.h>
+#include <semaphore.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+static const enum {
+    NONE,
+    NEVER_DEALLOCS,
+    LOADS_DYING,
+    DEALLOCS_TWICE,
+    RELEASES_UNDER_LOCK,
+    LEAKS_WEAK_RECORDS,
+    KEEPS_DESTROYED_SLOTS,
+    KEEPS_CLEARED_SLOTS,
+    KEEPS_ASSOCIATIONS,
+    READS_FREED_OBJECT,
+    WRITES_FREED_RECORD,
+    FREES_RECORD_TWICE,
+    MOVE_ABORTS,
+    MOVE_CRASHES,
+    MOVE_EXITS,
+    LOADS_WITHOUT_LOCK,
+    RETAINS_UNATOMICALLY,
+    RETAINS_BADLY_WHEN_OVERTAKEN,
+} fault = FAULT;
+
+static const enum { MUTEX, YIELD, FUTEX, BARE_SPIN, SEMAPHORE } lock_kind = LOCK;
+
+typedef struct object *id;
+typedef void (*IMP)(void);
+
+typedef struct class {
+    struct class *superclass;
+    size_t size;
+    int methods;
+    struct {
+        const char *name;
+        IMP imp;
+    } method[16];
+} *Class;
+
+struct object {
+    Class isa;
+    atomic_long count;
+};
+
+enum { DEALLOCATING = 1 << 30 };
+
+static Class tagged_class;
+
+static bool is_counted(id object) {
+    return object && !((uintptr_t)object & 1);
+}
+
+// The lock
+
+static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+static atomic_int locked;
+static sem_t semaphore;
+
+__attribute__((constructor)) static void set_up(void) {
+    sem_init(&semaphore, 0, 1);
+    puts("a runtime may print what it likes");
+    fflush(stdout);
+}
+
+static void lock(void) {
+    if (lock_kind == MUTEX)
+        pthread_mutex_lock(&mutex);
+    else if (lock_kind == SEMAPHORE)
+        sem_wait(&semaphore);
+    else
+        while (atomic_exchange(&locked, 1))
+            if (lock_kind == YIELD)
+                sched_yield();
+            else if (lock_kind == FUTEX)
+                syscall(SYS_futex, &locked, FUTEX_WAIT_PRIVATE, 1, NULL);
+}
+
+static void unlock(void) {
+    if (lock_kind == MUTEX)
+        pthread_mutex_unlock(&mutex);
+    else if (lock_kind == SEMAPHORE)
+        sem_post(&semaphore);
+    else
+        locked = 0;
+    if (lock_kind == FUTEX)
+        syscall(SYS_futex, &locked, FUTEX_WAKE_PRIVATE, 1);
+}
+
+// Classes
+
+Class objc_allocateClassPair(Class superclass, const char *name, size_t extra) {
+    (void)name;
+    Class class = calloc(1, sizeof *class);
+    class->superclass = superclass;
+    class->size = (superclass ? superclass->size : sizeof(struct object)) + extra;
+    return class;
+}
+
+void objc_registerClassPair(Class class) {
+    (void)class;
+}
+
+bool class_addMethod(Class class, const char *name, IMP imp) {
+    class->method[class->methods].name = name;
+    class->method[class->methods++].imp = imp;
+    return true;
+}
+
+size_t class_getInstanceSize(Class class) {
+    return class->size;
+}
+
+const char *sel_registerName(const char *name) {
+    return name;
+}
+
+static IMP own_method(Class class, const char *name) {
+    for (int i = 0; i < class->methods; i++)
+        if (strcmp(class->method[i].name, name) == 0)
+            return class->method[i].imp;
+    return NULL;
+}
+
+IMP class_getMethodImplementation(Class class, const char *name) {
+    while (class && !own_method(class, name))
+        class = class->superclass;
+    return class ? own_method(class, name) : NULL;
+}
+
+IMP objc_msg_lookup(id object, const char *name) {
+    return class_getMethodImplementation(is_counted(object) ? object->isa : tagged_class, name);
+}
+
+// Counts
+
+id objc_retain(id object) {
+    static atomic_int retaining;
+    if (!is_counted(object))
+        return object;
+    if (fault == RETAINS_UNATOMICALLY) {
+        object->count = object->count + 1;
+    } else if (fault == RETAINS_BADLY_WHEN_OVERTAKEN) {
+        // Right unless two calls overlap with neither inside the other, which takes two preemptions.
+        int others = retaining++;
+        object->count += --retaining == others;
+    } else {
+        object->count++;
+    }
+    return object;
+}
+
+static bool try_retain(id object) {
+    long count = object->count;
+    while (count > 0 && (count < DEALLOCATING || fault == LOADS_DYING))
+        if (atomic_compare_exchange_strong(&object->count, &count, count + 1))
+            return true;
+    return false;
+}
+
+void objc_release(id object) {
+    if (!is_counted(object) || --object->count > 0 || fault == NEVER_DEALLOCS)
+        return;
+    if (fault != DEALLOCS_TWICE)
+        object->count = DEALLOCATING;
+    ((void (*)(id))objc_msg_lookup(object, "dealloc"))(object);
+}
+
+void objc_storeStrong(id *variable, id value) {
+    id old = *variable;
+    *variable = objc_retain(value);
+    objc_release(old);
+}
+
+// Pools
+
+static _Thread_local id *pool;
+static _Thread_local uintptr_t pooled, pool_capacity;
+
+void *objc_autoreleasePoolPush(void) {
+    return (void *)pooled;
+}
+
+void objc_autoreleasePoolPop(void *token) {
+    while (pooled > (uintptr_t)token)
+        objc_release(pool[--pooled]);
+}
+
+id objc_autorelease(id object) {
+    if (pooled == pool_capacity)
+        pool = realloc(pool, (pool_capacity = 2 * pool_capacity + 1) * sizeof *pool);
+    return pool[pooled++] = object;
+}
+
+id objc_retainAutorelease(id object) {
+    return objc_autorelease(objc_retain(object));
+}
+
+#define ALIAS(name, other) __typeof__(other) name __attribute__((alias(#other)))
+ALIAS(objc_autoreleaseReturnValue, objc_autorelease);
+ALIAS(objc_retainAutoreleaseReturnValue, objc_retainAutorelease);
+
+id objc_retainAutoreleasedReturnValue(id object) {
+    return objc_retain(object);
+}
+
+// Weak slots and associations are records in two lists.
+
+struct record {
+    struct record *next;
+    id owner;
+    const void *key; // or slot
+    id value;
+    uintptr_t policy;
+};
+
+static struct record *weak_records, *associations;
+
+static void add(struct record **list, struct record record) {
+    record.next = *list;
+    *(*list = malloc(sizeof record)) = record;
+}
+
+// Unlinks a record of this owner: the one with this key, or if `any`, the first.
+static struct record *take(struct record **list, id owner, const void *key, bool any) {
+    while (*list && !((*list)->owner == owner && (any || (*list)->key == key)))
+        list = &(*list)->next;
+    struct record *record = *list;
+    if (record)
+        *list = record->next;
+    return record;
+}
+
+static void free_weak_record(struct record *volatile record) {
+    // No leak: a cache that keeps the first thousand.
+    static int cached;
+    if (!record || fault == LEAKS_WEAK_RECORDS || (fault == NONE && cached++ < 1000))
+        return;
+    free(record);
+}
+
+static id store_weak(id *slot, id value) {
+    if (value || fault != KEEPS_CLEARED_SLOTS)
+        free_weak_record(take(&weak_records, *slot, slot, false));
+    if (is_counted(value) && (value->count <= 0 || value->count >= DEALLOCATING))
+        value = NULL;
+    if (is_counted(value))
+        add(&weak_records, (struct record){.owner = value, .key = slot});
+    return *slot = value;
+}
+
+id objc_storeWeak(id *slot, id value) {
+    lock();
+    value = store_weak(slot, value);
+    unlock();
+    return value;
+}
+
+id objc_initWeak(id *slot, id value) {
+    *slot = NULL;
+    return objc_storeWeak(slot, value);
+}
+
+void objc_destroyWeak(id *slot) {
+    if (fault != KEEPS_DESTROYED_SLOTS)
+        objc_storeWeak(slot, NULL);
+}
+
+id objc_loadWeakRetained(id *slot) {
+    if (fault != LOADS_WITHOUT_LOCK)
+        lock();
+    id value = *slot;
+    if (is_counted(value) && !try_retain(value))
+        value = NULL;
+    if (fault != LOADS_WITHOUT_LOCK)
+        unlock();
+    return value;
+}
+
+id objc_loadWeak(id *slot) {
+    return objc_autorelease(objc_loadWeakRetained(slot));
+}
+
+void objc_copyWeak(id *destination, id *source) {
+    *destination = NULL;
+    lock();
+    store_weak(destination, *source);
+    unlock();
+}
+
+void objc_moveWeak(id *destination, id *source) {
+    if (fault == MOVE_ABORTS) {
+        fputs("cannot move\n", stderr);
+        abort();
+    }
+    if (fault == MOVE_EXITS)
+        exit(0);
+    if (fault == MOVE_CRASHES)
+        *(volatile int *)weak_records->policy = 0;
+    objc_copyWeak(destination, source);
+}
+
+static void drop_association(struct record *volatile record) {
+    if (!record)
+        return;
+    id value = record->policy ? record->value : NULL;
+    free(record);
+    if (value && fault == WRITES_FREED_RECORD)
+        record->policy = 0;
+    if (value && fault == FREES_RECORD_TWICE)
+        free(record);
+    objc_release(value);
+}
+
+void objc_setAssociatedObject(id owner, const void *key, id value, uintptr_t policy) {
+    if (value && policy)
+        value = policy & 2 ? ((id(*)(id))objc_msg_lookup(value, "copy"))(value) : objc_retain(value);
+    lock();
+    struct record *old = take(&associations, owner, key, false);
+    if (value)
+        add(&associations, (struct record){NULL, owner, key, value, policy});
+    if (fault != RELEASES_UNDER_LOCK)
+        unlock();
+    drop_association(old);
+    if (fault == RELEASES_UNDER_LOCK)
+        unlock();
+}
+
+id objc_getAssociatedObject(id owner, const void *key) {
+    id value = NULL;
+    lock();
+    for (struct record *record = associations; record; record = record->next)
+        if (record->owner == owner && record->key == key)
+            value = record->policy & 01400 ? objc_retainAutorelease(record->value) : record->value;
+    unlock();
+    return value;
+}
+
+void objc_removeAssociatedObjects(id owner) {
+    struct record *removed = NULL;
+    lock();
+    for (struct record *record; (record = take(&associations, owner, NULL, true)); removed = record)
+        record->next = removed;
+    unlock();
+    while (removed) {
+        struct record *record = removed;
+        removed = record->next;
+        drop_association(record);
+    }
+}
+
+// Objects
+
+id class_createInstance(Class class) {
+    id object = calloc(1, class->size);
+    object->isa = class;
+    object->count = 1;
+    return object;
+}
+
+id object_dispose(id volatile object) {
+    for (Class class = object->isa; class; class = class->superclass)
+        if (own_method(class, ".cxx_destruct"))
+            ((void (*)(id))own_method(class, ".cxx_destruct"))(object);
+    if (fault != KEEPS_ASSOCIATIONS)
+        objc_removeAssociatedObjects(object);
+
+    bool was_referenced = false;
+    lock();
+    for (struct record *record; (record = take(&weak_records, object, NULL, true)); was_referenced = true) {
+        *(id *)record->key = NULL;
+        free_weak_record(record);
+    }
+    unlock();
+    free(object);
+    return fault == READS_FREED_OBJECT && was_referenced && object->count ? object : NULL;
+}
+
+#ifdef OBJFW
+
+bool _objc_rootTryRetain(id object) {
+    return try_retain(object);
+}
+
+int objc_registerTaggedPointerClass(Class class) {
+    tagged_class = class;
+    return 0;
+}
+
+void objc_setTaggedPointerSecret(void) {}
+
+id objc_createTaggedPointer(int tag, uintptr_t payload) {
+    return (id)(payload << 4 | (uintptr_t)tag << 1 | 1);
+}
+
+#else
+
+id (*_objc_weak_load)(id);
+
+id objc_retain_fast_np(id object) {
+    return objc_retain(object);
+}
+
+void objc_release_fast_np(id object) {
+    objc_release(object);
+}
+
+void objc_delete_weak_refs(void) {}
+
+size_t object_getRetainCount_np(id object) {
+    return object->count < DEALLOCATING ? (size_t)object->count : 0;
+}
+
+bool class_addIvar(Class class, const char *name, size_t size) {
+    (void)name;
+    class->size += size;
+    return true;
+}
+
+bool objc_registerSmallObjectClass_np(Class class) {
+    tagged_class = class;
+    return true;
+}
+
+#endif
