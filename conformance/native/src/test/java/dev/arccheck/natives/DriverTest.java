@@ -9,9 +9,9 @@ import dev.arccheck.kit.target.Target;
 import dev.arccheck.spec.Rule;
 import dev.arccheck.spec.history.Event;
 import dev.arccheck.spec.trace.Op;
+import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.Trace;
 import dev.arccheck.spec.trace.TraceParser;
-import dev.arccheck.spec.trace.Step;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -59,9 +59,12 @@ class DriverTest {
 
             Trace trace = TraceParser.parse(EVERY_OPERATION);
             List<Op> used = trace.allSteps().stream()
-                    .filter(Step.Call.class::isInstance).map(step -> ((Step.Call) step).op())
+                    .filter(Step.Call.class::isInstance)
+                    .map(step -> ((Step.Call) step).op())
                     .toList();
-            assertThat(List.of(Op.values())).filteredOn(target.descriptor()::supports).isSubsetOf(used);
+            assertThat(List.of(Op.values()))
+                    .filteredOn(target.descriptor()::supports)
+                    .isSubsetOf(used);
         }
     }
 
@@ -95,8 +98,8 @@ class DriverTest {
     @CsvSource({"MUTEX, waits", "YIELD, waits", "FUTEX, waits", "BARE_SPIN, runs on", "SEMAPHORE, sleeps"})
     void aSelfDeadlockIsFoundHoweverTheRuntimeWaits(String lock, String detail) {
         try (Target target = Libraries.mock("RELEASES_UNDER_LOCK", lock)) {
-            Runs runs =
-                    Runs.of(target, "alloc a; alloc b; setAssociated a k b retain; release b; setAssociated a k nil retain");
+            Runs runs = Runs.of(
+                    target, "alloc a; alloc b; setAssociated a k b retain; release b; setAssociated a k nil retain");
 
             assertThat(runs.broken()).contains(Rule.RUN_NO_HANG);
             assertThat(runs.end().detail()).contains(detail);
@@ -106,7 +109,8 @@ class DriverTest {
     @Test
     void whatADeadObjectLeavesAtItsAddressShowsOnlyWhenAddressesAreReused() {
         try (Target target = Libraries.mock("KEEPS_ASSOCIATIONS")) {
-            String trace = "alloc v; alloc a; setAssociated a k v assign; release a; alloc b; push p; getAssociated b k";
+            String trace =
+                    "alloc v; alloc a; setAssociated a k v assign; release a; alloc b; push p; getAssociated b k";
             List<Optional<Rule>> verdicts = new ArrayList<>();
             target.run(Runs.program(target, trace), Effort.QUICK, history -> verdicts.add(Runs.judge(target, history)));
 

@@ -113,7 +113,8 @@ class ProtocolTest {
             sleep 100 & exit 0            | run.no-crash | the runner exited with status 0
             sleep 100                     | run.no-hang  | the runner stalled for 1 s
             """)
-    void deathOrAStallInsideACallIsAFindingAndTheNextProgramGetsANewProcess(String trouble, String rule, String detail) {
+    void deathOrAStallInsideACallIsAFindingAndTheNextProgramGetsANewProcess(
+            String trouble, String rule, String detail) {
         Path second = folder.resolve("second");
         String script = """
                 greet
@@ -194,7 +195,8 @@ class ProtocolTest {
     }
 
     private static List<Long> living(Path ids) throws IOException {
-        List<Long> processes = Files.readAllLines(ids).stream().map(Long::valueOf).toList();
+        List<Long> processes =
+                Files.readAllLines(ids).stream().map(Long::valueOf).toList();
         assertThat(processes).hasSize(2).allMatch(ProtocolTest::isRunning);
         return processes;
     }
@@ -208,6 +210,8 @@ class ProtocolTest {
 
     /** An orphan in a container may stay a zombie, which has no command. */
     private static boolean isRunning(long process) {
-        return ProcessHandle.of(process).flatMap(handle -> handle.info().command()).isPresent();
+        return ProcessHandle.of(process)
+                .flatMap(handle -> handle.info().command())
+                .isPresent();
     }
 }

@@ -42,7 +42,8 @@ class SchedulerTest {
     @Test
     void aCorrectRuntimePassesWithTwoPreemptions() {
         try (Target target = Libraries.mock("NONE")) {
-            String trace = "alloc a; initWeak w a; parallel { thread { storeWeak w nil }; thread { loadWeakRetained w } }";
+            String trace =
+                    "alloc a; initWeak w a; parallel { thread { storeWeak w nil }; thread { loadWeakRetained w } }";
             Runs deep = Runs.of(target, trace, Effort.DEEP);
 
             assertThat(deep.broken()).isEmpty();
@@ -101,7 +102,8 @@ class SchedulerTest {
         try (Target original = Libraries.mock("LOADS_WITHOUT_LOCK");
                 Target rebuilt = Libraries.mock("LOADS_WITHOUT_LOCK", "MUTEX", "-O0");
                 Target mended = Libraries.mock("NONE")) {
-            String schedule = Runs.of(original, LOAD_AGAINST_RELEASE).exploration().schedule();
+            String schedule =
+                    Runs.of(original, LOAD_AGAINST_RELEASE).exploration().schedule();
 
             for (String words : List.of(schedule, "1/1/objc_release+0x1/1/2", "another scheduler's words")) {
                 String saved = withSchedule(LOAD_AGAINST_RELEASE, words);

@@ -46,7 +46,7 @@ typedef struct class {
         const char *name;
         IMP imp;
     } method[16];
-} *Class;
+} * Class;
 
 struct object {
     Class isa;
