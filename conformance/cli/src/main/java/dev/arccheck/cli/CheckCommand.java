@@ -1,35 +1,41 @@
 package dev.arccheck.cli;
 
+import dev.arccheck.cli.output.OutputFolder;
+import dev.arccheck.kit.baseline.Baseline;
 import dev.arccheck.kit.check.Check;
 import dev.arccheck.kit.check.Options;
-import dev.arccheck.kit.check.Result;
 import dev.arccheck.kit.check.Shard;
 import dev.arccheck.kit.engine.Engine;
-import dev.arccheck.kit.judge.Coverage;
-import dev.arccheck.kit.report.FailureText;
-import dev.arccheck.model.exact.Boundary;
-import dev.arccheck.spec.Level;
-import dev.arccheck.spec.trace.Words;
+import dev.arccheck.kit.engine.Source;
+import dev.arccheck.kit.target.SetupException;
+import dev.arccheck.kit.target.TargetSpec;
+import dev.arccheck.spec.trace.Trace;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
-@Command(name = "check", description = "Search for traces on which a target breaks a rule.")
+@Command(
+        name = "check",
+        description = "Search for traces on which a target breaks a rule.",
+        footer = {
+            "  arccheck check defect:borrow-loses-count-x86_64 --fail-fast",
+            "  arccheck check build/libobjfw.so.1 --baseline known.txt",
+            "  arccheck check 'exec:python3 runner.py' --only sequential",
+            "  arccheck check my-runtime.jar --time 1h30m --seed 7 --shard 2/4"
+        })
 final class CheckCommand implements Callable<Integer> {
-    @Parameters(paramLabel = "TARGET")
-    String target = "";
+    @Mixin
+    TargetOptions target = new TargetOptions();
 
-    @Option(
-            names = "--level",
-            paramLabel = "LEVEL",
-            description = "arc, objc4 or layout. The default is what the target claims.")
-    @Nullable
-    Level level;
+    @Mixin
+    Terminal terminal = new Terminal();
 
     @Option(
             names = "--only",
@@ -45,32 +51,64 @@ final class CheckCommand implements Callable<Integer> {
             description = "The same seed gives the same run. The default is ${DEFAULT-VALUE}.")
     long seed = Options.DEFAULT_SEED;
 
-    @Option(names = "--time", paramLabel = "TIME", description = "Search for this long, as in 90s, 10m or 1h.")
+    @Option(
+            names = "--time",
+            paramLabel = "TIME",
+            description = "Search for this long, as in 90s, 10m or 1h30m. The default is a fixed amount of work.")
     @Nullable
     Duration time;
 
-    @Option(names = "--fail-fast", description = "Stop at the first failure.")
+    @Option(names = "--fail-fast", description = "Stop at the first failure that is not in the baseline.")
     boolean failFast;
+
+    @Option(names = "--shard", paramLabel = "I/N", description = "Do only part I of N of the work.")
+    Shard shard = Shard.WHOLE;
+
+    @Option(names = "--baseline", paramLabel = "FILE", description = "Known failures, which do not fail the run.")
+    @Nullable
+    Path baselineFile;
+
+    @Option(
+            names = "--out",
+            paramLabel = "DIR",
+            description = "Where reports and failing traces go. The default is ${DEFAULT-VALUE}.")
+    Path out = Path.of(OutputFolder.DEFAULT);
 
     @Override
     public Integer call() {
+        TargetSpec spec = target.spec();
+        Baseline baseline = baselineFile == null ? Baseline.NONE : Input.read(baselineFile, Baseline::parse);
+        OutputFolder folder = new OutputFolder(out, spec.label());
         Options options = new Options(
-                level, only == null ? Engine.DEFAULT : only, seed, time, failFast, Shard.WHOLE, List.of(), Set.of());
-        Result result = Check.run(Targets.resolve(target), options, Check.sources());
-        result.failures()
-                .forEach(failure -> System.out.println(
-                        FailureText.of(failure, failure.trace().toString())));
-        for (Coverage.Count count : Coverage.Count.values()) {
-            System.out.print(Words.of(count) + " " + result.coverage().of(count) + "; ");
+                target.level,
+                only == null ? Engine.DEFAULT : only,
+                seed,
+                time,
+                failFast,
+                shard,
+                first(baseline, folder),
+                baseline.ids());
+        CheckRun run = new CheckRun(target, baseline, folder, terminal);
+        try (Check check = new Check(spec, options, run)) {
+            folder.claim();
+            return run.run(check, sources());
         }
-        System.out.println();
-        for (Boundary boundary : Boundary.values()) {
-            System.out.print(boundary + " " + result.coverage().of(boundary) + "; ");
+    }
+
+    private static List<Source> sources() {
+        return Check.sources();
+    }
+
+    private List<Trace> first(Baseline baseline, OutputFolder folder) {
+        Set<Trace> traces = new LinkedHashSet<>();
+        baseline.entries().forEach(entry -> traces.add(entry.trace()));
+        for (Path saved : folder.saved()) {
+            try {
+                traces.add(TraceFile.read(saved).trace());
+            } catch (SetupException e) {
+                terminal.note("not replayed: " + e.getMessage());
+            }
         }
-        System.out.println();
-        result.searches().forEach(System.out::println);
-        result.problems().forEach(System.out::println);
-        System.out.println(result.status() + " in " + result.elapsed().toMillis() + " ms");
-        return result.status().exitCode();
+        return List.copyOf(traces);
     }
 }

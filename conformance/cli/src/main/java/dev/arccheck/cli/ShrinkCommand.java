@@ -1,45 +1,51 @@
 package dev.arccheck.cli;
 
 import dev.arccheck.kit.check.Examiner;
-import dev.arccheck.kit.check.Result;
 import dev.arccheck.kit.judge.Failure;
 import dev.arccheck.kit.judge.Verdict;
+import dev.arccheck.kit.report.Text;
 import dev.arccheck.kit.target.Effort;
+import dev.arccheck.kit.target.SetupException;
 import dev.arccheck.kit.target.TargetSpec;
-import dev.arccheck.spec.Level;
+import dev.arccheck.kit.target.ToolException;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "shrink", description = "Print the smallest trace found that breaks the same rule as a given one.")
+@Command(
+        name = "shrink",
+        description = "Print the smallest trace found that breaks the same rule as a given one.",
+        footer = "  arccheck shrink my-runtime.jar long.trace > short.trace")
 final class ShrinkCommand implements Callable<Integer> {
-    @Parameters(index = "0", paramLabel = "TARGET")
-    String target = "";
+    @Mixin
+    TargetOptions target = new TargetOptions();
 
-    @Parameters(index = "1", paramLabel = "FILE")
+    @Mixin
+    Terminal terminal = new Terminal();
+
+    @Parameters(index = "1", paramLabel = "FILE", description = "A trace that fails on the target.")
     Path path = Path.of("");
-
-    @Option(
-            names = "--level",
-            paramLabel = "LEVEL",
-            description = "arc, objc4 or layout. The default is what the target claims.")
-    @Nullable
-    Level level;
 
     @Override
     public Integer call() {
-        TargetSpec spec = Targets.resolve(target);
+        TargetSpec spec = target.spec();
         TraceFile file = TraceFile.read(path);
-        try (Examiner examiner = new Examiner(spec, level)) {
+        try (Examiner examiner = new Examiner(spec, target.level)) {
             Verdict verdict = examiner.judge(file.trace(), Effort.DEEP);
             if (!(verdict instanceof Failure failure)) {
-                return ReplayCommand.report(file, verdict).exitCode();
+                throw ReplayCommand.doubt(verdict)
+                        .<RuntimeException>map(reason -> new ToolException(path + ": " + reason))
+                        .orElseGet(() -> new SetupException(
+                                path + ": passes on " + spec.label() + ", so there is nothing to shrink"));
             }
-            System.out.print(examiner.shrink(failure, Effort.QUICK).trace());
-            return Result.Status.BROKEN.exitCode();
+            Failure shrunk = examiner.shrink(failure, Effort.QUICK);
+            terminal.print(shrunk.trace().toString());
+            terminal.note("Shrunk from " + Text.count(file.trace().size(), "step") + " to "
+                    + shrunk.trace().size() + "; it breaks " + shrunk.rule());
+            return ExitCode.OK;
         }
     }
 }

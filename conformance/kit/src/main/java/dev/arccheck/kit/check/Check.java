@@ -11,6 +11,7 @@ import dev.arccheck.kit.exhaustive.Exhaustive;
 import dev.arccheck.kit.generate.Generated;
 import dev.arccheck.kit.judge.Coverage;
 import dev.arccheck.kit.judge.Failure;
+import dev.arccheck.kit.judge.Verdict;
 import dev.arccheck.kit.race.Races;
 import dev.arccheck.kit.stored.Stored;
 import dev.arccheck.kit.target.Descriptor;
@@ -107,8 +108,8 @@ public final class Check implements AutoCloseable {
         try {
             List<Backlog> backlogs = plan(sources);
             for (Trace trace : options.first()) {
-                if (!stopped && examiner.judge(trace, Effort.QUICK) instanceof Failure failure) {
-                    record(examiner.shrink(failure, Effort.QUICK));
+                if (!stopped) {
+                    replay(trace);
                 }
             }
             Duration time = options.time();
@@ -126,6 +127,16 @@ public final class Check implements AutoCloseable {
             problem(e);
         }
         return result();
+    }
+
+    private void replay(Trace trace) {
+        // It may have taken a long run to find.
+        Verdict verdict = examiner.judge(trace, Effort.DEEP);
+        listener.replayed(trace, verdict);
+        if (verdict instanceof Failure failure) {
+            // Shrinking a known failure further would give it another id.
+            record(options.known().contains(failure.id()) ? failure : examiner.shrink(failure, Effort.QUICK));
+        }
     }
 
     private List<Backlog> plan(List<Source> sources) {

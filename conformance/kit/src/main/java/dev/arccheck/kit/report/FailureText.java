@@ -1,53 +1,112 @@
 package dev.arccheck.kit.report;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.arccheck.kit.judge.Failure;
-import dev.arccheck.spec.Rule;
-import dev.arccheck.spec.history.Event;
-import dev.arccheck.spec.trace.Step;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Stream;
+import java.util.function.Function;
 
-/** One failure, for a terminal or an assertion. */
+/** Failures, for a terminal or an assertion. */
 public final class FailureText {
-    private static final int MOST_LINES = 60;
-    private static final int MOST_CLEAN_UP_LINES = 4;
+    /** The order in which the failures of one rule are shown. */
+    public static final Comparator<Failure> SMALLEST_FIRST = Comparator.comparing(
+                    (Failure failure) -> failure.trace().size())
+            .thenComparing(failure -> failure.trace().isConcurrent());
+
+    private static final int MOST_OTHERS = 5;
+    private static final int BRIEF_TRACE = 110;
+    private static final int COLUMN_GAP = 4;
 
     private FailureText() {}
 
     /** The rule, the trace with the failing line marked, expected against actual, and the hint. */
-    public static String of(Failure failure, String source) {
-        Rule rule = failure.rule();
-        return "FAILED " + rule + ": " + rule.statement() + "\n\n"
-                + listing(failure, source) + "\n"
-                + "  expected  " + failure.violation().expected() + "\n"
-                + "  actual    " + failure.violation().actual() + "\n"
-                + "  hint      " + rule.hint() + "\n";
+    public static String of(Failure failure) {
+        return text(failure, Listing.of(failure));
     }
 
-    private static String listing(Failure failure, String source) {
-        List<String> lines = source.lines().toList();
-        int marked = failure.culprit().map(Step.Call::line).orElse(Step.CLEAN_UP);
-        int end = Math.min(lines.size(), Math.max(MOST_LINES, marked > 0 ? marked + 2 : lines.size()));
-        StringBuilder text = new StringBuilder();
-        for (int number = Math.max(1, end - MOST_LINES + 1); number <= end; number++) {
-            text.append(String.format(
-                    Locale.ROOT, "  %s %3d  %s\n", number == marked ? ">" : " ", number, lines.get(number - 1)));
-        }
-        List<Step.Call> cleanUp = failure.history().stream()
-                .limit(failure.violation().position() + 1L)
-                .flatMap(event -> event instanceof Event.Call call
-                                && call.thread() == 0
-                                && call.step().line() == Step.CLEAN_UP
-                        ? Stream.of(call.step())
-                        : Stream.of())
-                .toList();
-        for (int i = Math.max(0, cleanUp.size() - MOST_CLEAN_UP_LINES);
-                i < cleanUp.size() && marked == Step.CLEAN_UP;
-                i++) {
-            text.append(String.format(
-                    Locale.ROOT, "  %s      %s   # clean-up\n", i == cleanUp.size() - 1 ? ">" : " ", cleanUp.get(i)));
+    /** The same, showing the text that the trace was read from. */
+    public static String of(Failure failure, String source) {
+        return text(failure, Listing.of(failure, source));
+    }
+
+    /** The failures of one rule: the smallest in full, and the others briefly. */
+    public static String of(List<Failure> failures) {
+        return of(failures, failure -> "");
+    }
+
+    /** The same, with the command that replays the smallest, unless that is empty. */
+    public static String of(List<Failure> failures, Function<Failure, String> replay) {
+        List<Failure> sorted = failures.stream().sorted(SMALLEST_FIRST).toList();
+        String command = replay.apply(sorted.get(0));
+        StringBuilder text = new StringBuilder(of(sorted.get(0)));
+        text.append(command.isEmpty() ? "" : "  replay    " + command + "\n");
+        int others = sorted.size() - 1;
+        if (others > 0) {
+            text.append("\n  Also broken by ")
+                    .append(Text.count(others, "other trace"))
+                    .append(others > MOST_OTHERS ? ", among them:\n" : ":\n");
+            sorted.stream()
+                    .skip(1)
+                    .limit(MOST_OTHERS)
+                    .forEach(other -> text.append("    " + other.id() + "  " + brief(other) + "\n"));
         }
         return text.toString();
+    }
+
+    /** The trace on one line. */
+    public static String brief(Failure failure) {
+        String line = failure.trace()
+                .toString()
+                .lines()
+                .map(String::strip)
+                .filter(step -> !step.startsWith("schedule "))
+                .collect(joining("; "))
+                .replace("{;", "{")
+                .replace("; }", " }");
+        return Text.shortened(line, BRIEF_TRACE);
+    }
+
+    private static String text(Failure failure, List<Listing.Line> listing) {
+        return "FAILED " + failure.rule() + ": " + failure.rule().statement() + "\n\n"
+                + listing.stream().map(FailureText::line).collect(joining()) + "\n"
+                + RaceTable.of(failure).map(FailureText::columns).orElse("")
+                + "  expected  " + Text.line(failure.violation().expected()) + "\n"
+                + "  actual    " + Text.line(failure.violation().actual()) + "\n"
+                + "  hint      " + failure.rule().hint() + "\n";
+    }
+
+    private static String line(Listing.Line line) {
+        return String.format(Locale.ROOT, "%s%3s  %s", margin(line.marked()), line.number(), line.text())
+                        .stripTrailing()
+                + "\n";
+    }
+
+    private static String margin(boolean marked) {
+        return marked ? "  > " : "    ";
+    }
+
+    private static String columns(RaceTable table) {
+        // A pause names a place in the runtime, which may be long. Alone in its row, it can overhang its column.
+        int width = COLUMN_GAP
+                + table.rows().stream()
+                        .filter(row -> !row.pause())
+                        .mapToInt(row -> cell(row).length())
+                        .reduce("thread 1".length(), Math::max);
+        StringBuilder heads = new StringBuilder(margin(false));
+        for (int thread = 1; thread <= table.threads(); thread++) {
+            heads.append(String.format(Locale.ROOT, "%-" + width + "s", "thread " + thread));
+        }
+        return heads.toString().stripTrailing() + "\n"
+                + margin(false) + "-".repeat(width * table.threads() - COLUMN_GAP) + "\n"
+                + table.rows().stream()
+                        .map(row -> margin(row.marked()) + " ".repeat(width * (row.thread() - 1)) + cell(row) + "\n")
+                        .collect(joining())
+                + "\n";
+    }
+
+    private static String cell(RaceTable.Row row) {
+        return "  ".repeat(row.depth()) + (row.pause() ? "~ " : "") + row.text();
     }
 }

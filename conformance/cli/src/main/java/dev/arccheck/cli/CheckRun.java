@@ -1,0 +1,93 @@
+package dev.arccheck.cli;
+
+import dev.arccheck.cli.output.OutputFolder;
+import dev.arccheck.cli.output.Report;
+import dev.arccheck.kit.baseline.Baseline;
+import dev.arccheck.kit.baseline.Known;
+import dev.arccheck.kit.check.Check;
+import dev.arccheck.kit.check.Listener;
+import dev.arccheck.kit.check.Result;
+import dev.arccheck.kit.engine.Engine;
+import dev.arccheck.kit.engine.Source;
+import dev.arccheck.kit.judge.Coverage;
+import dev.arccheck.kit.judge.Failure;
+import dev.arccheck.kit.judge.Verdict;
+import dev.arccheck.spec.trace.Trace;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Follows one check, and reports on it once: when it ends, or when the process is told to. */
+final class CheckRun implements Listener {
+    private final TargetOptions target;
+    private final Baseline baseline;
+    private final OutputFolder folder;
+    private final Terminal terminal;
+    private final Map<Trace, Verdict> replayed = new ConcurrentHashMap<>();
+    private ProgressDisplay progress = (engine, percent, soFar, failures) -> {};
+    private int failures;
+    private boolean reported;
+    private int exitCode = Result.Status.INCONCLUSIVE.exitCode();
+
+    CheckRun(TargetOptions target, Baseline baseline, OutputFolder folder, Terminal terminal) {
+        this.target = target;
+        this.baseline = baseline;
+        this.folder = folder;
+        this.terminal = terminal;
+    }
+
+    /** Returns the exit code. */
+    int run(Check check, List<Source> sources) {
+        progress = ProgressDisplay.on(terminal);
+        Thread onSignal = new Thread(() ->
+                Runtime.getRuntime().halt(Main.guarded(terminal::note, () -> report(check.interrupt()))));
+        Runtime.getRuntime().addShutdownHook(onSignal);
+        try {
+            return report(check.run(sources));
+        } finally {
+            progress.close();
+            try {
+                Runtime.getRuntime().removeShutdownHook(onSignal);
+            } catch (IllegalStateException alreadyRunning) {
+                // It ends the process, with the same code.
+            }
+        }
+    }
+
+    private synchronized int report(Result result) {
+        if (!reported) {
+            reported = true;
+            progress.close();
+            Report report = new Report(
+                    result, Known.in(baseline, result, replayed), failure -> target.replay(folder.path(failure)));
+            try {
+                folder.write(report);
+            } finally {
+                terminal.print(report.text());
+            }
+            terminal.note("Reports are in " + folder.root());
+            exitCode = result.status().exitCode();
+        }
+        return exitCode;
+    }
+
+    @Override
+    public void replayed(Trace trace, Verdict verdict) {
+        replayed.put(trace, verdict);
+    }
+
+    @Override
+    public synchronized void found(Failure failure) {
+        failures++;
+        if (!reported) {
+            folder.save(failure);
+        }
+    }
+
+    @Override
+    public synchronized void progressed(Engine engine, double done, Coverage soFar) {
+        if (!reported) {
+            progress.show(engine, (int) (100 * done), soFar, failures);
+        }
+    }
+}

@@ -1,0 +1,112 @@
+package dev.arccheck.cli.output;
+
+import dev.arccheck.kit.baseline.Baseline;
+import dev.arccheck.kit.judge.Failure;
+import dev.arccheck.kit.target.SetupException;
+import dev.arccheck.kit.target.ToolException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * The folder that {@code --out} names. {@code failures} holds what the last run found. A saved trace that a run does not
+ * find again may have taken hours to find, so it moves to {@code earlier} and is not deleted.
+ */
+public final class OutputFolder {
+    public static final String DEFAULT = "arccheck-out";
+    static final String FAILURES = "failures";
+
+    private final Path root;
+    private final String target;
+    private final Path failures;
+    private final Path earlier;
+    private final OwnFile json;
+    private final OwnFile junit;
+
+    /** The folder, for a check of the target with this label. */
+    public OutputFolder(Path root, String target) {
+        this.root = root;
+        this.target = target;
+        failures = root.resolve(FAILURES);
+        earlier = root.resolve("earlier");
+        json = OwnFile.beginning(root.resolve(ReportJson.NAME), ReportJson.SIGNATURE);
+        junit = OwnFile.beginning(root.resolve("junit.xml"), JUnitXml.SIGNATURE);
+    }
+
+    /**
+     * Sees that nothing a run might write would replace someone else's file.
+     *
+     * @throws SetupException if it would
+     */
+    public void claim() {
+        List.of(json, junit).forEach(OwnFile::claim);
+        // A name that no failure has, to try the folder itself.
+        SavedTrace.at(failures.resolve(".arccheck")).claim();
+        Stream.concat(traces(failures), traces(earlier))
+                .filter(OutputFolder::isNamedAsFailure)
+                .forEach(path -> SavedTrace.at(path).claim());
+    }
+
+    /** The traces to replay first: all in {@code failures}, and this target's in {@code earlier}. */
+    public List<Path> saved() {
+        return Stream.concat(
+                        traces(failures),
+                        traces(earlier)
+                                .filter(path -> SavedTrace.isFrom(
+                                        target, SavedTrace.at(path).text())))
+                .toList();
+    }
+
+    public Path path(Failure failure) {
+        return failures.resolve(SavedTrace.name(failure));
+    }
+
+    /** Saves one failure, at once, so that even a run that is killed keeps what it found. */
+    public void save(Failure failure) {
+        SavedTrace.at(path(failure)).write(SavedTrace.text(failure, target));
+    }
+
+    public void write(Report report) {
+        report.result().failures().forEach(this::save);
+        List<Path> found = report.result().failures().stream().map(this::path).toList();
+        for (Path path : traces(failures).toList()) {
+            OwnFile file = SavedTrace.at(path);
+            if (!found.contains(path) && !file.isForeign()) {
+                SavedTrace.at(earlier.resolve(path.getFileName())).write(file.text());
+                delete(path);
+            }
+        }
+        junit.write(JUnitXml.of(report));
+        json.write(ReportJson.of(report));
+    }
+
+    public Path root() {
+        return root;
+    }
+
+    private static boolean isNamedAsFailure(Path trace) {
+        String name = String.valueOf(trace.getFileName());
+        return Baseline.isId(name.substring(0, name.length() - SavedTrace.SUFFIX.length()));
+    }
+
+    private static Stream<Path> traces(Path folder) {
+        if (!Files.isDirectory(folder)) {
+            return Stream.of();
+        }
+        try (Stream<Path> files = Files.list(folder)) {
+            return files.filter(path -> path.toString().endsWith(SavedTrace.SUFFIX)).sorted().toList().stream();
+        } catch (IOException e) {
+            throw new SetupException(folder + ": cannot be read: " + OwnFile.reason(e));
+        }
+    }
+
+    private static void delete(Path path) {
+        try {
+            Files.delete(path);
+        } catch (IOException e) {
+            throw new ToolException(path + ": cannot be moved: " + OwnFile.reason(e));
+        }
+    }
+}

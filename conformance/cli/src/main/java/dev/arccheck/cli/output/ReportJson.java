@@ -1,0 +1,234 @@
+package dev.arccheck.cli.output;
+
+import com.google.gson.Gson;
+import com.google.gson.GsonBuilder;
+import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParseException;
+import com.google.gson.JsonParser;
+import dev.arccheck.kit.baseline.Baseline;
+import dev.arccheck.kit.baseline.Known;
+import dev.arccheck.kit.check.Result;
+import dev.arccheck.kit.engine.Search;
+import dev.arccheck.kit.judge.Coverage;
+import dev.arccheck.kit.judge.Coverage.Count;
+import dev.arccheck.kit.judge.Failure;
+import dev.arccheck.kit.report.Listing;
+import dev.arccheck.kit.report.Summary;
+import dev.arccheck.kit.report.Text;
+import dev.arccheck.model.exact.Boundary;
+import dev.arccheck.spec.Rule;
+import dev.arccheck.spec.trace.InvalidTraceException;
+import dev.arccheck.spec.trace.TraceParser;
+import dev.arccheck.spec.trace.Words;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** {@code report.json}. The records here are its shape, which docs/ci.md describes and other programs rely on. */
+public final class ReportJson {
+    public static final String NAME = "report.json";
+
+    private static final String FORMAT = "arccheck-report";
+    static final String SIGNATURE = "{\n  \"format\": \"" + FORMAT + "\",\n";
+
+    /** It rises when a field is removed or changes its meaning, and not when one is added. */
+    private static final int VERSION = 1;
+
+    record Root(
+            String format,
+            int version,
+            String arccheck,
+            String status,
+            int exitCode,
+            TargetPart target,
+            OptionsPart options,
+            double seconds,
+            long traces,
+            long steps,
+            long scenarios,
+            long interleavings,
+            NotJudged notJudged,
+            @Nullable Map<String, Long> boundaries,
+            List<SearchPart> searches,
+            List<RulePart> rules,
+            List<FailurePart> failures,
+            List<BaselinePart> baseline,
+            Map<String, String> enginesNotRun,
+            List<String> problems) {}
+
+    record TargetPart(
+            String label,
+            String name,
+            String level,
+            @Nullable String profile,
+            List<String> capabilities) {}
+
+    record OptionsPart(
+            long seed, List<String> engines, @Nullable Double seconds, boolean failFast, String shard) {}
+
+    record NotJudged(long undecided, long unsupported, long avoided) {}
+
+    record SearchPart(String bounds, long states, long transitions, boolean complete) {}
+
+    record RulePart(
+            String id,
+            String level,
+            String standing,
+            long tested,
+            @Nullable String needs) {}
+
+    record FailurePart(
+            String id,
+            String rule,
+            boolean known,
+            String expected,
+            String actual,
+            String hint,
+            String trace,
+            @Nullable Integer line,
+            String file,
+            String replay) {}
+
+    record BaselinePart(String id, String reason, String fate) {}
+
+    private ReportJson() {}
+
+    static String of(Report report) {
+        Result result = report.result();
+        Coverage coverage = result.coverage();
+        Map<String, String> notRun = new LinkedHashMap<>();
+        result.unsupported().forEach((engine, reason) -> notRun.put(engine.toString(), reason));
+        Root root = new Root(
+                FORMAT,
+                VERSION,
+                Report.version(),
+                Text.word(result.status()),
+                result.status().exitCode(),
+                target(result),
+                options(result),
+                seconds(result.elapsed()),
+                coverage.of(Count.TRACES),
+                coverage.of(Count.STEPS),
+                coverage.of(Count.SCENARIOS),
+                coverage.of(Count.INTERLEAVINGS),
+                new NotJudged(coverage.of(Count.UNDECIDED), coverage.of(Count.UNSUPPORTED), coverage.of(Count.AVOIDED)),
+                Summary.countsBoundaries(result) ? boundaries(coverage) : null,
+                result.searches().stream().map(ReportJson::search).toList(),
+                Stream.of(Rule.values()).map(rule -> rule(result, rule)).toList(),
+                result.failures().stream().map(one -> failure(report, one)).toList(),
+                report.baseline().stream().map(ReportJson::known).toList(),
+                notRun,
+                result.problems());
+        Gson gson = new GsonBuilder()
+                .setPrettyPrinting()
+                .serializeNulls()
+                .disableHtmlEscaping()
+                .create();
+        return gson.toJson(root) + "\n";
+    }
+
+    /**
+     * The failures that a report lists, as entries for a baseline.
+     *
+     * @throws InvalidTraceException if the text is not a report of this version
+     */
+    public static List<Baseline.Entry> failures(String text, String reason) {
+        try {
+            JsonObject root = JsonParser.parseString(text).getAsJsonObject();
+            if (!field(root, "format").getAsString().equals(FORMAT)
+                    || field(root, "version").getAsInt() != VERSION) {
+                throw new JsonParseException("another format");
+            }
+            List<Baseline.Entry> entries = new ArrayList<>();
+            for (JsonElement failure : field(root, "failures").getAsJsonArray()) {
+                entries.add(new Baseline.Entry(
+                        field(failure, "id").getAsString(),
+                        reason,
+                        TraceParser.parse(field(failure, "trace").getAsString())));
+            }
+            return entries;
+        } catch (JsonParseException | IllegalStateException | UnsupportedOperationException | NumberFormatException e) {
+            throw new InvalidTraceException(0, "not a " + NAME + " of version " + VERSION + ", as check writes it");
+        }
+    }
+
+    private static JsonElement field(JsonElement object, String name) {
+        JsonElement field = object.getAsJsonObject().get(name);
+        if (field == null) {
+            throw new JsonParseException("no " + name);
+        }
+        return field;
+    }
+
+    private static TargetPart target(Result result) {
+        return new TargetPart(
+                result.label(),
+                result.target().name(),
+                result.target().level().toString(),
+                Objects.toString(result.target().claim().profile(), null),
+                words(result.target().capabilities()));
+    }
+
+    private static OptionsPart options(Result result) {
+        Duration time = result.options().time();
+        return new OptionsPart(
+                result.options().seed(),
+                words(result.options().engines()),
+                time == null ? null : seconds(time),
+                result.options().failFast(),
+                result.options().shard().toString());
+    }
+
+    private static Map<String, Long> boundaries(Coverage coverage) {
+        Map<String, Long> crossed = new LinkedHashMap<>();
+        Stream.of(Boundary.values()).forEach(boundary -> crossed.put(Words.of(boundary), coverage.of(boundary)));
+        return crossed;
+    }
+
+    private static SearchPart search(Search search) {
+        return new SearchPart(search.bounds(), search.states(), search.transitions(), search.complete());
+    }
+
+    private static RulePart rule(Result result, Rule rule) {
+        return new RulePart(
+                rule.id(),
+                rule.level().toString(),
+                Text.word(result.standing(rule)),
+                result.coverage().of(rule),
+                result.target().lacks(rule).orElse(null));
+    }
+
+    private static FailurePart failure(Report report, Failure failure) {
+        int line = Listing.printedLine(failure);
+        return new FailurePart(
+                failure.id(),
+                failure.rule().id(),
+                report.result().isKnown(failure),
+                failure.violation().expected(),
+                failure.violation().actual(),
+                failure.rule().hint(),
+                failure.trace().toString(),
+                line > 0 ? line : null,
+                OutputFolder.FAILURES + "/" + SavedTrace.name(failure),
+                report.replay().apply(failure));
+    }
+
+    private static BaselinePart known(Known known) {
+        return new BaselinePart(known.entry().id(), known.entry().reason(), Text.word(known.fate()));
+    }
+
+    private static List<String> words(Collection<? extends Enum<?>> constants) {
+        return constants.stream().map(Text::word).sorted().toList();
+    }
+
+    private static double seconds(Duration time) {
+        return time.toMillis() / 1000.0;
+    }
+}

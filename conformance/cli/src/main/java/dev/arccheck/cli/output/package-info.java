@@ -1,0 +1,5 @@
+/** The files that a run leaves behind. */
+@NullMarked
+package dev.arccheck.cli.output;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,46 @@
+package dev.arccheck.kit.baseline;
+
+import dev.arccheck.kit.check.Result;
+import dev.arccheck.kit.judge.Failure;
+import dev.arccheck.kit.judge.Verdict;
+import dev.arccheck.kit.report.Text;
+import dev.arccheck.spec.trace.Trace;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What a run showed of one entry of its baseline. */
+public record Known(Baseline.Entry entry, Fate fate) {
+    /** An entry is called mended only if its own trace was run, and passed. */
+    public enum Fate {
+        STILL_FAILS,
+        NO_LONGER_FAILS,
+        /** Its trace now breaks another rule, which is a failure of its own. */
+        FAILS_DIFFERENTLY,
+        /** The run stopped before its trace, or the target could not run it. */
+        NOT_CHECKED
+    }
+
+    /** The fate of each entry, given the verdicts on the traces that were replayed. */
+    public static List<Known> in(Baseline baseline, Result result, Map<Trace, Verdict> replayed) {
+        return baseline.entries().stream()
+                .map(entry -> new Known(entry, fate(entry, result, replayed.get(entry.trace()))))
+                .toList();
+    }
+
+    private static Fate fate(Baseline.Entry entry, Result result, @Nullable Verdict verdict) {
+        if (result.failures().stream().anyMatch(failure -> failure.id().equals(entry.id()))) {
+            return Fate.STILL_FAILS;
+        }
+        return verdict instanceof Verdict.Passed
+                ? Fate.NO_LONGER_FAILS
+                : verdict instanceof Failure ? Fate.FAILS_DIFFERENTLY : Fate.NOT_CHECKED;
+    }
+
+    @Override
+    public String toString() {
+        return entry.id() + " " + Text.word(fate).replace('-', ' ')
+                + (entry.reason().isEmpty() ? "" : " (" + Text.line(entry.reason()) + ")")
+                + (fate == Fate.NO_LONGER_FAILS ? "; remove it from the baseline" : "");
+    }
+}
