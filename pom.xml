@@ -13,6 +13,7 @@
     <module>model</module>
     <module>reference</module>
     <module>conformance</module>
+    <module>examples</module>
     <module>benchmarks</module>
   </modules>
 

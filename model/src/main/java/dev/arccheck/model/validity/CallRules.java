@@ -3,6 +3,7 @@ package dev.arccheck.model.validity;
 import static java.util.stream.Collectors.joining;
 
 import dev.arccheck.spec.Level;
+import dev.arccheck.spec.runtime.Capability;
 import dev.arccheck.spec.runtime.Ivars;
 import dev.arccheck.spec.trace.Limits;
 import dev.arccheck.spec.trace.Op;
@@ -185,6 +186,21 @@ final class CallRules {
             case EXPECT -> () -> named(call.subject());
         };
         rule.run();
+        if (call.op().capability().equals(Optional.of(Capability.ASSOCIATIONS)) && !isDocumented(call)) {
+            custody.level = Level.OBJC4;
+        }
+    }
+
+    /**
+     * Apple's association API declares owner and key non-null, and like any callee may assume that the owner outlives
+     * the call. objc4 happens to need none of this.
+     */
+    private boolean isDocumented(Call call) {
+        if (!call.names(0) || call.operands().contains(Words.NULL_KEY)) {
+            return false;
+        }
+        Subject owner = named(call.subject());
+        return custody.isSelf(owner) || !owner.doomed;
     }
 
     /** Admits the breaches of the contract whose outcome objc4 defines. */

@@ -228,7 +228,7 @@ public final class Check implements AutoCloseable {
         harvest.reported().forEach(this::record);
         for (Failure failure : harvest.failures()) {
             if (!stopped && findings.admit(failure)) {
-                record(examiner.shrink(failure, effort));
+                record(examiner.shrink(examiner.withoutIdleMisuse(failure), effort));
             }
         }
         if (harvest.cutShort()) {

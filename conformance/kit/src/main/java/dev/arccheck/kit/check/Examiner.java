@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** Judges and shrinks single traces in a worker of its own. */
 public final class Examiner implements AutoCloseable {
     /** A hang costs a worker, so shrinking one gets only so many, and a shorter wait for each. */
-    private static final int MOST_RESTARTS = 24;
+    private static final int MOST_RESTARTS = 40;
 
     private static final Duration SHORT_PATIENCE = Duration.ofMillis(250);
 
@@ -73,6 +73,14 @@ public final class Examiner implements AutoCloseable {
                 new Order(new Replay(List.of(trace), effort, false), level, List.of(), patience, null, false));
         restarts += harvest.cutShort() ? 1 : 0;
         return requireNonNull(harvest.last());
+    }
+
+    /** The failure without its misuse steps, if they are beside the point. They silence the monitor, and so skew the rule. */
+    Failure withoutIdleMisuse(Failure failure) {
+        Trace lawful = Shrinker.withoutMisuse(failure.trace());
+        return !lawful.equals(failure.trace()) && judge(lawful, Effort.QUICK) instanceof Failure plainer
+                ? plainer
+                : failure;
     }
 
     public Failure shrink(Failure failure, Effort effort) {

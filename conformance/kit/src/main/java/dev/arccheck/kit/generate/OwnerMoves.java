@@ -13,7 +13,7 @@ import java.util.Optional;
 /** Variables, ivars and associations. The trace often lets go of what it has stored, so that the store is what counts. */
 final class OwnerMoves {
     private static final List<String> VARIABLES = List.of("v", "v", "u");
-    private static final List<String> KEYS = List.of("k", "k", "k", "j", "j", "l", Words.NULL_KEY);
+    private static final List<String> KEYS = List.of("k", "k", "k", "j", "j", "l");
 
     private OwnerMoves() {}
 
@@ -39,8 +39,8 @@ final class OwnerMoves {
     static void ivar(Scene scene) {
         String owner = withIvars(scene);
         String ivar = Words.of(scene.oneOf(List.of(Ivars.Kind.values())));
-        if (!scene.oneIn(4)) {
-            String value = scene.orOdd(scene.oneIn(2) ? scene::alloc : scene::other);
+        for (int stores = scene.between(0, 2); stores > 0; stores--) {
+            String value = scene.oneIn(5) ? Words.NIL : scene.orOdd(scene.oneIn(2) ? scene::alloc : scene::other);
             scene.add(Op.SET_IVAR, owner, ivar, value);
             maybeLetGo(scene, value);
         }
@@ -61,6 +61,10 @@ final class OwnerMoves {
         });
     }
 
+    private static String key(Scene scene) {
+        return scene.target.level().includes(Level.OBJC4) && scene.oneIn(6) ? Words.NULL_KEY : scene.oneOf(KEYS);
+    }
+
     static String policy(Scene scene) {
         return Words.of(scene.oneOf(List.of(Policy.values())));
     }
@@ -68,7 +72,12 @@ final class OwnerMoves {
     static void associate(Scene scene) {
         String owner = owner(scene);
         String value = scene.oneIn(6) ? Words.NIL : scene.orOdd(scene.oneIn(2) ? scene::alloc : scene::other);
-        scene.add(Op.SET_ASSOCIATED, owner, scene.oneOf(KEYS), value, policy(scene));
+        String key = key(scene);
+        scene.add(Op.SET_ASSOCIATED, owner, key, value, policy(scene));
+        if (scene.oneIn(4)) {
+            PoolMoves.ensurePool(scene);
+            scene.add(Op.GET_ASSOCIATED, owner, key);
+        }
         maybeLetGo(scene, value);
     }
 
@@ -77,7 +86,7 @@ final class OwnerMoves {
             scene.add(Op.REMOVE_ASSOCIATED, scene.oneIn(10) ? Words.NIL : owner(scene));
         } else {
             PoolMoves.ensurePool(scene);
-            scene.add(Op.GET_ASSOCIATED, owner(scene), scene.oneOf(KEYS));
+            scene.add(Op.GET_ASSOCIATED, owner(scene), key(scene));
         }
     }
 

@@ -35,7 +35,7 @@ final class Canon {
 
     private Canon() {}
 
-    private static boolean isPreset(Step step) {
+    static boolean isPreset(Step step) {
         return step instanceof Step.Call call && call.op().signature().contains(Operand.COUNT);
     }
 

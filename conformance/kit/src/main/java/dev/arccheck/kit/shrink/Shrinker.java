@@ -51,6 +51,12 @@ public final class Shrinker {
         return new Shrinker(failure, oracle, mayGoOn).shrink();
     }
 
+    /** A valid trace like this one, with no misuse step. */
+    public static Trace withoutMisuse(Trace trace) {
+        Trace lawful = Edit.drop(trace, (i, step) -> step instanceof Step.Call call && call.misuse());
+        return lawful.equals(trace) ? trace : Rearrangements.repair(lawful);
+    }
+
     private Trace trace() {
         return best.trace();
     }
@@ -63,6 +69,9 @@ public final class Shrinker {
         if (!run(Canon.of(bare).numbered())) {
             return best;
         }
+        boolean unused = best.culprit().stream()
+                .flatMap(culprit -> Slices.around(trace(), culprit))
+                .anyMatch(this::attempt);
         Trace before;
         do {
             before = trace();
@@ -78,6 +87,7 @@ public final class Shrinker {
                 repeatedly(Rearrangements::droppedPairs);
                 repeatedly(Rearrangements::unifications);
                 repeatedly(Rearrangements::births);
+                repeatedly(Simplifications::withoutIvars);
                 repeatedly(Rearrangements::earlierMembers);
                 repeatedly(Rearrangements::unrollings);
                 repeatedly(Rearrangements::rollings);
@@ -85,6 +95,10 @@ public final class Shrinker {
             }
             if (trace().size() <= VERY_SHORT && !trace().isConcurrent() && before.equals(trace())) {
                 repeatedly(trace -> Simplifications.of(trace).flatMap(Rearrangements::droppedSteps));
+            }
+            if (before.equals(trace())) {
+                // Last, because every run after it may take a million calls.
+                repeatedly(Simplifications::withoutPresets);
             }
         } while (!before.equals(trace()));
         return best;

@@ -1,6 +1,7 @@
 package dev.arccheck.kit.shrink;
 
 import dev.arccheck.spec.Architecture;
+import dev.arccheck.spec.runtime.Ivars;
 import dev.arccheck.spec.runtime.Policy;
 import dev.arccheck.spec.trace.Limits;
 import dev.arccheck.spec.trace.Op;
@@ -11,7 +12,9 @@ import dev.arccheck.spec.trace.Trace;
 import dev.arccheck.spec.trace.Trait;
 import dev.arccheck.spec.trace.Words;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -37,9 +40,6 @@ final class Simplifications {
         List<List<Step>> options = new ArrayList<>();
         if (step instanceof Call call) {
             ofCall(call, objects).forEach(plainer -> options.add(List.of(plainer)));
-            if (call.op().signature().contains(Operand.COUNT)) {
-                options.addAll(withoutPreset(call));
-            }
         } else if (step instanceof Step.Repeat repeat) {
             if (repeat.body().size() == 1
                     && repeat.body().get(0) instanceof Call call
@@ -112,7 +112,34 @@ final class Simplifications {
         };
     }
 
-    /** The retains and releases that a preset stands for, on each layout that there is. */
+    /** The trace with any one preset replaced by the retains and releases that it stands for, on each layout that there is. */
+    static Stream<Trace> withoutPresets(Trace trace) {
+        List<Step> steps = trace.allSteps();
+        return IntStream.range(0, steps.size())
+                .boxed()
+                .filter(i -> Canon.isPreset(steps.get(i)))
+                .flatMap(i -> withoutPreset((Call) steps.get(i)).stream().map(calls -> Edit.replace(trace, i, calls)));
+    }
+
+    /** The trace with every ivar turned into a slot or a variable of its own. */
+    static Stream<Trace> withoutIvars(Trace trace) {
+        Set<String> initialized = new HashSet<>();
+        return Stream.of(Edit.each(trace, (i, step) -> {
+            if (!(step instanceof Call call) || !call.op().signature().contains(Operand.IVAR)) {
+                return List.of(step);
+            }
+            String name = call.operand(1) + "_" + call.subject();
+            boolean weak = call.ivar() == Ivars.Kind.WEAK;
+            return List.of(
+                    call.op() == Op.GET_IVAR
+                            ? Call.of(weak ? Op.LOAD_WEAK_RETAINED : Op.LOAD_STRONG, name)
+                            : Call.of(
+                                    !weak ? Op.STORE_STRONG : initialized.add(name) ? Op.INIT_WEAK : Op.STORE_WEAK,
+                                    name,
+                                    call.operand(2)));
+        }));
+    }
+
     private static List<List<Step>> withoutPreset(Call preset) {
         List<List<Step>> options = new ArrayList<>();
         Call retain = Call.of(Op.RETAIN, preset.subject());

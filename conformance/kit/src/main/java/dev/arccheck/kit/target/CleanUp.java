@@ -24,6 +24,7 @@ final class CleanUp {
     private final Set<String> slots = new LinkedHashSet<>();
     private final Set<String> storedNil = new HashSet<>();
     private final Set<String> slotsInBlocks = new HashSet<>();
+    private final Set<String> overwritten = new HashSet<>();
     private final List<Call> calls = new ArrayList<>();
     private boolean usesPools;
 
@@ -55,6 +56,9 @@ final class CleanUp {
             case PUSH -> pools.add(call.subject());
             case INIT_WEAK, INIT_WEAK_OR_NIL, STORE_WEAK, STORE_WEAK_OR_NIL, OVERWRITE_WEAK, COPY_WEAK, MOVE_WEAK -> {
                 slots.add(call.subject());
+                if (call.op() == Op.OVERWRITE_WEAK) {
+                    overwritten.add(call.subject());
+                }
                 if (inBlock) {
                     slotsInBlocks.add(call.subject());
                 } else if (call.operand(1).equals(Words.NIL) && call.op() != Op.OVERWRITE_WEAK) {
@@ -71,7 +75,10 @@ final class CleanUp {
     private List<Call> plan(Descriptor target) {
         // A slot whose last store was nil is not registered, so it is simply abandoned.
         slots.removeIf(slot -> storedNil.contains(slot) && !slotsInBlocks.contains(slot));
-        add(Op.LOAD_WEAK_RETAINED, slots);
+        // An overwritten slot is never zeroed, so it may dangle.
+        Set<String> loadable = new LinkedHashSet<>(slots);
+        loadable.removeAll(overwritten);
+        add(Op.LOAD_WEAK_RETAINED, loadable);
 
         // An owner may be alive only through the cycle that is about to be cut.
         add(Op.RETAIN, associationOwners);
@@ -86,7 +93,7 @@ final class CleanUp {
 
         preset.forEach(object -> add(Op.PRESET_COUNT, object, "1"));
         add(Op.RELEASE, objects);
-        add(Op.LOAD_WEAK_RETAINED, slots);
+        add(Op.LOAD_WEAK_RETAINED, loadable);
         add(Op.DESTROY_WEAK, slots);
         return calls;
     }
