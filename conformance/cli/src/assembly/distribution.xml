@@ -1,9 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <assembly xmlns="http://maven.apache.org/ASSEMBLY/2.2.0">
   <id>distribution</id>
-  <formats>
-    <format>dir</format>
-  </formats>
   <dependencySets>
     <dependencySet>
       <outputDirectory>lib</outputDirectory>
@@ -21,6 +18,20 @@
       <includes>
         <include>*.jar</include>
       </includes>
+    </fileSet>
+    <fileSet>
+      <directory>../..</directory>
+      <outputDirectory/>
+      <includes>
+        <include>README.md</include>
+        <include>docs/**</include>
+        <include>examples/**</include>
+      </includes>
+      <excludes>
+        <exclude>**/target/**</exclude>
+        <exclude>**/__pycache__/**</exclude>
+        <exclude>**/arccheck-out/**</exclude>
+      </excludes>
     </fileSet>
   </fileSets>
 </assembly>

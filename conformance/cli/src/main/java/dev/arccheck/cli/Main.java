@@ -50,7 +50,13 @@ import picocli.CommandLine.UnmatchedArgumentException;
             "  arccheck explain examples/tour/2-overflow-and-borrow.trace --html tour.html",
             "  arccheck check --help"
         },
-        subcommands = {CheckCommand.class, ReplayCommand.class, ShrinkCommand.class, BaselineCommand.class})
+        subcommands = {
+            CheckCommand.class,
+            ReplayCommand.class,
+            ShrinkCommand.class,
+            ExplainCommand.class,
+            BaselineCommand.class
+        })
 public final class Main {
     private static final int BAD_INPUT = 2;
 

@@ -1,5 +1,6 @@
 package dev.arccheck.cli.output;
 
+import dev.arccheck.cli.html.Pages;
 import dev.arccheck.kit.baseline.Baseline;
 import dev.arccheck.kit.judge.Failure;
 import dev.arccheck.kit.target.SetupException;
@@ -24,6 +25,7 @@ public final class OutputFolder {
     private final Path earlier;
     private final OwnFile json;
     private final OwnFile junit;
+    private final OwnFile html;
 
     /** The folder, for a check of the target with this label. */
     public OutputFolder(Path root, String target) {
@@ -33,6 +35,7 @@ public final class OutputFolder {
         earlier = root.resolve("earlier");
         json = OwnFile.beginning(root.resolve(ReportJson.NAME), ReportJson.SIGNATURE);
         junit = OwnFile.beginning(root.resolve("junit.xml"), JUnitXml.SIGNATURE);
+        html = OwnFile.beginning(root.resolve("report.html"), Pages.SIGNATURE);
     }
 
     /**
@@ -41,7 +44,7 @@ public final class OutputFolder {
      * @throws SetupException if it would
      */
     public void claim() {
-        List.of(json, junit).forEach(OwnFile::claim);
+        List.of(json, junit, html).forEach(OwnFile::claim);
         // A name that no failure has, to try the folder itself.
         SavedTrace.at(failures.resolve(".arccheck")).claim();
         Stream.concat(traces(failures), traces(earlier))
@@ -80,6 +83,7 @@ public final class OutputFolder {
         }
         junit.write(JUnitXml.of(report));
         json.write(ReportJson.of(report));
+        html.write(Pages.report(report.result(), report.baseline(), report.replay()));
     }
 
     public Path root() {

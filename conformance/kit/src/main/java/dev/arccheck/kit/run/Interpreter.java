@@ -134,6 +134,13 @@ public final class Interpreter {
                         : origin.map(frame -> " at " + frame).orElse(""));
     }
 
+    /** Takes a snapshot of everything in use, if the program is inspected. The sink may ask for one. */
+    public void inspect() {
+        if (snapshots != null) {
+            snapshots.inUse();
+        }
+    }
+
     /** See {@link Progress#pulse}. */
     public long pulse() {
         return recorder.pulse();

@@ -10,6 +10,7 @@ import dev.arccheck.spec.trace.Operand;
 import dev.arccheck.spec.trace.Step.Call;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -69,8 +70,17 @@ final class Snapshots {
     }
 
     void everything() {
+        all(slot -> true);
+    }
+
+    /** Leaves out the slots that are not initialized, whose storage may be gone. */
+    void inUse() {
+        all(names.initializedSlots::contains);
+    }
+
+    private void all(Predicate<String> slots) {
         names.objects.values().forEach(this::object);
-        names.slots.keySet().forEach(this::slot);
+        names.slots.keySet().stream().filter(slots).forEach(this::slot);
         if (runtime instanceof AutoreleasePools) {
             pools();
         }

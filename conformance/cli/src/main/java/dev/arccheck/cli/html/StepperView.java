@@ -1,0 +1,91 @@
+package dev.arccheck.cli.html;
+
+import dev.arccheck.kit.explain.Frame;
+import dev.arccheck.kit.explain.Heap;
+import dev.arccheck.kit.explain.Walkthrough;
+import dev.arccheck.kit.report.Listing;
+import dev.arccheck.kit.report.Text;
+import dev.arccheck.spec.Profile;
+import dev.arccheck.spec.trace.Step;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A trace beside its frames, of which the script shows one at a time.
+ *
+ * @param start the frame to show first, from 0
+ */
+record StepperView(
+        String caption, List<SourceLine> lines, List<FrameView> frames, List<CountChart> charts, int start, int last) {
+
+    record SourceLine(String number, String code, String comment, boolean marked) {
+        static SourceLine of(Listing.Line line) {
+            int hash = line.text().indexOf('#');
+            int end = hash < 0 ? line.text().length() : hash;
+            return new SourceLine(
+                    line.number(), line.text().substring(0, end), line.text().substring(end), line.marked());
+        }
+    }
+
+    record FrameView(
+            int line,
+            String step,
+            List<String> notes,
+            List<ObjectCard> objects,
+            @Nullable WeakDiagram weak,
+            @Nullable PoolsView pools,
+            String unseen) {}
+
+    record PoolsView(String summary, String below, List<Cell> cells, boolean changed) {}
+
+    record Cell(String content, boolean boundary) {}
+
+    /** It opens at the first frame of the given line, or else at the start; for the clean-up, at the end. */
+    static StepperView of(List<Listing.Line> lines, Walkthrough walkthrough, int startLine) {
+        List<Frame> frames = walkthrough.frames();
+        int start = startLine == Step.CLEAN_UP
+                ? frames.size() - 1
+                : IntStream.range(0, frames.size())
+                        .filter(i -> frames.get(i).line() == startLine)
+                        .findFirst()
+                        .orElse(0);
+        return new StepperView(
+                walkthrough.caption(),
+                lines.stream().map(SourceLine::of).toList(),
+                frames.stream()
+                        .map(frame -> frame(walkthrough.profile(), frame))
+                        .toList(),
+                CountChart.of(walkthrough),
+                start,
+                frames.size() - 1);
+    }
+
+    private static FrameView frame(Profile profile, Frame frame) {
+        Heap heap = frame.heap();
+        return new FrameView(
+                frame.line(),
+                frame.title(),
+                frame.notes(),
+                heap.objects().entrySet().stream()
+                        .map(object -> ObjectCard.of(profile, frame, object.getKey(), object.getValue()))
+                        .toList(),
+                heap.slots().isEmpty() ? null : WeakDiagram.of(frame),
+                heap.pools().equals(Heap.Pools.NONE) ? null : pools(frame),
+                frame.unseen() == 0 ? "" : Text.number(frame.unseen()));
+    }
+
+    private static PoolsView pools(Frame frame) {
+        Heap.Pools pools = frame.heap().pools();
+        long below = pools.cells() - pools.top().size();
+        return new PoolsView(
+                pools.pages() == 0
+                        ? "a placeholder, and no page yet"
+                        : Text.count(pools.cells(), "cell") + " on " + Text.count(pools.pages(), "page"),
+                below == 0 ? "" : Text.number(below),
+                pools.top().stream()
+                        .map(cell -> new Cell(cell, cell.equals(Heap.Pools.BOUNDARY)))
+                        .toList(),
+                frame.changed(Frame.Change.POOLS, ""));
+    }
+}
