@@ -169,9 +169,9 @@ record Ledger(
         expectUnlessDangling(Rule.STRONG_VALUE, variables.getOrDefault(variable, NIL), result);
     }
 
+    /** The swap. The setter has acquired its reference in a step of its own. */
     void setAssociation(int call, String owner, String key, Association pair) {
         if (pair.policy().owns()) {
-            lives.gain(pair.value(), 1);
             tested.accept(Rule.ASSOC_HOLDS);
         }
         Association old =
@@ -210,7 +210,7 @@ record Ledger(
     void autorelease(int thread, String object, long times) {
         if (lives.objects().containsKey(object)) {
             tested.accept(Rule.POOL_HOLDS);
-            pools(thread).add(lives, object, times);
+            pools(thread).add(object, times);
         }
     }
 

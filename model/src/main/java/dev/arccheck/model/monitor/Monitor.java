@@ -8,6 +8,7 @@ import dev.arccheck.spec.Rule;
 import dev.arccheck.spec.history.Event;
 import dev.arccheck.spec.history.Outcome;
 import dev.arccheck.spec.trace.Callback;
+import dev.arccheck.spec.trace.Op;
 import dev.arccheck.spec.trace.Step;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -44,6 +45,7 @@ public final class Monitor {
         int lastEvent;
     }
 
+    private final List<Event> history;
     private final List<Lane> lanes = new ArrayList<>();
     private final Ledger ledger;
     private final Callbacks callbacks;
@@ -52,7 +54,8 @@ public final class Monitor {
     private @Nullable Linearizer linearizer;
     private int position;
 
-    private Monitor(Claim claim, Consumer<Rule> tested) {
+    private Monitor(List<Event> history, Claim claim, Consumer<Rule> tested) {
+        this.history = history;
         this.tested = tested;
         ledger = new Ledger(tested);
         callbacks = new Callbacks(tested);
@@ -66,10 +69,10 @@ public final class Monitor {
      * @throws Undecided if the threads have too many orders to search
      */
     public static Optional<Violation> check(List<Event> history, Claim claim, Consumer<Rule> tested) {
-        return new Monitor(claim, tested).check(history);
+        return new Monitor(history, claim, tested).check();
     }
 
-    private Optional<Violation> check(List<Event> history) {
+    private Optional<Violation> check() {
         try {
             for (Event event : history) {
                 if (event instanceof Event.Call call && call.step().misuse()) {
@@ -102,10 +105,7 @@ public final class Monitor {
             begin(thread);
             step(thread, state -> state.deallocBegan(enter.object()));
         } else if (event instanceof Event.Leave leave && leave.callback() == Callback.DEALLOC) {
-            callbacks.deallocEnded(leave.object());
-            int call = innermost(thread).id;
-            lane(thread).lastEvent = position;
-            step(thread, state -> state.tearDown(call, leave.object()));
+            deallocEnded(thread, leave.object());
         } else if (event instanceof Event.Sent sent) {
             switch (sent.selector()) {
                 case COPY -> innermost(thread).sentCopy = true;
@@ -129,8 +129,38 @@ public final class Monitor {
         Frame frame = innermost(thread);
         if (!frame.begun) {
             frame.begun = true;
-            step(thread, state -> effects.begin(state, thread, frame.id, frame.call));
+            Step.Call call = frame.call;
+            if (call.op() == Op.SET_ASSOCIATED && call.policy().owns()) {
+                step(thread, state -> state.lives().gain(call.operand(2), 1));
+            }
+            if (call.op() == Op.RETAIN_AUTORELEASE_RETURN_VALUE && thread != 0 && isAccepted(thread, call)) {
+                // A hand-off may leave the retain to the accepting call, and another thread can see the count between.
+                step(thread, state -> state.pools(thread).mayAdd(state.lives(), call.subject()));
+            } else {
+                step(thread, state -> effects.begin(state, thread, frame.id, call));
+            }
         }
+    }
+
+    private boolean isAccepted(int thread, Step.Call returning) {
+        for (Event event : history.subList(position, history.size())) {
+            if (event instanceof Event.Call next && next.thread() == thread) {
+                return returning.isAcceptedBy(next.step());
+            }
+        }
+        return false;
+    }
+
+    private void deallocEnded(int thread, String object) {
+        callbacks.deallocEnded(object);
+        Frame frame = innermost(thread);
+        lane(thread).lastEvent = position;
+        step(thread, state -> {
+            state.tearDown(frame.id, object);
+            if (frame.call.op() == Op.POP || frame.call.op() == Op.EXIT_THREAD) {
+                state.pools(thread).resumePop(state.lives());
+            }
+        });
     }
 
     private void returned(int thread, String result) {

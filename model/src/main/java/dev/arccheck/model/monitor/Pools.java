@@ -30,15 +30,9 @@ record Pools(List<Pool> stack, List<String> draining) {
         stack.add(new Pool(name));
     }
 
-    /** Takes over certain references. During a drain they can go at any moment. */
-    void add(Lives lives, String object, long times) {
-        Ref ref = new Ref(object, times, Rule.POOL_DRAINS);
-        if (draining.isEmpty()) {
-            current().certain().add(ref);
-        } else {
-            current().possible().add(ref);
-            lives.loosen(ref);
-        }
+    /** Takes over certain references. */
+    void add(String object, long times) {
+        current().certain().add(new Ref(object, times, Rule.POOL_DRAINS));
     }
 
     /** The runtime may or may not have retained and autoreleased the object. */
@@ -64,26 +58,36 @@ record Pools(List<Pool> stack, List<String> draining) {
 
     void beginPop(Lives lives, String name) {
         draining.add(name);
-        for (Pool pool : from(name)) {
+        resumePop(lives);
+    }
+
+    /**
+     * The innermost pop has control, so all that it covers can go at any moment, a callback's additions too. The pools
+     * become one, which keeps the next turn short.
+     */
+    void resumePop(Lives lives) {
+        List<Pool> covered = from(draining.get(draining.size() - 1));
+        List<Ref> going = covered.get(0).possible();
+        for (Pool pool : covered) {
             pool.certain().forEach(lives::loosen);
-            pool.possible().addAll(pool.certain());
+            going.addAll(pool.certain());
             pool.certain().clear();
         }
+        List<Pool> inner = covered.subList(1, covered.size());
+        inner.forEach(pool -> going.addAll(pool.possible()));
+        inner.clear();
     }
 
     /** Returns whether the pop had anything to release. */
     boolean endPop(Lives lives) {
-        List<Pool> popped = from(draining.remove(draining.size() - 1));
-        boolean any = false;
-        for (Pool pool : popped) {
-            pool.possible().forEach(lives::settle);
-            any |= !pool.possible().isEmpty();
-        }
-        popped.clear();
+        resumePop(lives);
+        draining.remove(draining.size() - 1);
+        List<Ref> gone = stack.remove(stack.size() - 1).possible();
+        gone.forEach(lives::settle);
         if (stack.isEmpty()) {
             push(BASE);
         }
-        return any;
+        return !gone.isEmpty();
     }
 
     long held(String object) {
