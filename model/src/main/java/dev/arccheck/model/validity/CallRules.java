@@ -47,7 +47,12 @@ final class CallRules {
     Subject named(String name) {
         Subject object = objects.get(name);
         if (object == null) {
-            throw new Refusal("no object named " + name + " exists here");
+            throw new Refusal("no object named " + name + " exists here"
+                    + objects.keySet().stream()
+                            .filter(name::equalsIgnoreCase)
+                            .findFirst()
+                            .map(other -> "; did you mean '" + other + "'?")
+                            .orElse(""));
         }
         return object;
     }
@@ -168,7 +173,8 @@ final class CallRules {
                     Cells associations = usable(call.subject()).associations;
                     Optional<Subject> value = mortal(call.operand(2))
                             .filter(unused -> call.policy().owns());
-                    associations.everImmortal |=
+                    associations.everAssigned |= !call.policy().owns() && call.names(2);
+                    associations.everUntracked |=
                             value.isEmpty() && call.policy().owns() && call.names(2);
                     cells.write(
                             associations,
@@ -183,7 +189,7 @@ final class CallRules {
                         cells.clear(usable(call.subject()).associations);
                     }
                 };
-            case EXPECT -> () -> named(call.subject());
+            case EXPECT -> () -> requireMade(named(call.subject()));
         };
         rule.run();
         if (call.op().capability().equals(Optional.of(Capability.ASSOCIATIONS)) && !isDocumented(call)) {
@@ -243,9 +249,21 @@ final class CallRules {
                     + object.name + "[i]");
         }
         if (mortal) {
+            object.maker = custody.context.task;
             custody.gain(object, 1);
         } else if (custody.context.task != null) {
             throw new Refusal("make " + object.name + " before this block, since the block's time is not known");
+        }
+    }
+
+    private void requireMade(Subject object) {
+        Task maker = object.maker;
+        if (maker != null
+                && !maker.equals(custody.context.task)
+                && !custody.isSelf(object)
+                && custody.openTasks().contains(maker)) {
+            throw new Refusal(
+                    object.name + " may not exist yet: the block that starts at line " + maker.line + " makes it");
         }
     }
 
@@ -328,7 +346,7 @@ final class CallRules {
     private Subject withIvars(Call call) {
         Subject owner = usable(call.subject());
         if (!owner.traits.contains(Trait.IVARS)) {
-            throw new Refusal(owner.name + " has no ivars; make it with: alloc " + owner.name + " ivars");
+            throw new Refusal(Names.noIvars(owner.name));
         }
         return owner;
     }

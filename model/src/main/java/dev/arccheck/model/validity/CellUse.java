@@ -39,6 +39,7 @@ final class CellUse {
         }
         Subject old = cell.certain;
         cell.certain = value;
+        cells.mayHoldCertain = true;
         cell.atomic = atomic;
         if (value != null) {
             value.kept++;
@@ -55,12 +56,14 @@ final class CellUse {
 
     void clear(Cells cells) {
         join(cells, cells.writers);
+        join(cells, cells.clearers);
         if (cells.writers.isEmpty()) {
             List<Subject> values = new ArrayList<>();
             cells.byKey.values().forEach(cell -> values.addAll(custody.empty(cell)));
             cells.byKey.clear();
             custody.dropInAnyOrder(values);
-        } else {
+        } else if (cells.mayHoldCertain) {
+            cells.mayHoldCertain = false;
             List<Subject> values = cells.byKey.values().stream()
                     .map(cell -> cell.certain)
                     .filter(Objects::nonNull)
@@ -96,8 +99,10 @@ final class CellUse {
         } else if (cell.certain != null) {
             pools.mayAdd(cell.certain);
         }
-        cell.possible.forEach(pools::mayAdd);
-        if (cells.everImmortal) {
+        // Any of these may now be in a pool. Their possible references are never settled, so they last until the end.
+        cells.everUntracked |= !cell.possible.isEmpty();
+        cell.possible.clear();
+        if (cells.everUntracked) {
             pools.need();
         }
     }

@@ -23,13 +23,20 @@ final class Cells {
     final Set<Task> readers = new HashSet<>();
     final Set<Task> writers = new HashSet<>();
 
+    /** The writers that remove every association at once. */
+    final Set<Task> clearers = new HashSet<>();
+
     /** Whether the runtime locks these cells. Even then a nonatomic getter must not race with a setter. */
     final boolean locked;
 
     boolean everNonatomic;
+    boolean everAssigned;
 
-    /** Whether one has held a tagged or immortal value, which a getter may autorelease like any other. */
-    boolean everImmortal;
+    /** Whether one has held a value that is not followed here, such as an immortal, which a getter may autorelease. */
+    boolean everUntracked;
+
+    /** False once every cell is known to have no certain value, which spares a walk over them. */
+    boolean mayHoldCertain;
 
     /** Whether a task has read one, at a time that is not known. */
     boolean watched;
@@ -44,8 +51,15 @@ final class Cells {
 
     /** Whether the open tasks would race here if they ran on different threads. */
     boolean isRacy() {
-        boolean readMeetsWrite =
-                readers.stream().anyMatch(reader -> writers.stream().anyMatch(writer -> !writer.equals(reader)));
-        return locked ? readMeetsWrite && everNonatomic : readMeetsWrite || writers.size() > 1;
+        return locked ? meet(readers, writers) && everNonatomic : meet(readers, writers) || meet(writers, writers);
+    }
+
+    /** Whether they would race in a way that objc4's lock makes safe, but that Apple's documents do not promise to be. */
+    boolean needsObjc4Lock() {
+        return (meet(readers, writers) && everAssigned) || meet(clearers, readers) || meet(clearers, writers);
+    }
+
+    private static boolean meet(Set<Task> some, Set<Task> others) {
+        return some.stream().anyMatch(one -> others.stream().anyMatch(other -> !other.equals(one)));
     }
 }

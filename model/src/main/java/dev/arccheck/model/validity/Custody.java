@@ -69,7 +69,7 @@ final class Custody {
         if (!object.mortal
                 || isSelf(object)
                 || object.equals(context.initializing)
-                || (task != null && task.taken.containsKey(object))) {
+                || (task != null && (task.taken.containsKey(object) || task.kept.containsKey(object)))) {
             return;
         }
         if (!object.isCertain()) {
@@ -117,6 +117,29 @@ final class Custody {
                 object.borrowers--;
             }
         }
+    }
+
+    /** A pool of the current block takes references. */
+    void keep(Subject object, long times) {
+        if (context.task == null) {
+            object.kept += times;
+        } else {
+            context.task.kept.merge(object, times, Long::sum);
+            context.task.kept.remove(object, 0L);
+            object.taken += times;
+        }
+    }
+
+    /** Makes a pool's references merely possible, and returns them all. */
+    List<Subject> empty(Pool pool) {
+        List<Subject> objects = new ArrayList<>();
+        for (Pool.Entry entry : pool.certain()) {
+            keep(entry.object(), -entry.times());
+            entry.object().possible++;
+            objects.add(entry.object());
+        }
+        objects.addAll(pool.possible());
+        return objects;
     }
 
     /** The object may be referred to from now to the end of the trace. */
@@ -229,9 +252,12 @@ final class Custody {
         context = inner;
         steps.run();
         Task task = inner.task;
-        if (task != null && !task.pools.isEmpty()) {
-            task.pools.forEach(pool -> task.pooled.addAll(pool.possible()));
-            needPool(task);
+        if (task != null) {
+            task.pools.forEach(pool -> task.pooled.addAll(empty(pool)));
+            task.pooled.forEach(this::review);
+            if (task.pools.size() > 1) {
+                needPool(task);
+            }
         }
         context = outer;
         line = outerLine;

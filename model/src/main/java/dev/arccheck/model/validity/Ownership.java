@@ -17,10 +17,8 @@ import dev.arccheck.spec.trace.Trait;
 import dev.arccheck.spec.trace.Unroller;
 import dev.arccheck.spec.trace.Words;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 
 /**
  * Checks a trace step by step, by following its references without running it. It errs toward refusing: whatever it
@@ -46,7 +44,7 @@ public final class Ownership {
         Ownership ownership = new Ownership();
         List<Step> steps = Unroller.unroll(trace.steps());
         steps.forEach(ownership::admitUnrolled);
-        checkNamesAreMade(steps);
+        Names.check(steps);
         return ownership.needs();
     }
 
@@ -107,8 +105,12 @@ public final class Ownership {
             for (int i = 0; i < call.operands().size(); i++) {
                 if (call.names(i)) {
                     declare(call.operand(i), call.op().operand(i));
-                } else if (call.op().operand(i) == Operand.TRAITS) {
-                    call.traits().forEach(trait -> custody.capabilities.add(trait.capability()));
+                }
+            }
+            for (Trait trait : call.traits()) {
+                custody.capabilities.add(trait.capability());
+                if (!custody.level.includes(trait.level())) {
+                    custody.level = trait.level();
                 }
             }
             calls += call.times();
@@ -170,6 +172,11 @@ public final class Ownership {
         Trace.walk(hook.body(), step -> {
             if (step instanceof Step.Parallel) {
                 throw new Refusal("a parallel block cannot stand inside a callback");
+            } else if (step instanceof Call call
+                    && (call.op() == Op.PRESET_COUNT || call.op() == Op.PRESET_COUNT_FROM_ABOVE)) {
+                // Refused even if the block never runs, since the clean-up undoes each preset in the text.
+                custody.line = call.line();
+                throw new Refusal(call.op() + " cannot stand inside a callback or a thread");
             }
         });
         boolean untouched = rules.named(hook.object()).untouched;
@@ -217,6 +224,9 @@ public final class Ownership {
                 throw new Refusal(
                         "this block races with another on a strong variable, an ivar or a nonatomic association");
             }
+            if (task.cellsUsed.stream().anyMatch(Cells::needsObjc4Lock)) {
+                custody.level = Level.OBJC4;
+            }
         }
     }
 
@@ -228,33 +238,5 @@ public final class Ownership {
         if (unpooled || (custody.isPoolNeeded() && !rules.pools.hasPool())) {
             custody.capabilities.add(Capability.THREAD_EXIT);
         }
-    }
-
-    /** A block that never runs is never checked, but a misspelt name in it would go unnoticed. */
-    private static void checkNamesAreMade(List<Step> steps) {
-        Set<String> made = new HashSet<>();
-        Trace.walk(steps, step -> {
-            if (step instanceof Call call && !call.operands().isEmpty() && isMaker(call.op())) {
-                made.add(call.subject());
-            }
-        });
-        Trace.walk(steps, step -> {
-            if (step instanceof Call call) {
-                for (int i = 0; i < call.operands().size(); i++) {
-                    Operand kind = call.op().operand(i);
-                    if (call.names(i) && (kind.isObject() || kind == Operand.SLOT) && !made.contains(call.operand(i))) {
-                        throw new InvalidTraceException(call.line(), "nothing in the trace makes " + call.operand(i));
-                    }
-                }
-            }
-        });
-    }
-
-    private static boolean isMaker(Op op) {
-        return op.operand(0) == Operand.NEW_OBJECT
-                || op == Op.INIT_WEAK
-                || op == Op.INIT_WEAK_OR_NIL
-                || op == Op.COPY_WEAK
-                || op == Op.MOVE_WEAK;
     }
 }

@@ -65,27 +65,21 @@ final class PoolUse {
     }
 
     private void drain(List<Pool> pools) {
-        List<Subject> objects = new ArrayList<>();
-        for (Pool pool : pools) {
-            for (Pool.Entry entry : pool.certain()) {
-                entry.object().kept -= entry.times();
-                entry.object().possible++;
-                objects.add(entry.object());
-            }
-            objects.addAll(pool.possible());
-            // A task keeps its names, since it may be running whenever another step does.
-            if (custody.context.task == null) {
-                open.remove(pool.name());
-            }
-        }
+        List<Pool> popped = List.copyOf(pools);
         pools.clear();
+        List<Subject> objects = new ArrayList<>();
+        popped.forEach(pool -> objects.addAll(custody.empty(pool)));
         custody.dropInAnyOrder(objects);
+        // The names are in use until the drain is over. A task keeps its own, since it may run at any time.
+        if (custody.context.task == null) {
+            popped.forEach(pool -> open.remove(pool.name()));
+        }
     }
 
     /** Notes that a step may autorelease something. */
     void need() {
         Task task = custody.context.task;
-        if (task != null && task.pools.isEmpty()) {
+        if (task != null && task.pools.size() == 1) {
             custody.needPool(task);
         } else if (task == null && !hasPool()) {
             custody.capabilities.add(Capability.THREAD_EXIT);
@@ -93,21 +87,17 @@ final class PoolUse {
     }
 
     void add(Subject object, long times) {
-        if (custody.context.task == null) {
-            need();
-            object.kept += times;
-            current().certain().add(new Pool.Entry(object, times));
-        } else {
-            mayAdd(object);
-            custody.review(object);
-        }
+        need();
+        custody.keep(object, times);
+        current().certain().add(new Pool.Entry(object, times));
+        // What a task's pool holds is certain for that task alone.
+        custody.review(object);
     }
 
     void mayAdd(Subject object) {
         need();
         object.possible++;
-        Task task = custody.context.task;
-        (task != null && task.pools.isEmpty() ? task.pooled : current().possible()).add(object);
+        current().possible().add(object);
     }
 
     /** Takes a possible reference that a task left in the current pool. */
@@ -117,13 +107,9 @@ final class PoolUse {
 
     /** An accepting call may take the top entry, if it is for the same object. */
     void offer(Subject object, boolean paired) {
-        Task task = custody.context.task;
-        if (task != null) {
-            if (!paired && task.pools.isEmpty()) {
-                throw new Refusal(
-                        "an accepting call with no partner could take an entry from a pool that is not this block's");
-            }
-            return;
+        if (custody.context.task != null && !paired && stack().size() == 1) {
+            throw new Refusal(
+                    "an accepting call with no partner could take an entry from a pool that is not this block's");
         }
         List<Pool.Entry> certain = current().certain();
         if (!certain.isEmpty() && certain.get(certain.size() - 1).object().equals(object)) {
@@ -131,7 +117,7 @@ final class PoolUse {
             if (rest > 0) {
                 certain.add(new Pool.Entry(object, rest));
             }
-            object.kept--;
+            custody.keep(object, -1);
             mayAdd(object);
             custody.review(object);
         }

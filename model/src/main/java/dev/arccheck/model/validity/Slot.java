@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What is known of one weak slot. */
 final class Slot {
-    /** The mortal objects that it may hold. */
+    /** The mortal objects that it may hold, less some that are taken to live until the end anyway. */
     final Set<Subject> values = new LinkedHashSet<>();
 
     /** Whether it certainly holds the one object in {@link #values}, if there is one. */

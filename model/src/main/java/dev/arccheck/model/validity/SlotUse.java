@@ -119,7 +119,6 @@ final class SlotUse {
      * end of the trace, where the runner releases it.
      */
     Optional<Subject> load(Slot slot) {
-        slot.values.removeIf(value -> value.certainlyDead);
         if (custody.context.task != null) {
             watch(slot);
         } else if (slot.sure && slot.values.stream().allMatch(Subject::isCertain)) {
@@ -127,13 +126,21 @@ final class SlotUse {
                     .filter(value -> !value.traits.contains(Trait.REFUSES_LOAD))
                     .findFirst();
         } else {
-            slot.values.forEach(custody::escape);
+            escape(slot);
         }
         return Optional.empty();
     }
 
     private void watch(Slot slot) {
         slot.watched = true;
+        escape(slot);
+    }
+
+    private void escape(Slot slot) {
         slot.values.forEach(custody::escape);
+        if (!slot.sure) {
+            // Nothing more can be learnt of a value that has escaped, and forgetting it keeps the next load cheap.
+            slot.values.removeIf(value -> !custody.isSelf(value));
+        }
     }
 }

@@ -17,7 +17,7 @@ final class Subject {
     /** Certain references of pools, variables and associations. */
     long kept;
 
-    /** References that an open task took for itself. */
+    /** References that an open task took for itself or its pools. */
     long taken;
 
     /** References that may or may not exist. */
@@ -37,6 +37,10 @@ final class Subject {
     /** Its dealloc or its class's +initialize, if that may have run and may be yet to. */
     @Nullable
     Task pending;
+
+    /** The task that allocates it, if one does. */
+    @Nullable
+    Task maker;
 
     final Cells associations = new Cells(true);
     final Cells ivars = new Cells(false);

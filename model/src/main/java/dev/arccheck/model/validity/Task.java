@@ -1,6 +1,7 @@
 package dev.arccheck.model.validity;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,6 +25,9 @@ final class Task {
     final long openedAt;
 
     final Map<Subject, Long> taken = new LinkedHashMap<>();
+    /** References of its pools, which are certain for as long as it runs. */
+    final Map<Subject, Long> kept = new HashMap<>();
+
     final Set<Subject> borrowed = new HashSet<>();
 
     /** References that are gone when it closes. */
@@ -36,7 +40,8 @@ final class Task {
     final List<Runnable> onClose = new ArrayList<>();
 
     final List<Cells> cellsUsed = new ArrayList<>();
-    final List<Pool> pools = new ArrayList<>();
+    /** The first stands for whichever pool is current when it runs. */
+    final List<Pool> pools = new ArrayList<>(List.of(new Pool("", this)));
 
     /** Whether it relies on a pool that is not its own. */
     boolean needsPool;

@@ -25,7 +25,7 @@ public final class Limits {
     /** A preset count. */
     public static final long COUNT = 1L << 61;
 
-    /** Deallocs inside deallocs. */
+    /** Deallocs inside deallocs. Following so many takes a larger stack than a thread has by default. */
     public static final int CASCADE = 1_000;
 
     public static final int THREADS = 4;

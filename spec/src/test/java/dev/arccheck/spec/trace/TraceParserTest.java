@@ -158,7 +158,7 @@ class TraceParserTest {
 
     @Test
     void readingStopsAtTheStepLimit() {
-        assertThat(complaint("exitThread\n".repeat(Limits.STEPS + 2)))
+        assertThat(complaint("parallel {\n" + "schedule\n".repeat(Limits.STEPS + 1)))
                 .startsWith("t:" + (Limits.STEPS + 1) + ": the trace passes the limit");
     }
 
