@@ -1,5 +1,6 @@
 package dev.arccheck.kit.check;
 
+import dev.arccheck.kit.shrink.Shrinker;
 import static java.util.Objects.requireNonNull;
 
 import dev.arccheck.kit.engine.Assignment;
@@ -228,7 +229,7 @@ public final class Check implements AutoCloseable {
         harvest.reported().forEach(this::record);
         for (Failure failure : harvest.failures()) {
             if (!stopped && findings.admit(failure)) {
-                record(examiner.shrink(examiner.withoutIdleMisuse(failure), effort));
+                record(examiner.shrink(Shrinker.withoutIdleMisuse(failure, trace -> examiner.judge(trace, effort)), effort));
             }
         }
         if (harvest.cutShort()) {

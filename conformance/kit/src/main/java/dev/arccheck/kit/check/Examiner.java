@@ -75,14 +75,6 @@ public final class Examiner implements AutoCloseable {
         return requireNonNull(harvest.last());
     }
 
-    /** The failure without its misuse steps, if they are beside the point. They silence the monitor, and so skew the rule. */
-    Failure withoutIdleMisuse(Failure failure) {
-        Trace lawful = Shrinker.withoutMisuse(failure.trace());
-        return !lawful.equals(failure.trace()) && judge(lawful, Effort.QUICK) instanceof Failure plainer
-                ? plainer
-                : failure;
-    }
-
     public Failure shrink(Failure failure, Effort effort) {
         restarts = 0;
         fruitlessRaces = 0;

@@ -1,5 +1,15 @@
 package dev.arccheck.kit.junit;
 
+import dev.arccheck.kit.judge.Coverage;
+import dev.arccheck.kit.target.Effort;
+import dev.arccheck.kit.judge.Failure;
+import dev.arccheck.spec.trace.InvalidTraceException;
+import dev.arccheck.kit.judge.Judge;
+import dev.arccheck.kit.jvm.JvmTarget;
+import dev.arccheck.kit.report.Summary;
+import dev.arccheck.kit.target.Target;
+import dev.arccheck.spec.trace.TraceParser;
+import dev.arccheck.kit.judge.Verdict;
 import static java.util.stream.Collectors.joining;
 
 import dev.arccheck.kit.check.Check;
@@ -33,9 +43,25 @@ public abstract class RuntimeConformance {
                 .lasting(time == null ? null : Duration.parse("PT" + time));
     }
 
+    /**
+     * Asserts that a trace passes, running it on the calling thread: for a regression test, or under a debugger. Nothing
+     * stops a call that hangs.
+     */
+    protected final void replay(String trace) {
+        try (Target target = new JvmTarget(provider())) {
+            Verdict verdict = new Judge(target, target.descriptor().level(), new Coverage()).judge(TraceParser.parse(trace), Effort.DEEP);
+            if (!(verdict instanceof Verdict.Passed)) {
+                Assertions.fail(verdict instanceof Failure failure ? FailureText.of(failure, trace) : verdict.toString());
+            }
+        } catch (InvalidTraceException e) {
+            Assertions.fail(e.in("trace"));
+        }
+    }
+
     @TestFactory
     final Stream<DynamicTest> rules() {
         Result result = Check.run(SuiteTargets.spec(getClass()), options(), Check.sources());
+        System.out.println(Summary.of(result));
         return Stream.concat(
                 Stream.of(DynamicTest.dynamicTest(
                         "the planned work finished", () -> Assertions.assertEquals(List.of(), result.problems()))),
@@ -47,9 +73,7 @@ public abstract class RuntimeConformance {
         switch (result.standing(rule)) {
             case PASSED -> Assumptions.assumeTrue(result.problems().isEmpty(), "the run did not finish");
             case FAILED ->
-                Assertions.fail(result.failures(rule).stream()
-                        .map(failure -> FailureText.of(failure, failure.trace().toString()))
-                        .collect(joining("\n")));
+                Assertions.fail(FailureText.of(result.failures(rule)));
             case KNOWN -> Assumptions.abort("fails only in known ways");
             case UNSUPPORTED ->
                 Assumptions.abort(

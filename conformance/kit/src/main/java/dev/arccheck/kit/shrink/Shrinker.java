@@ -51,10 +51,10 @@ public final class Shrinker {
         return new Shrinker(failure, oracle, mayGoOn).shrink();
     }
 
-    /** A valid trace like this one, with no misuse step. */
-    public static Trace withoutMisuse(Trace trace) {
-        Trace lawful = Edit.drop(trace, (i, step) -> step instanceof Step.Call call && call.misuse());
-        return lawful.equals(trace) ? trace : Rearrangements.repair(lawful);
+    /** The failure without its misuse steps, if they are beside the point. They silence the monitor, and so skew the rule. */
+    public static Failure withoutIdleMisuse(Failure failure, Function<Trace, Verdict> oracle) {
+        Trace lawful = Edit.drop(failure.trace(), (i, step) -> step instanceof Step.Call call && call.misuse());
+        return !lawful.equals(failure.trace()) && oracle.apply(Rearrangements.repair(lawful)) instanceof Failure plainer ? plainer : failure;
     }
 
     private Trace trace() {

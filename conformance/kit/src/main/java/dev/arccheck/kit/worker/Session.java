@@ -27,8 +27,8 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** One order being carried out inside a worker. */
-final class Session implements Bench {
+/** One order being carried out, as a rule inside a worker. */
+public final class Session implements Bench {
     /** Each call of a bulk step or a drain may take this long, on top of the order's patience. */
     private static final Duration PER_CALL = Duration.ofNanos(2_000);
 
@@ -47,13 +47,13 @@ final class Session implements Bench {
     private @Nullable Verdict last;
     private volatile Trace current = Trace.of(List.of());
 
-    Session(Target target, Order order) {
+    public Session(Target target, Order order) {
         this.order = order;
         descriptor = target.descriptor().at(order.level());
         judge = new Judge(target, order.level(), coverage);
     }
 
-    Harvest run() {
+    public Harvest run() {
         try {
             order.batch().run(this);
         } catch (Enough expected) {

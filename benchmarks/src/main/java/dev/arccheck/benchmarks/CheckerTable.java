@@ -1,0 +1,99 @@
+package dev.arccheck.benchmarks;
+
+import dev.arccheck.kit.judge.Coverage;
+import dev.arccheck.kit.target.Effort;
+import java.nio.file.Files;
+import dev.arccheck.kit.generate.Generator;
+import java.io.IOException;
+import java.util.stream.IntStream;
+import dev.arccheck.kit.judge.Judge;
+import dev.arccheck.kit.jvm.JvmTarget;
+import dev.arccheck.spec.Level;
+import java.util.Locale;
+import java.nio.file.Path;
+import java.util.SplittableRandom;
+import java.util.stream.Stream;
+import dev.arccheck.kit.target.Target;
+import dev.arccheck.reference.ReferenceProvider;
+import java.util.stream.DoubleStream;
+
+/** Times the checker: its core in this JVM, and its commands as whole processes. */
+public final class CheckerTable {
+    private static final int ROUNDS = 5;
+    private static final int WARM_UP_ROUNDS = 10;
+    private static final int TRACES_IN_ROUND = 4_000;
+    private static final int OBJECTS = 10_000;
+
+    private final String command;
+    private final Path scratch;
+
+    private CheckerTable(String command, Path scratch) {
+        this.command = command;
+        this.scratch = scratch;
+    }
+
+    /** Takes the command line's script, and a folder to write in. */
+    public static void main(String[] arguments) throws IOException, InterruptedException {
+        CheckerTable table = new CheckerTable(arguments[0], Files.createDirectories(Path.of(arguments[1])));
+        row("generated steps judged at layout level", "%,.0f a second", stepsPerSecond());
+        double small = table.seconds(3, "replay", "reference", table.write("100k", longTrace(100_000, false)));
+        double large = table.seconds(3, "replay", "reference", table.write("1m", longTrace(1_000_000, false)));
+        row("replay of 100,000 steps", "%.1f s", small);
+        row("replay of 1,000,000 steps", "%.1f s", large);
+        row("shrink of 10,000 steps", "%.1f s", table.seconds(3, "shrink", "defect:borrow-loses-count-x86_64", table.write("10k", longTrace(10_000, true))));
+        row("replay of a short trace", "%.2f s", table.seconds(ROUNDS, "replay", "reference", table.write("short", "alloc a\nretain a x256\nrelease a x129\n")));
+        row("default check of the reference", "%.0f s", table.seconds(1, "check", "reference", "--out", table.scratch.resolve("out").toString()));
+    }
+
+    private static void row(String label, String format, double value) {
+        System.out.printf(Locale.ROOT, "%-42s %s%n", label, String.format(Locale.ROOT, format, value));
+    }
+
+    private static double stepsPerSecond() {
+        Target target = new JvmTarget(new ReferenceProvider());
+        return Timing.median(IntStream.range(0, WARM_UP_ROUNDS + ROUNDS).mapToDouble(seed -> {
+            Coverage coverage = new Coverage();
+            Judge judge = new Judge(target, Level.LAYOUT, coverage);
+            long start = System.nanoTime();
+            Generator.generate(target.descriptor(), seed, TRACES_IN_ROUND, trace -> judge.judge(trace, Effort.QUICK));
+            return coverage.of(Coverage.Count.STEPS) * 1e9 / (System.nanoTime() - start);
+        }).boxed().toList().stream().skip(WARM_UP_ROUNDS).mapToDouble(rate -> rate));
+    }
+
+    /** Retains, releases, weak stores and weak loads, at random over objects that all stay alive. */
+    private static String longTrace(int steps, boolean borrowsAtTheEnd) {
+        int objects = Math.min(OBJECTS, steps / 10);
+        StringBuilder text = new StringBuilder();
+        for (int i = 0; i < objects; i++) {
+            text.append("alloc o%1$d\ninitWeak w%1$d o%1$d\n".formatted(i));
+        }
+        SplittableRandom random = new SplittableRandom(1);
+        for (int written = 2 * objects; written < steps; written += 4) {
+            text.append("retain o%1$d\nstoreWeak w%2$d o%1$d\nloadWeakRetained w%2$d\nrelease o%1$d x2\n".formatted(random.nextInt(objects), random.nextInt(objects)));
+            if (borrowsAtTheEnd && written == steps / 2) {
+                text.append("retain o7 x300\n");
+            }
+        }
+        return text + (borrowsAtTheEnd ? "release o7 x300\n" : "");
+    }
+
+    private String write(String name, String text) throws IOException {
+        return Files.writeString(scratch.resolve(name + ".trace"), text).toString();
+    }
+
+    /** The median time of a command, with each of its JVMs held to a heap of 1 GB. */
+    private double seconds(int rounds, String... arguments) throws IOException, InterruptedException {
+        DoubleStream.Builder times = DoubleStream.builder();
+        for (int round = 0; round < rounds; round++) {
+            ProcessBuilder builder = new ProcessBuilder(Stream.concat(Stream.of(command), Stream.of(arguments)).toList());
+            builder.environment().put("JAVA_TOOL_OPTIONS", "-Xmx1g");
+            Path log = scratch.resolve("log");
+            long start = System.nanoTime();
+            if (builder.redirectErrorStream(true).redirectOutput(log.toFile()).start().waitFor() != 0) {
+                throw new IllegalStateException(builder.command() + " failed:\n" + Files.readString(log));
+            }
+            times.add((System.nanoTime() - start) / 1e9);
+        }
+        return Timing.median(times.build());
+    }
+}
