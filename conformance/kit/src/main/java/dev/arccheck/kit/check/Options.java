@@ -1,5 +1,7 @@
 package dev.arccheck.kit.check;
 
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import dev.arccheck.kit.engine.Engine;
 import dev.arccheck.spec.Level;
 import dev.arccheck.spec.trace.Trace;
@@ -45,6 +47,12 @@ public record Options(
 
     public Options lasting(@Nullable Duration other) {
         return new Options(level, engines, seed, other, failFast, shard, first, known);
+    }
+
+    /** With these failures known, and their traces replayed first. */
+    public Options knowing(Set<String> ids, List<Trace> traces) {
+        return new Options(level, engines, seed, time, failFast, shard, Stream.concat(traces.stream(), first.stream()).toList(),
+                Stream.concat(ids.stream(), known.stream()).collect(Collectors.toSet()));
     }
 
     public Options failingFast() {

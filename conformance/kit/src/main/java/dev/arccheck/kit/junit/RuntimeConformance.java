@@ -1,5 +1,11 @@
 package dev.arccheck.kit.junit;
 
+import dev.arccheck.kit.baseline.Baseline;
+import java.io.IOException;
+import java.util.Optional;
+import java.nio.file.Path;
+import dev.arccheck.kit.target.SetupException;
+import java.io.UncheckedIOException;
 import dev.arccheck.kit.judge.Coverage;
 import dev.arccheck.kit.target.Effort;
 import dev.arccheck.kit.judge.Failure;
@@ -43,6 +49,11 @@ public abstract class RuntimeConformance {
                 .lasting(time == null ? null : Duration.parse("PT" + time));
     }
 
+    /** A file of known failures, as {@code arccheck baseline} writes it. A rule that fails only in those ways is skipped. */
+    protected Optional<Path> baseline() {
+        return Optional.empty();
+    }
+
     /**
      * Asserts that a trace passes, running it on the calling thread: for a regression test, or under a debugger. Nothing
      * stops a call that hangs.
@@ -60,13 +71,25 @@ public abstract class RuntimeConformance {
 
     @TestFactory
     final Stream<DynamicTest> rules() {
-        Result result = Check.run(SuiteTargets.spec(getClass()), options(), Check.sources());
+        Baseline baseline = baseline().map(RuntimeConformance::read).orElse(Baseline.NONE);
+        Options options = options().knowing(baseline.ids(), baseline.entries().stream().map(Baseline.Entry::trace).toList());
+        Result result = Check.run(SuiteTargets.spec(getClass()), options, Check.sources());
         System.out.println(Summary.of(result));
         return Stream.concat(
                 Stream.of(DynamicTest.dynamicTest(
                         "the planned work finished", () -> Assertions.assertEquals(List.of(), result.problems()))),
                 Stream.of(Rule.values())
                         .map(rule -> DynamicTest.dynamicTest(rule.id(), () -> assertHolds(result, rule))));
+    }
+
+    private static Baseline read(Path file) {
+        try {
+            return Baseline.parse(TraceParser.text(file));
+        } catch (InvalidTraceException e) {
+            throw new SetupException(e.in(file.toString()));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     private static void assertHolds(Result result, Rule rule) {
