@@ -1,21 +1,21 @@
 package dev.arccheck.benchmarks;
 
-import dev.arccheck.kit.judge.Coverage;
-import dev.arccheck.kit.target.Effort;
-import java.nio.file.Files;
 import dev.arccheck.kit.generate.Generator;
-import java.io.IOException;
-import java.util.stream.IntStream;
+import dev.arccheck.kit.judge.Coverage;
 import dev.arccheck.kit.judge.Judge;
 import dev.arccheck.kit.jvm.JvmTarget;
-import dev.arccheck.spec.Level;
-import java.util.Locale;
-import java.nio.file.Path;
-import java.util.SplittableRandom;
-import java.util.stream.Stream;
+import dev.arccheck.kit.target.Effort;
 import dev.arccheck.kit.target.Target;
 import dev.arccheck.reference.ReferenceProvider;
+import dev.arccheck.spec.Level;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.SplittableRandom;
 import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Times the checker: its core in this JVM, and its commands as whole processes. */
 public final class CheckerTable {
@@ -40,9 +40,28 @@ public final class CheckerTable {
         double large = table.seconds(3, "replay", "reference", table.write("1m", longTrace(1_000_000, false)));
         row("replay of 100,000 steps", "%.1f s", small);
         row("replay of 1,000,000 steps", "%.1f s", large);
-        row("shrink of 10,000 steps", "%.1f s", table.seconds(3, "shrink", "defect:borrow-loses-count-x86_64", table.write("10k", longTrace(10_000, true))));
-        row("replay of a short trace", "%.2f s", table.seconds(ROUNDS, "replay", "reference", table.write("short", "alloc a\nretain a x256\nrelease a x129\n")));
-        row("default check of the reference", "%.0f s", table.seconds(1, "check", "reference", "--out", table.scratch.resolve("out").toString()));
+        row(
+                "shrink of 10,000 steps",
+                "%.1f s",
+                table.seconds(
+                        3, "shrink", "defect:borrow-loses-count-x86_64", table.write("10k", longTrace(10_000, true))));
+        row(
+                "replay of a short trace",
+                "%.2f s",
+                table.seconds(
+                        ROUNDS,
+                        "replay",
+                        "reference",
+                        table.write("short", "alloc a\nretain a x256\nrelease a x129\n")));
+        row(
+                "default check of the reference",
+                "%.0f s",
+                table.seconds(
+                        1,
+                        "check",
+                        "reference",
+                        "--out",
+                        table.scratch.resolve("out").toString()));
     }
 
     private static void row(String label, String format, double value) {
@@ -51,13 +70,20 @@ public final class CheckerTable {
 
     private static double stepsPerSecond() {
         Target target = new JvmTarget(new ReferenceProvider());
-        return Timing.median(IntStream.range(0, WARM_UP_ROUNDS + ROUNDS).mapToDouble(seed -> {
-            Coverage coverage = new Coverage();
-            Judge judge = new Judge(target, Level.LAYOUT, coverage);
-            long start = System.nanoTime();
-            Generator.generate(target.descriptor(), seed, TRACES_IN_ROUND, trace -> judge.judge(trace, Effort.QUICK));
-            return coverage.of(Coverage.Count.STEPS) * 1e9 / (System.nanoTime() - start);
-        }).boxed().toList().stream().skip(WARM_UP_ROUNDS).mapToDouble(rate -> rate));
+        return Timing.median(IntStream.range(0, WARM_UP_ROUNDS + ROUNDS)
+                .mapToDouble(seed -> {
+                    Coverage coverage = new Coverage();
+                    Judge judge = new Judge(target, Level.LAYOUT, coverage);
+                    long start = System.nanoTime();
+                    Generator.generate(
+                            target.descriptor(), seed, TRACES_IN_ROUND, trace -> judge.judge(trace, Effort.QUICK));
+                    return coverage.of(Coverage.Count.STEPS) * 1e9 / (System.nanoTime() - start);
+                })
+                .boxed()
+                .toList()
+                .stream()
+                .skip(WARM_UP_ROUNDS)
+                .mapToDouble(rate -> rate));
     }
 
     /** Retains, releases, weak stores and weak loads, at random over objects that all stay alive. */
@@ -69,7 +95,8 @@ public final class CheckerTable {
         }
         SplittableRandom random = new SplittableRandom(1);
         for (int written = 2 * objects; written < steps; written += 4) {
-            text.append("retain o%1$d\nstoreWeak w%2$d o%1$d\nloadWeakRetained w%2$d\nrelease o%1$d x2\n".formatted(random.nextInt(objects), random.nextInt(objects)));
+            text.append("retain o%1$d\nstoreWeak w%2$d o%1$d\nloadWeakRetained w%2$d\nrelease o%1$d x2\n"
+                    .formatted(random.nextInt(objects), random.nextInt(objects)));
             if (borrowsAtTheEnd && written == steps / 2) {
                 text.append("retain o7 x300\n");
             }
@@ -85,11 +112,16 @@ public final class CheckerTable {
     private double seconds(int rounds, String... arguments) throws IOException, InterruptedException {
         DoubleStream.Builder times = DoubleStream.builder();
         for (int round = 0; round < rounds; round++) {
-            ProcessBuilder builder = new ProcessBuilder(Stream.concat(Stream.of(command), Stream.of(arguments)).toList());
+            ProcessBuilder builder = new ProcessBuilder(
+                    Stream.concat(Stream.of(command), Stream.of(arguments)).toList());
             builder.environment().put("JAVA_TOOL_OPTIONS", "-Xmx1g");
             Path log = scratch.resolve("log");
             long start = System.nanoTime();
-            if (builder.redirectErrorStream(true).redirectOutput(log.toFile()).start().waitFor() != 0) {
+            if (builder.redirectErrorStream(true)
+                            .redirectOutput(log.toFile())
+                            .start()
+                            .waitFor()
+                    != 0) {
                 throw new IllegalStateException(builder.command() + " failed:\n" + Files.readString(log));
             }
             times.add((System.nanoTime() - start) / 1e9);

@@ -1,6 +1,5 @@
 package dev.arccheck.kit.check;
 
-import dev.arccheck.kit.shrink.Shrinker;
 import static java.util.Objects.requireNonNull;
 
 import dev.arccheck.kit.engine.Assignment;
@@ -14,6 +13,7 @@ import dev.arccheck.kit.judge.Coverage;
 import dev.arccheck.kit.judge.Failure;
 import dev.arccheck.kit.judge.Verdict;
 import dev.arccheck.kit.race.Races;
+import dev.arccheck.kit.shrink.Shrinker;
 import dev.arccheck.kit.stored.Stored;
 import dev.arccheck.kit.target.Descriptor;
 import dev.arccheck.kit.target.Effort;
@@ -89,8 +89,8 @@ public final class Check implements AutoCloseable {
         examiner = new Examiner(spec, options.level());
         target = examiner.target();
         int cores = Runtime.getRuntime().availableProcessors();
-        crew = new Crew(spec, options.time() == null ? Math.min(cores, 4) : cores);
-        exclusiveCrew = new Crew(spec, options.time() == null ? 1 : Math.max(1, cores / 2));
+        crew = new Crew(spec, options.time() == null ? Math.min(cores, 4) : cores, options.time() == null);
+        exclusiveCrew = new Crew(spec, options.time() == null ? 1 : Math.max(1, cores / 2), false);
     }
 
     /** The kit's own sources. */
@@ -229,7 +229,8 @@ public final class Check implements AutoCloseable {
         harvest.reported().forEach(this::record);
         for (Failure failure : harvest.failures()) {
             if (!stopped && findings.admit(failure)) {
-                record(examiner.shrink(Shrinker.withoutIdleMisuse(failure, trace -> examiner.judge(trace, effort)), effort));
+                record(examiner.shrink(
+                        Shrinker.withoutIdleMisuse(failure, trace -> examiner.judge(trace, effort)), effort));
             }
         }
         if (harvest.cutShort()) {

@@ -18,8 +18,8 @@ final class Crew implements AutoCloseable {
     private final Deque<Worker> idle;
     private final ExecutorService threads;
 
-    Crew(TargetSpec spec, int size) {
-        workers = Stream.generate(() -> new Worker(spec)).limit(size).toList();
+    Crew(TargetSpec spec, int size, boolean brief) {
+        workers = Stream.generate(() -> new Worker(spec, brief)).limit(size).toList();
         idle = new ConcurrentLinkedDeque<>(workers);
         threads = Executors.newFixedThreadPool(size);
     }

@@ -41,7 +41,7 @@ public final class Examiner implements AutoCloseable {
      * @throws SetupException if the target cannot be opened, or does not claim that level
      */
     public Examiner(TargetSpec spec, @Nullable Level level) {
-        worker = new Worker(spec);
+        worker = new Worker(spec, true);
         try {
             Level claimed = worker.greeting().target().level();
             this.level = level == null ? claimed : level;

@@ -1,13 +1,13 @@
 package dev.arccheck.kit.check;
 
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import dev.arccheck.kit.engine.Engine;
 import dev.arccheck.spec.Level;
 import dev.arccheck.spec.trace.Trace;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,7 +51,14 @@ public record Options(
 
     /** With these failures known, and their traces replayed first. */
     public Options knowing(Set<String> ids, List<Trace> traces) {
-        return new Options(level, engines, seed, time, failFast, shard, Stream.concat(traces.stream(), first.stream()).toList(),
+        return new Options(
+                level,
+                engines,
+                seed,
+                time,
+                failFast,
+                shard,
+                Stream.concat(traces.stream(), first.stream()).toList(),
                 Stream.concat(ids.stream(), known.stream()).collect(Collectors.toSet()));
     }
 

@@ -1,31 +1,29 @@
 package dev.arccheck.kit.junit;
 
 import dev.arccheck.kit.baseline.Baseline;
-import java.io.IOException;
-import java.util.Optional;
-import java.nio.file.Path;
-import dev.arccheck.kit.target.SetupException;
-import java.io.UncheckedIOException;
-import dev.arccheck.kit.judge.Coverage;
-import dev.arccheck.kit.target.Effort;
-import dev.arccheck.kit.judge.Failure;
-import dev.arccheck.spec.trace.InvalidTraceException;
-import dev.arccheck.kit.judge.Judge;
-import dev.arccheck.kit.jvm.JvmTarget;
-import dev.arccheck.kit.report.Summary;
-import dev.arccheck.kit.target.Target;
-import dev.arccheck.spec.trace.TraceParser;
-import dev.arccheck.kit.judge.Verdict;
-import static java.util.stream.Collectors.joining;
-
 import dev.arccheck.kit.check.Check;
 import dev.arccheck.kit.check.Options;
 import dev.arccheck.kit.check.Result;
+import dev.arccheck.kit.judge.Coverage;
+import dev.arccheck.kit.judge.Failure;
+import dev.arccheck.kit.judge.Judge;
+import dev.arccheck.kit.judge.Verdict;
+import dev.arccheck.kit.jvm.JvmTarget;
 import dev.arccheck.kit.report.FailureText;
+import dev.arccheck.kit.report.Summary;
+import dev.arccheck.kit.target.Effort;
+import dev.arccheck.kit.target.SetupException;
+import dev.arccheck.kit.target.Target;
 import dev.arccheck.spec.Rule;
 import dev.arccheck.spec.runtime.RuntimeProvider;
+import dev.arccheck.spec.trace.InvalidTraceException;
+import dev.arccheck.spec.trace.TraceParser;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Assertions;
 import org.junit.jupiter.api.Assumptions;
@@ -60,9 +58,11 @@ public abstract class RuntimeConformance {
      */
     protected final void replay(String trace) {
         try (Target target = new JvmTarget(provider())) {
-            Verdict verdict = new Judge(target, target.descriptor().level(), new Coverage()).judge(TraceParser.parse(trace), Effort.DEEP);
+            Verdict verdict = new Judge(target, target.descriptor().level(), new Coverage())
+                    .judge(TraceParser.parse(trace), Effort.DEEP);
             if (!(verdict instanceof Verdict.Passed)) {
-                Assertions.fail(verdict instanceof Failure failure ? FailureText.of(failure, trace) : verdict.toString());
+                Assertions.fail(
+                        verdict instanceof Failure failure ? FailureText.of(failure, trace) : verdict.toString());
             }
         } catch (InvalidTraceException e) {
             Assertions.fail(e.in("trace"));
@@ -72,7 +72,10 @@ public abstract class RuntimeConformance {
     @TestFactory
     final Stream<DynamicTest> rules() {
         Baseline baseline = baseline().map(RuntimeConformance::read).orElse(Baseline.NONE);
-        Options options = options().knowing(baseline.ids(), baseline.entries().stream().map(Baseline.Entry::trace).toList());
+        Options options = options()
+                .knowing(
+                        baseline.ids(),
+                        baseline.entries().stream().map(Baseline.Entry::trace).toList());
         Result result = Check.run(SuiteTargets.spec(getClass()), options, Check.sources());
         System.out.println(Summary.of(result));
         return Stream.concat(
@@ -95,8 +98,7 @@ public abstract class RuntimeConformance {
     private static void assertHolds(Result result, Rule rule) {
         switch (result.standing(rule)) {
             case PASSED -> Assumptions.assumeTrue(result.problems().isEmpty(), "the run did not finish");
-            case FAILED ->
-                Assertions.fail(FailureText.of(result.failures(rule)));
+            case FAILED -> Assertions.fail(FailureText.of(result.failures(rule)));
             case KNOWN -> Assumptions.abort("fails only in known ways");
             case UNSUPPORTED ->
                 Assumptions.abort(

@@ -61,7 +61,7 @@ final class Snapshots {
         if (call.op().usesPools()) {
             pools();
         }
-        if (topLevel) {
+        if (topLevel && !died.isEmpty()) {
             died.stream()
                     .filter(object -> !call.operands().contains(object.name))
                     .forEach(this::object);

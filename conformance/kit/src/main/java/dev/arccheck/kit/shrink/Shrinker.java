@@ -54,7 +54,9 @@ public final class Shrinker {
     /** The failure without its misuse steps, if they are beside the point. They silence the monitor, and so skew the rule. */
     public static Failure withoutIdleMisuse(Failure failure, Function<Trace, Verdict> oracle) {
         Trace lawful = Edit.drop(failure.trace(), (i, step) -> step instanceof Step.Call call && call.misuse());
-        return !lawful.equals(failure.trace()) && oracle.apply(Rearrangements.repair(lawful)) instanceof Failure plainer ? plainer : failure;
+        return !lawful.equals(failure.trace()) && oracle.apply(Rearrangements.repair(lawful)) instanceof Failure plainer
+                ? plainer
+                : failure;
     }
 
     private Trace trace() {

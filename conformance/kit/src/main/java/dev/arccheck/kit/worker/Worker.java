@@ -43,12 +43,19 @@ public final class Worker implements AutoCloseable {
     private record Link(Process process, ObjectOutputStream out, ObjectInputStream in, Greeting greeting) {}
 
     private final TargetSpec spec;
+    private final boolean brief;
     private volatile @Nullable Process process;
     private volatile boolean closed;
     private @Nullable Link link;
 
-    public Worker(TargetSpec spec) {
+    /**
+     * Starts nothing yet.
+     *
+     * @param brief whether the worker will run for seconds, too few to repay the JIT's optimizing compiler
+     */
+    public Worker(TargetSpec spec, boolean brief) {
         this.spec = spec;
+        this.brief = brief;
     }
 
     /**
@@ -94,6 +101,9 @@ public final class Worker implements AutoCloseable {
         List<String> command = new ArrayList<>(
                 List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
         command.addAll(FLAGS);
+        if (brief) {
+            command.add("-XX:TieredStopAtLevel=1");
+        }
         if (Runtime.version().feature() >= 24) {
             command.add("--sun-misc-unsafe-memory-access=allow");
         }
