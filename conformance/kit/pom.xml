@@ -10,6 +10,11 @@
   <artifactId>arccheck-kit</artifactId>
   <description>Generate, run, judge, shrink and report</description>
 
+  <properties>
+    <!-- The lincheck package uses internal classes of this very version. -->
+    <lincheck.version>3.7</lincheck.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.arccheck</groupId>
@@ -35,7 +40,12 @@
     <dependency>
       <groupId>org.jetbrains.lincheck</groupId>
       <artifactId>lincheck</artifactId>
-      <version>3.7</version>
+      <version>${lincheck.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.jetbrains.lincheck</groupId>
+      <artifactId>lincheck-jvm-agent</artifactId>
+      <version>${lincheck.version}</version>
     </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>

@@ -6,7 +6,7 @@ import java.io.Serializable;
 public interface Batch extends Serializable {
     void run(Bench bench);
 
-    /** Whether it needs the machine to itself, as Lincheck and jcstress do. */
+    /** Whether it needs the machine to itself, as jcstress does. */
     default boolean isExclusive() {
         return false;
     }

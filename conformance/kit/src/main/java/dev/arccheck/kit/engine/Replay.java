@@ -7,7 +7,7 @@ import java.util.List;
 /** A batch of given traces. */
 public record Replay(List<Trace> traces, Effort effort, boolean isExclusive) implements Batch {
     public static Replay of(List<Trace> traces) {
-        return new Replay(List.copyOf(traces), Effort.QUICK, traces.stream().anyMatch(Trace::isConcurrent));
+        return new Replay(List.copyOf(traces), Effort.QUICK, false);
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.arccheck.kit.jvm;
 
+import dev.arccheck.kit.lincheck.Agent;
+import dev.arccheck.kit.lincheck.ModelChecker;
 import dev.arccheck.kit.run.Interpreter;
 import dev.arccheck.kit.target.Descriptor;
 import dev.arccheck.kit.target.Effort;
@@ -8,7 +10,6 @@ import dev.arccheck.kit.target.Program;
 import dev.arccheck.kit.target.Progress;
 import dev.arccheck.kit.target.SetupException;
 import dev.arccheck.kit.target.Target;
-import dev.arccheck.kit.target.ToolException;
 import dev.arccheck.spec.Level;
 import dev.arccheck.spec.history.Event;
 import dev.arccheck.spec.runtime.Capability;
@@ -24,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 public final class JvmTarget implements Target {
     private final RuntimeProvider provider;
     private final Descriptor descriptor;
-    private volatile @Nullable Run current;
+    private volatile @Nullable Progress current;
 
     private record Run(Interpreter interpreter, List<Event> history) implements Progress {
         @Override
@@ -68,8 +69,9 @@ public final class JvmTarget implements Target {
     @Override
     public Exploration run(Program program, Effort effort, Predicate<List<Event>> acceptable) {
         if (program.isConcurrent()) {
-            throw new ToolException("no scheduler for JVM targets yet");
+            return new ModelChecker(program, provider, progress -> current = progress).explore(effort, acceptable);
         }
+        Agent.idle();
         List<Event> history = new ArrayList<>();
         Interpreter interpreter = new Interpreter(program, provider::create, history::add);
         current = new Run(interpreter, history);

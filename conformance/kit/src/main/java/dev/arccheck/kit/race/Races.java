@@ -5,6 +5,7 @@ import dev.arccheck.kit.engine.Batch;
 import dev.arccheck.kit.engine.Engine;
 import dev.arccheck.kit.engine.Replay;
 import dev.arccheck.kit.engine.Source;
+import dev.arccheck.kit.stored.Stored;
 import dev.arccheck.kit.target.Descriptor;
 import dev.arccheck.kit.target.Effort;
 import dev.arccheck.spec.runtime.Capability;
@@ -18,7 +19,7 @@ import java.util.stream.Stream;
 /** Race scenarios, as work for a run. */
 public final class Races implements Source {
     private static final int SCENARIOS_IN_BATCH = 6;
-    private static final int GENERATED_BY_DEFAULT = 6;
+    private static final int GENERATED_BY_DEFAULT = 3;
 
     @Override
     public Engine engine() {
@@ -27,7 +28,7 @@ public final class Races implements Source {
 
     @Override
     public Optional<String> unsupported(Assignment assignment) {
-        return assignment.target().has(Capability.THREADS) && !assignment.inProcess()
+        return assignment.target().has(Capability.THREADS)
                 ? Optional.empty()
                 : Optional.of(Capability.THREADS.toString());
     }
@@ -38,10 +39,13 @@ public final class Races implements Source {
         List<Trace> traces = Stream.of(
                         Scenarios.crossings(target).stream(),
                         Scenarios.crowds(target).stream(),
+                        Stored.all().values().stream()
+                                .filter(trace ->
+                                        trace.isConcurrent() && trace.scope().admits(target.claim())),
                         Scenarios.generated(target, assignment.seed()).limit(GENERATED_BY_DEFAULT))
                 .flatMap(Function.identity())
                 .toList();
-        return quickly(traces, assignment).toList();
+        return quickly(traces).toList();
     }
 
     /** The rest of the matrix, then all of it under more schedules, and then longer scenarios without end. */
@@ -54,14 +58,12 @@ public final class Races implements Source {
                 .toList();
         Stream<Trace> deep = Stream.concat(
                 Stream.concat(crossings.stream(), rest.stream()), Scenarios.generated(target, assignment.seed()));
-        return Stream.concat(
-                quickly(rest, assignment),
-                deep.map(trace -> new Replay(List.of(trace), Effort.DEEP, assignment.inProcess())));
+        return Stream.concat(quickly(rest), deep.map(trace -> new Replay(List.of(trace), Effort.DEEP, false)));
     }
 
-    private static Stream<Batch> quickly(List<Trace> traces, Assignment assignment) {
+    private static Stream<Batch> quickly(List<Trace> traces) {
         return IntStream.iterate(0, from -> from < traces.size(), from -> from + SCENARIOS_IN_BATCH)
                 .mapToObj(from -> List.copyOf(traces.subList(from, Math.min(traces.size(), from + SCENARIOS_IN_BATCH))))
-                .map(batch -> new Replay(batch, Effort.QUICK, assignment.inProcess()));
+                .map(Replay::of);
     }
 }

@@ -2,6 +2,7 @@ package dev.arccheck.kit.race;
 
 import dev.arccheck.kit.target.Descriptor;
 import dev.arccheck.spec.trace.Trace;
+import java.util.Collections;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.BiFunction;
@@ -19,13 +20,14 @@ public final class Scenarios {
                         .flatMap(crossing -> conflict.acts().stream().map(act -> Scenario.of(start, crossing, act))));
     }
 
-    /** At each boundary, three threads: its first crossing, and two more that do the same or a conflicting act. */
+    /** For each conflict, three threads that all cross its first boundary. */
     static List<Trace> crowds(Descriptor target) {
-        return atEachStart(
-                target,
-                (conflict, start) -> start.crossings().stream()
-                        .limit(1)
-                        .map(crossing -> Scenario.of(start, crossing, crossing, crossing)));
+        return Conflict.ALL.stream()
+                .map(conflict -> conflict.starts().get(0))
+                .map(start -> new Scenario(
+                        start, Collections.nCopies(3, start.crossings().subList(0, 1))))
+                .flatMap(scenario -> scenario.on(target).stream())
+                .toList();
     }
 
     /** Each conflicting pair at each boundary. */

@@ -36,7 +36,12 @@ final class TraceClasses {
     long of(Step.Call call) {
         Set<Trait> traits = call.traits();
         boolean own = traits.remove(Trait.UNINITIALIZED);
-        long shared = byTraits.computeIfAbsent(traits, this::define);
+        // Not computeIfAbsent: another thread may run while the class is being defined.
+        Long shared = byTraits.get(traits);
+        if (shared == null) {
+            shared = define(traits);
+            byTraits.put(traits, shared);
+        }
         if (!own) {
             return shared;
         }

@@ -33,6 +33,9 @@ public final class Worker implements AutoCloseable {
             "-XX:-UsePerfData",
             // Lincheck attaches an agent to its own JVM.
             "-XX:+EnableDynamicAgentLoading",
+            "-Djdk.attach.allowAttachSelf=true",
+            // A worker has one core. Told so, Lincheck's threads park between turns instead of spinning.
+            "-XX:ActiveProcessorCount=1",
             // A message that names the exception's origin is the same in every run.
             "-XX:-OmitStackTraceInFastThrow",
             // Standard output carries the replies.

@@ -1,0 +1,119 @@
+package dev.arccheck.kit.lincheck;
+
+import dev.arccheck.kit.target.Effort;
+import dev.arccheck.kit.target.Exploration;
+import dev.arccheck.kit.target.Program;
+import dev.arccheck.kit.target.Progress;
+import dev.arccheck.kit.target.ToolException;
+import dev.arccheck.spec.history.Event;
+import dev.arccheck.spec.runtime.RuntimeProvider;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Runs one program with threads under every schedule of one switch, and then under some of more. */
+public final class ModelChecker {
+    private static final int MOST_WITH_ONE_SWITCH = 5_000;
+    private static final int QUICK_WITH_MORE = 0;
+    private static final int QUICK_WITH_MORE_FOR_A_CROWD = 100;
+    private static final int DEEP_WITH_MORE = 4_000;
+
+    /**
+     * Lincheck takes a loop of so many iterations to be waiting, and switches. A low figure makes contended locks cheap,
+     * but hides what follows an honest loop from the one-switch schedules. So it is raised until no such loop is left.
+     */
+    private static final int FEWEST_SPINS = 4;
+
+    private static final int MOST_SPINS = 1 << 16;
+
+    private final Program program;
+    private final RuntimeProvider provider;
+    private final Consumer<@Nullable Progress> watch;
+    private long histories;
+
+    /**
+     * Prepares to explore a program.
+     *
+     * @param watch is given what runs on the calling thread, where Lincheck would not notice a hang, and null after it
+     */
+    public ModelChecker(Program program, RuntimeProvider provider, Consumer<@Nullable Progress> watch) {
+        this.program = program;
+        this.provider = provider;
+        this.watch = watch;
+    }
+
+    /** Stops at the first history that is not acceptable. */
+    public Exploration explore(Effort effort, Predicate<List<Event>> acceptable) {
+        int threads = program.threads().size();
+        int more = effort == Effort.DEEP ? DEEP_WITH_MORE : threads > 2 ? QUICK_WITH_MORE_FOR_A_CROWD : QUICK_WITH_MORE;
+        try {
+            Agent.install();
+            Optional<Exploration> exploration = Optional.empty();
+            for (int spins = FEWEST_SPINS; exploration.isEmpty(); spins *= 4) {
+                try (Schedules schedules = new Schedules(threads, spins)) {
+                    exploration = search(schedules, more, spins < MOST_SPINS, acceptable);
+                }
+            }
+            return exploration.get();
+        } catch (ReflectiveOperationException | IllegalStateException | LinkageError e) {
+            throw new ToolException("Lincheck failed", e);
+        }
+    }
+
+    /** Gives nothing if it should start again with more spins. */
+    private Optional<Exploration> search(
+            Schedules schedules, int more, boolean mayRestart, Predicate<List<Event>> acceptable)
+            throws IllegalAccessException {
+        histories = 0;
+        int beyond = 0;
+        while (schedules.next()) {
+            if ((schedules.switches() > 1 || histories >= MOST_WITH_ONE_SWITCH) && ++beyond > more) {
+                break;
+            }
+            Take take = begin(event -> {});
+            if (histories++ == 0) {
+                Agent.instrument(take.runtime());
+            }
+            if (take.isOver()) {
+                boolean unused = acceptable.test(take.history());
+                break;
+            }
+            boolean finished = schedules.run(take::thread);
+            if (mayRestart && schedules.switches() == 0 && !(finished && take.isSerial())) {
+                return Optional.empty();
+            }
+            if (!finished) {
+                take.hung();
+            }
+            watched(take, take::after);
+            if (!acceptable.test(take.history())) {
+                return Optional.of(new Exploration(histories, switches(schedules), null));
+            }
+        }
+        return Optional.of(Exploration.of(histories));
+    }
+
+    private List<Exploration.Switch> switches(Schedules schedules) {
+        List<Integer> stamps = new ArrayList<>();
+        Take again = begin(event -> stamps.add(event.thread() == 0 ? Integer.MIN_VALUE : schedules.now()));
+        return Switches.of(schedules.rerun(again::thread), stamps);
+    }
+
+    private Take begin(Consumer<Event> observer) {
+        Take take = new Take(program, provider, observer);
+        watched(take, take::before);
+        return take;
+    }
+
+    private void watched(Take take, Runnable part) {
+        watch.accept(take);
+        try {
+            part.run();
+        } finally {
+            watch.accept(null);
+        }
+    }
+}
