@@ -79,6 +79,7 @@ final class CheckCommand implements Callable<Integer> {
         TargetSpec spec = target.spec();
         Baseline baseline = baselineFile == null ? Baseline.NONE : Input.read(baselineFile, Baseline::parse);
         OutputFolder folder = new OutputFolder(out, spec.label());
+        folder.claim();
         Options options = new Options(
                 target.level,
                 only == null ? Engine.DEFAULT : only,
@@ -90,7 +91,6 @@ final class CheckCommand implements Callable<Integer> {
                 baseline.ids());
         CheckRun run = new CheckRun(target, baseline, folder, terminal);
         try (Check check = new Check(spec, options, run)) {
-            folder.claim();
             return run.run(check, sources());
         }
     }

@@ -24,7 +24,7 @@ final class CheckRun implements Listener {
     private final OutputFolder folder;
     private final Terminal terminal;
     private final Map<Trace, Verdict> replayed = new ConcurrentHashMap<>();
-    private ProgressDisplay progress = (engine, percent, soFar, failures) -> {};
+    private ProgressDisplay progress = ProgressDisplay.NONE;
     private int failures;
     private boolean reported;
     private int exitCode = Result.Status.INCONCLUSIVE.exitCode();
@@ -45,7 +45,7 @@ final class CheckRun implements Listener {
         try {
             return report(check.run(sources));
         } finally {
-            progress.close();
+            closeProgress();
             try {
                 Runtime.getRuntime().removeShutdownHook(onSignal);
             } catch (IllegalStateException alreadyRunning) {
@@ -57,7 +57,7 @@ final class CheckRun implements Listener {
     private synchronized int report(Result result) {
         if (!reported) {
             reported = true;
-            progress.close();
+            closeProgress();
             Report report = new Report(
                     result, Known.in(baseline, result, replayed), failure -> target.replay(folder.path(failure)));
             try {
@@ -69,6 +69,11 @@ final class CheckRun implements Listener {
             exitCode = result.status().exitCode();
         }
         return exitCode;
+    }
+
+    private synchronized void closeProgress() {
+        progress.close();
+        progress = ProgressDisplay.NONE;
     }
 
     @Override
@@ -86,8 +91,6 @@ final class CheckRun implements Listener {
 
     @Override
     public synchronized void progressed(Engine engine, double done, Coverage soFar) {
-        if (!reported) {
-            progress.show(engine, (int) (100 * done), soFar, failures);
-        }
+        progress.show(engine, (int) (100 * done), soFar, failures);
     }
 }

@@ -6,12 +6,15 @@ import dev.arccheck.kit.judge.Coverage.Count;
 import dev.arccheck.kit.report.Text;
 import java.time.Duration;
 import java.time.Instant;
+import me.tongfei.progressbar.DelegatingProgressBarConsumer;
 import me.tongfei.progressbar.ProgressBar;
 import me.tongfei.progressbar.ProgressBarBuilder;
 import me.tongfei.progressbar.ProgressBarStyle;
 
 /** How far a check has got, on standard error. */
 interface ProgressDisplay {
+    ProgressDisplay NONE = (engine, percent, soFar, failures) -> {};
+
     void show(Engine engine, int percent, Coverage soFar, int failures);
 
     default void close() {}
@@ -23,7 +26,11 @@ interface ProgressDisplay {
 
     /** A bar that is redrawn in place. */
     final class Bar implements ProgressDisplay {
+        private static final int WIDTH = 79;
+
+        // The library's own consumer opens the terminal, which makes Ctrl-C kill the JVM before it can report.
         private final ProgressBar bar = new ProgressBarBuilder()
+                .setConsumer(new DelegatingProgressBarConsumer(line -> System.err.print(line + "\r"), WIDTH))
                 .setInitialMax(100)
                 .setStyle(ProgressBarStyle.ASCII)
                 .setUpdateIntervalMillis(250)

@@ -15,13 +15,13 @@ record CountChart(String name, String peak, List<Bar> bars) {
 
     record Bar(long inline, long side, String tip) {}
 
-    /** The charts of the objects whose counts move most. */
+    /** The charts of the objects whose counts move most. One that only goes from 0 to 1 makes no picture. */
     static List<CountChart> of(Walkthrough walkthrough) {
         return walkthrough.frames().stream()
                 .flatMap(frame -> frame.heap().objects().keySet().stream())
                 .distinct()
                 .map(name -> of(walkthrough, name))
-                .filter(chart -> chart.variety() > 1)
+                .filter(chart -> chart.variety() > 1 && !chart.peak().equals("1"))
                 .sorted(Comparator.comparingLong(CountChart::variety).reversed())
                 .limit(MOST_CHARTS)
                 .toList();

@@ -50,7 +50,12 @@ public final class Summary {
                                 || !rules(result, standing).isEmpty())
                         .map(standing -> rules(result, standing).size() + " " + label(standing))
                         .toList());
-        row(text, label(Standing.NOT_EXERCISED), rules(result, Standing.NOT_EXERCISED));
+        row(
+                text,
+                label(Standing.NOT_EXERCISED),
+                result.options().failFast() && result.status() == Result.Status.BROKEN
+                        ? List.of("whatever came after the first failure, where the run stopped")
+                        : rules(result, Standing.NOT_EXERCISED));
         row(
                 text,
                 label(Standing.UNSUPPORTED),

@@ -1,0 +1,153 @@
+package dev.arccheck.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The archive, unpacked away from the checkout and used from a shell. */
+@Timeout(value = 3, unit = TimeUnit.MINUTES)
+class ArchiveIT {
+    private static final String SOAK = "\"$A\" check reference --only sequential --time 2m";
+
+    @TempDir
+    static Path downloads;
+
+    private static Path home;
+
+    @TempDir
+    Path work;
+
+    @BeforeAll
+    static void unpack() throws IOException, InterruptedException {
+        Path awkward = Files.createDirectory(downloads.resolve("it's $here"));
+        Process tar = new ProcessBuilder("tar", "xzf", System.getProperty("arccheck.archive"))
+                .directory(awkward.toFile())
+                .start();
+        assertThat(tar.waitFor()).isZero();
+        home = awkward.resolve("arccheck-" + System.getProperty("arccheck.version"));
+    }
+
+    private Process start(String command) throws IOException {
+        ProcessBuilder shell = new ProcessBuilder("sh", "-c", command)
+                .directory(work.toFile())
+                .redirectOutput(work.resolve("stdout").toFile())
+                .redirectError(work.resolve("stderr").toFile());
+        shell.environment().put("A", home.resolve("bin/arccheck").toString());
+        shell.environment().put("TOUR", home.resolve("examples/tour").toString());
+        shell.environment().put("JAVA_HOME", System.getProperty("java.home"));
+        return shell.start();
+    }
+
+    private Run finish(Process process) throws IOException, InterruptedException {
+        try {
+            return new Run(
+                    process.waitFor(),
+                    Files.readString(work.resolve("stdout")),
+                    Files.readString(work.resolve("stderr")));
+        } finally {
+            process.destroy();
+        }
+    }
+
+    private Run sh(String command) throws IOException, InterruptedException {
+        return finish(start(command));
+    }
+
+    @Test
+    void knowsItsVersionAndPassesItsTour() throws IOException, InterruptedException {
+        assertThat(sh("\"$A\" --version").exits(0).out())
+                .isEqualTo("arccheck " + System.getProperty("arccheck.version") + "\n");
+        assertThat(sh("\"$A\" replay reference \"$TOUR\"/*.trace").exits(0).out())
+                .hasLineCount(6);
+    }
+
+    @Test
+    void theReplayCommandWorksWhenPasted() throws IOException, InterruptedException {
+        Files.writeString(
+                Files.createDirectories(work.resolve("-my out/failures")).resolve("seen.trace"),
+                Run.BORROW + "retainCount a\n");
+        String report = sh("\"$A\" check " + Run.DEFECT + " --level objc4 --fail-fast --out='-my out'")
+                .exits(1)
+                .out();
+        assertThat(report).doesNotContain("\033");
+        String command = report.replaceFirst("(?s).*\n  replay +([^\n]*).*", "$1");
+        assertThat(sh(command).exits(1).out())
+                .startsWith(report.lines().findFirst().orElseThrow());
+    }
+
+    @Test
+    void aSignalLeavesAReportAndNoChild() throws IOException, InterruptedException {
+        Process check = start("exec " + SOAK);
+        List<ProcessHandle> children = awaitJvms(check, 2);
+        check.destroy();
+        assertInterrupted(finish(check), children);
+    }
+
+    @Test
+    @EnabledOnOs(value = OS.LINUX, disabledReason = "it needs util-linux's script, for a terminal")
+    void aTerminalGetsABarAndColourAndCtrlC() throws IOException, InterruptedException {
+        // A build that runs in the background would pass on its disregard of Ctrl-C.
+        String terminal = "exec env -u NO_COLOR SHELL=/bin/sh TERM=xterm script -qec 'exec env --default-signal ";
+        Process check = start(terminal + SOAK + "' /dev/null");
+        List<ProcessHandle> children = awaitJvms(check, 3);
+        check.getOutputStream().write(3);
+        check.getOutputStream().flush();
+        Run run = finish(check);
+        assertInterrupted(run, children);
+        assertThat(run.out()).contains("0% [", "\033[31mINCONCLUSIVE");
+
+        assertThat(sh(terminal + "NO_COLOR=1 \"$A\" replay reference \"$TOUR\"/1-*' /dev/null")
+                        .exits(0)
+                        .out())
+                .contains("PASSED")
+                .doesNotContain("\033");
+    }
+
+    private void assertInterrupted(Run run, List<ProcessHandle> children) {
+        assertThat(run.exits(3).out()).contains("the run was interrupted", "INCONCLUSIVE");
+        assertThat(work.resolve("arccheck-out/report.json")).content().contains("\"status\": \"inconclusive\"");
+        assertThat(work.resolve("arccheck-out/report.html")).exists();
+        assertThat(children).noneMatch(ProcessHandle::isAlive);
+    }
+
+    /** A check's second worker starts once the search has. */
+    private static List<ProcessHandle> awaitJvms(Process root, int count) throws InterruptedException {
+        while (root.isAlive() && jvms(root).size() < count) {
+            Thread.sleep(50);
+        }
+        return jvms(root);
+    }
+
+    private static List<ProcessHandle> jvms(Process root) {
+        return root.descendants()
+                .filter(child -> child.info().command().orElse("").endsWith("/java"))
+                .toList();
+    }
+
+    @Test
+    void withoutJavaItIsInconclusive() throws IOException, InterruptedException {
+        assertThat(sh("JAVA_HOME=$PWD \"$A\" check reference").exits(3).err()).contains("needs Java 17");
+    }
+
+    @Test
+    @EnabledIfEnvironmentVariable(
+            named = "ARCCHECK_OBJFW",
+            matches = ".+",
+            disabledReason = "set ARCCHECK_OBJFW to the folder that .ci/objfw fills")
+    void buildsItsDriverForASharedLibrary() throws IOException, InterruptedException {
+        Files.writeString(work.resolve("t.trace"), Run.BORROW);
+        sh("XDG_CACHE_HOME=$PWD/cache \"$A\" replay \"$ARCCHECK_OBJFW/trixie/libobjfw.so.1\" t.trace")
+                .exits(0);
+    }
+}

@@ -1,0 +1,122 @@
+package dev.arccheck.cli;
+
+import static dev.arccheck.cli.Run.BORROW;
+import static dev.arccheck.cli.Run.DEFECT;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParser;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Whole runs, on the reference and on a planted defect. */
+class CheckCommandTest {
+    private static final String ID = "count.borrow-1d5b9f89";
+
+    @TempDir
+    Path folder;
+
+    private Path out() {
+        return folder.resolve("out");
+    }
+
+    /** A check whose only work is a search too near a fresh heap to reach a borrow. */
+    private Run shallowCheck(String target, Object... more) {
+        return Run.of(Stream.concat(
+                        Stream.of("check", target, "--only", "exhaustive", "--shard", "1/99", "--out", out()),
+                        Stream.of(more))
+                .toArray());
+    }
+
+    private JsonObject report() throws IOException {
+        return JsonParser.parseString(Files.readString(out().resolve("report.json")))
+                .getAsJsonObject();
+    }
+
+    @Test
+    void aFailureIsFoundThenKnownThenMended() throws IOException {
+        Path saved = out().resolve("failures/" + ID + ".trace");
+        assertThat(Run.of("check", DEFECT, "--fail-fast", "--only", "sequential", "--out", out())
+                        .exits(1)
+                        .out())
+                .contains("FAILED count.borrow:", "  >   3  release a x129\n", "extra_rc 127", "extra_rc 126")
+                .contains("  replay    arccheck replay " + DEFECT);
+        assertThat(saved).content().startsWith(BORROW);
+        assertThat(report().get("status").getAsString()).isEqualTo("broken");
+        assertThat(out().resolve("junit.xml")).content().contains("failures=\"1\"");
+        assertThat(out().resolve("report.html")).content().contains("borrow: 128 taken back");
+
+        // This search could not find it, so it comes from the saved trace.
+        assertThat(shallowCheck(DEFECT, "--fail-fast").exits(1).out()).contains("FAILED count.borrow:");
+
+        Path baseline = folder.resolve("known.txt");
+        Run.of("baseline", baseline, "--from", out(), "--reason", "bug #12").exits(0);
+        assertThat(shallowCheck(DEFECT, "--baseline", baseline, "--fail-fast")
+                        .exits(0)
+                        .out())
+                .contains(ID + " still fails (bug #12)", "but for 1 known failure")
+                .doesNotContain("FAILED");
+
+        assertThat(shallowCheck("reference", "--baseline", baseline).exits(0).out())
+                .contains(ID + " no longer fails", "transitions", "complete", "not exercised", "PASSED: reference")
+                .containsPattern("traces +[1-9][0-9,]* passed, [1-9][0-9,]* steps");
+        assertThat(report().get("steps").getAsLong()).isPositive();
+        assertThat(report().get("scenarios").getAsLong()).isZero();
+        assertThat(out().resolve("failures")).isEmptyDirectory();
+        assertThat(out().resolve("earlier/" + ID + ".trace")).content().startsWith(BORROW);
+    }
+
+    @Test
+    void aNewFailureUnderAKnownRuleFailsTheRunAndJoinsTheBaseline() throws IOException {
+        String old = "arccheck baseline 1\r\n# ours\r\nfailure count.borrow-00000000\r\nalloc a\r\n";
+        Path baseline = Files.writeString(folder.resolve("known.txt"), old);
+        Path mine = Files.writeString(
+                Files.createDirectories(out().resolve("failures")).resolve("mine.trace"), BORROW);
+        shallowCheck(DEFECT, "--baseline", baseline, "--fail-fast").exits(1);
+        assertThat(mine).hasContent(BORROW);
+
+        Run.of("baseline", baseline, "--from", out(), "--from", out()).exits(0);
+        assertThat(baseline).content().startsWith(old).containsOnlyOnce(ID).doesNotContainPattern("[^\r]\n");
+    }
+
+    @Test
+    void aShardWithNoWorkIsNoPass() {
+        assertThat(Run.of("check", "reference", "--only", "exhaustive", "--shard", "99/99", "--out", out())
+                        .exits(3)
+                        .out())
+                .contains("nothing was checked", "INCONCLUSIVE");
+        assertThat(out().resolve("junit.xml")).content().contains("errors=\"1\"");
+    }
+
+    @Test
+    void anotherProgramsReportStopsTheRunBeforeItStarts() throws IOException {
+        Path theirs = Files.writeString(Files.createDirectories(out()).resolve("junit.xml"), "<testsuite/>");
+        shallowCheck("reference").isRefusal("junit.xml: arccheck did not write this");
+        assertThat(theirs).hasContent("<testsuite/>");
+        assertThat(out().toFile().list()).containsExactly("junit.xml");
+    }
+
+    @Test
+    void replayGivesEachFileItsVerdict() throws IOException {
+        Path borrow = Files.writeString(folder.resolve("borrow.trace"), "# mine\n" + BORROW);
+        Path counted = Files.writeString(folder.resolve("counted.trace"), "requires objc4\nalloc a\n");
+        assertThat(Run.of("replay", DEFECT, counted, borrow).exits(1).out())
+                .contains("PASSED " + counted, "  >   4  release a x129\n");
+        assertThat(Run.of("replay", "reference", "--level", "arc", borrow, counted)
+                        .exits(3)
+                        .out())
+                .contains("PASSED " + borrow, "INCONCLUSIVE " + counted, "needs objc4");
+    }
+
+    @Test
+    void shrinkPrintsOnlyTheTrace() throws IOException {
+        Path trace = Files.writeString(
+                folder.resolve("long.trace"), "alloc x\nalloc y\ninitWeak w x\nretain y x900\nrelease y x700\n");
+        assertThat(Run.of("shrink", DEFECT, trace).exits(0).out()).isEqualTo(BORROW);
+        Run.of("shrink", "reference", trace).isRefusal("there is nothing to shrink");
+    }
+}

@@ -1,0 +1,94 @@
+package dev.arccheck.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.arccheck.kit.explain.Walkthrough;
+import dev.arccheck.kit.stored.Stored;
+import dev.arccheck.reference.ReferenceProvider;
+import dev.arccheck.spec.Claim;
+import dev.arccheck.spec.Profile;
+import dev.arccheck.spec.trace.Trace;
+import dev.arccheck.spec.trace.Unroller;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ExplainCommandTest {
+    @TempDir
+    Path folder;
+
+    private String explain(String steps, Object... options) throws IOException {
+        Path trace = Files.writeString(folder.resolve("t.trace"), steps.replace("; ", "\n"));
+        return Run.of(Stream.concat(Stream.of("explain", trace), Stream.of(options))
+                        .toArray())
+                .exits(0)
+                .out();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            1-fresh-object        | a: extra_rc 0, retainCount 1; deallocating 0 -> 1; on the fast path
+            2-overflow-and-borrow | extra_rc 255 -> 128; overflow: 128 moved to the side table; borrow: 128 taken back
+            3-fifth-weak-slot     | 4 of 4 -> 5 of 8; out of line; w5: a -> b; zeroed: w1, w2, w3, w4
+            4-dealloc-order       | dealloc of owner; w still holds owner; dealloc of child; dealloc of extra; zeroed: w; owner is freed
+            5-immortal-literal    | nothing changes: text is immortal; loadWeakRetained w => text; v: a -> nil
+            6-return-handshake    | placeholder; [(boundary), slow]; the pool is skipped; with no retain; fast is freed; slow is freed
+            """)
+    void theTourTellsItsStory(String name, String story) {
+        assertThat(Run.of("explain", Run.TOUR.resolve(name + ".trace")).exits(0).out())
+                .containsSubsequence(story.split("; "))
+                .doesNotContain("the trace expects");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            requires 951.1; alloc a                                | a: extra_rc 1, retainCount 1
+            requires arm64; alloc a; retain a x524288              | overflow: 262144 moved
+            alloc a; retain a x1000                                | overflow: 768 moved to the side table, 128 at a time
+            alloc a; retain a; setClass a raw                      | raw isa: the count and flags of a moved
+            alloc a; retainCount a => 5                            | the trace expects 5, but the answer is 1
+            requires 951.1; push p; alloc a; retainAutorelease a; autorelease a | coalesced
+            alloc a; onDealloc a { misuse release a }; release a   | an overrelease in dealloc
+            alloc a; onDealloc a { initWeak w a }; release a       | * fatal:
+            alloc a; release a; alloc b; retain b                  | b: extra_rc 0 -> 1
+            alloc a; parallel { thread { retain a }; thread { retain a } } | thread 2: retain a
+            """)
+    void changesAreNamed(String steps, String expected) throws IOException {
+        assertThat(explain(steps)).contains(expected);
+    }
+
+    @Test
+    void anOptionChoosesTheObjc4() throws IOException {
+        assertThat(explain("requires 779.1; alloc a; retain a x3", "--as", "951.1:tiny"))
+                .contains("objc4-951.1 on tiny", "overflow: 2 moved");
+    }
+
+    @Test
+    void aLongRepeatIsFolded() throws IOException {
+        Path page = folder.resolve("pool.html");
+        String text = explain("push p; repeat 600 {; alloc a[i]; autorelease a[i]; }; pop p", "--html", page);
+        assertThat(text).containsSubsequence("... 1,184 more steps", "1 pool page allocated", "pop p returns");
+        assertThat(text.lines()).hasSizeLessThan(150);
+        assertThat(Files.size(page)).isLessThan(300_000);
+    }
+
+    @Test
+    void everyStoredTraceOfAModestSizeIsExplainedAsItExpects() {
+        Stored.all().forEach((name, trace) -> {
+            Profile profile = Profile.all().stream()
+                    .filter(one -> trace.scope().admits(Claim.layout(one)))
+                    .findFirst()
+                    .orElseThrow();
+            if (Trace.of(Unroller.unroll(trace.steps())).size() <= 2_000) {
+                Walkthrough walkthrough = Walkthrough.of(trace, new ReferenceProvider(profile), true, 500);
+                assertThat(walkthrough.frames()).as(name).isNotEmpty();
+                assertThat(walkthrough.text()).as(name).doesNotContain("the trace expects", "?");
+            }
+        });
+    }
+}

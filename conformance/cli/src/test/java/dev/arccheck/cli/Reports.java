@@ -1,0 +1,62 @@
+package dev.arccheck.cli;
+
+import dev.arccheck.cli.output.Report;
+import dev.arccheck.kit.baseline.Baseline;
+import dev.arccheck.kit.baseline.Known;
+import dev.arccheck.kit.check.Options;
+import dev.arccheck.kit.check.Result;
+import dev.arccheck.kit.engine.Engine;
+import dev.arccheck.kit.engine.Search;
+import dev.arccheck.kit.judge.Coverage;
+import dev.arccheck.kit.judge.Failure;
+import dev.arccheck.kit.target.Descriptor;
+import dev.arccheck.kit.target.Exploration;
+import dev.arccheck.model.Violation;
+import dev.arccheck.spec.Claim;
+import dev.arccheck.spec.Rule;
+import dev.arccheck.spec.history.Event;
+import dev.arccheck.spec.runtime.Capability;
+import dev.arccheck.spec.trace.Step;
+import dev.arccheck.spec.trace.Trace;
+import dev.arccheck.spec.trace.TraceParser;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Made-up results, with awkward text wherever a user or a target chooses the words. */
+final class Reports {
+    static final String MARKUP = "</title></script>]]>--><img src=x onerror=\"document.title='run'\"> & {{style}}";
+    static final String HOSTILE = MARKUP + "\0\033\uFFFF\nretain z";
+
+    private Reports() {}
+
+    /** A failure at the last step, or for a race in the last thread. */
+    static Failure failure(Rule rule, String source) {
+        Trace trace = TraceParser.parse(source).numbered();
+        Step.Call last = (Step.Call) trace.allSteps().get(trace.allSteps().size() - 1);
+        int thread = trace.isConcurrent() ? 2 : 0;
+        return new Failure(
+                trace,
+                new Violation(rule, 1, "fine", HOSTILE),
+                List.of(new Event.Call(thread, last), new Event.Return(thread, HOSTILE)),
+                new Exploration(1, List.of(new Exploration.Switch(1, thread, HOSTILE)), null));
+    }
+
+    static Report of(Failure... failures) {
+        Coverage coverage = new Coverage();
+        coverage.tested(Rule.RUN_NO_CRASH);
+        Result result = new Result(
+                HOSTILE,
+                new Descriptor(HOSTILE, Claim.arc(), Set.of(Capability.WEAK)),
+                Options.defaults(),
+                coverage,
+                List.of(failures),
+                List.of(new Search("2 objects", 5, 9, true)),
+                Map.of(Engine.CONCURRENT, HOSTILE),
+                List.of(HOSTILE),
+                Duration.ofSeconds(3));
+        Baseline.Entry entry = new Baseline.Entry("life.once-00000000", HOSTILE, TraceParser.parse("alloc a"));
+        return new Report(result, Known.in(new Baseline(List.of(entry)), result, Map.of()), failure -> MARKUP);
+    }
+}

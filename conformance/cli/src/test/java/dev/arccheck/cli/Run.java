@@ -1,0 +1,43 @@
+package dev.arccheck.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import picocli.CommandLine;
+import picocli.CommandLine.Help;
+
+/** What a command did. */
+record Run(int exitCode, String out, String err) {
+    static final Path TOUR = Path.of(System.getProperty("arccheck.root", "../.."), "examples", "tour");
+    static final String DEFECT = "defect:borrow-loses-count-x86_64";
+
+    /** The smallest trace that fails on {@link #DEFECT}. */
+    static final String BORROW = "alloc a\nretain a x256\nrelease a x129\n";
+
+    /** Runs a command in this JVM. Its workers are real processes. */
+    static Run of(Object... arguments) {
+        StringWriter out = new StringWriter();
+        StringWriter err = new StringWriter();
+        CommandLine line = Main.commandLine()
+                .setColorScheme(Help.defaultColorScheme(Help.Ansi.OFF))
+                .setOut(new PrintWriter(out, true))
+                .setErr(new PrintWriter(err, true));
+        int exitCode = Main.run(line, Stream.of(arguments).map(Object::toString).toArray(String[]::new));
+        return new Run(exitCode, out.toString(), err.toString());
+    }
+
+    Run exits(int expected) {
+        assertThat(exitCode).as("the exit code, after%n%s%s", out, err).isEqualTo(expected);
+        return this;
+    }
+
+    /** Asserts exit 2 with a reason of one line. */
+    void isRefusal(String reason) {
+        exits(2);
+        assertThat(out).isEmpty();
+        assertThat(err).hasLineCount(1).contains(reason).doesNotContain("Exception");
+    }
+}

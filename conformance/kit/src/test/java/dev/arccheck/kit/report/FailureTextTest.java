@@ -1,0 +1,116 @@
+package dev.arccheck.kit.report;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.arccheck.kit.judge.Failure;
+import dev.arccheck.kit.target.Exploration;
+import dev.arccheck.model.Violation;
+import dev.arccheck.spec.Rule;
+import dev.arccheck.spec.history.Event;
+import dev.arccheck.spec.trace.Callback;
+import dev.arccheck.spec.trace.Op;
+import dev.arccheck.spec.trace.Step;
+import dev.arccheck.spec.trace.Trace;
+import dev.arccheck.spec.trace.TraceParser;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class FailureTextTest {
+    /** A failure at the last of these events. */
+    private static Failure failure(Trace trace, String actual, List<Exploration.Switch> switches, Event... history) {
+        return new Failure(
+                trace,
+                new Violation(Rule.LIFE_ONCE, history.length - 1, "one dealloc", actual),
+                List.of(history),
+                new Exploration(1, switches, null));
+    }
+
+    private static Failure failingAt(String source, int step) {
+        Trace trace = TraceParser.parse(source);
+        return failure(trace, "two", List.of(), call(0, trace, step));
+    }
+
+    private static Event call(int thread, Trace trace, int step) {
+        return new Event.Call(thread, (Step.Call) trace.allSteps().get(step));
+    }
+
+    @Test
+    void marksTheLineInTheSourceOrAsPrinted() {
+        String source = "# mine\n\nalloc a\nRELEASE a  # here\n";
+        Failure failure = failingAt(source, 1);
+        assertThat(FailureText.of(failure, source)).contains("  >   4  RELEASE a  # here\n");
+        assertThat(FailureText.of(failure)).isEqualTo("""
+                FAILED life.once: %s
+
+                      1  alloc a
+                  >   2  release a
+
+                  expected  one dealloc
+                  actual    two
+                  hint      %s
+                """.formatted(Rule.LIFE_ONCE.statement(), Rule.LIFE_ONCE.hint()));
+    }
+
+    @Test
+    void showsALongTraceAroundItsMark() {
+        String text = FailureText.of(failingAt("alloc a\n" + "retain a\n".repeat(999), 499));
+        assertThat(text).contains("... 443 lines\n", "  > 500  retain a\n", "... 497 lines\n");
+        assertThat(text.lines()).hasSizeLessThan(80);
+    }
+
+    @Test
+    void showsTheCleanUpWhenTheFailureIsThere() {
+        Trace trace = TraceParser.parse("alloc a");
+        Event release = new Event.Call(0, Step.Call.of(Op.RELEASE, "a").at(Step.CLEAN_UP));
+        assertThat(FailureText.of(failure(trace, "", List.of(), release)))
+                .contains("  >      release a   # clean-up\n");
+        assertThat(FailureText.of(
+                        failure(trace, "", List.of(), release, new Event.Return(0, ""), new Event.Census(1, 0))))
+                .contains("         release a   # clean-up\n  >      # what is left after the clean-up\n");
+    }
+
+    @Test
+    void aRaceHasAColumnForEachThread() {
+        Trace trace = TraceParser.parse(
+                "alloc a\ninitWeak w a\nparallel {\nthread {\nloadWeakRetained w\n}\nthread {\nrelease a\n}\n}");
+        Failure race = failure(
+                trace,
+                "a",
+                List.of(new Exploration.Switch(2, 1, "load+0x1c")),
+                new Event.Fork(),
+                call(1, trace, 3),
+                call(2, trace, 4),
+                new Event.Enter(2, Callback.DEALLOC, "a"),
+                new Event.Leave(2, Callback.DEALLOC, "a"),
+                new Event.Return(2, ""),
+                new Event.Return(1, "a"));
+        assertThat(FailureText.of(race)).contains("  >   5      loadWeakRetained w\n", """
+                    thread 1                       thread 2
+                    ----------------------------------------------------------
+                    loadWeakRetained w ...
+                      ~ paused at load+0x1c
+                                                   release a ...
+                                                     dealloc of a
+                                                   ... release a
+                  > ... loadWeakRetained w -> a
+                """);
+    }
+
+    @Test
+    void oneRuleShowsItsSmallestFailureInFull() {
+        Failure small = failingAt("alloc a\nrelease a", 1);
+        Failure large = failingAt("alloc a\nonDealloc a {\nretain a\n}\nrelease a", 3);
+        assertThat(FailureText.of(List.of(large, small), failure -> "run " + failure.id()))
+                .isEqualTo(FailureText.of(small) + "  replay    run " + small.id() + "\n\n"
+                        + "  Also broken by 1 other trace:\n"
+                        + "    " + large.id() + "  alloc a; onDealloc a { retain a }; release a\n");
+    }
+
+    @Test
+    void aTargetsWordsCannotActOnTheTerminal() {
+        Trace trace = TraceParser.parse("alloc a");
+        assertThat(FailureText.of(failure(trace, "\033[2J\nPASSED" + "!".repeat(9_000), List.of(), call(0, trace, 0))))
+                .contains("  actual    ?[2J PASSED!")
+                .hasSizeLessThan(1_000);
+    }
+}
