@@ -29,6 +29,12 @@
       <version>4.18</version>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.arccheck</groupId>
+      <artifactId>arccheck-kit</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -57,4 +63,45 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Mutation testing of the reference, with the kit as its only tests: see docs/performance.md. -->
+    <profile>
+      <id>pit</id>
+      <properties>
+        <mutate>*</mutate>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.pitest</groupId>
+            <artifactId>pitest-maven</artifactId>
+            <version>1.30.2</version>
+            <dependencies>
+              <dependency>
+                <groupId>org.pitest</groupId>
+                <artifactId>pitest-junit5-plugin</artifactId>
+                <version>1.2.3</version>
+              </dependency>
+            </dependencies>
+            <executions>
+              <execution>
+                <phase>test-compile</phase>
+                <goals>
+                  <goal>mutationCoverage</goal>
+                </goals>
+                <configuration>
+                  <crossModule>true</crossModule>
+                  <targetClasses>dev.arccheck.reference.${mutate}</targetClasses>
+                  <targetTests>dev.arccheck.defects.MutantHunt</targetTests>
+                  <jvmArgs>-Xmx1g,-XX:+UseSerialGC,-Djqwik.database=</jvmArgs>
+                  <outputFormats>HTML,CSV</outputFormats>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -1,0 +1,82 @@
+package dev.arccheck.defects;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.arccheck.kit.check.Options;
+import dev.arccheck.kit.engine.Assignment;
+import dev.arccheck.kit.engine.Bench;
+import dev.arccheck.kit.engine.Search;
+import dev.arccheck.kit.engine.Source;
+import dev.arccheck.kit.exhaustive.Exhaustive;
+import dev.arccheck.kit.generate.Generated;
+import dev.arccheck.kit.judge.Coverage;
+import dev.arccheck.kit.judge.Failure;
+import dev.arccheck.kit.judge.Judge;
+import dev.arccheck.kit.judge.Verdict;
+import dev.arccheck.kit.jvm.JvmTarget;
+import dev.arccheck.kit.jvm.ServiceTargets;
+import dev.arccheck.kit.stored.Stored;
+import dev.arccheck.kit.target.Descriptor;
+import dev.arccheck.kit.target.Effort;
+import dev.arccheck.reference.ReferenceProvider;
+import dev.arccheck.spec.Level;
+import dev.arccheck.spec.Profile;
+import dev.arccheck.spec.trace.Trace;
+import java.util.List;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/**
+ * The only tests that PIT runs against its mutants of the reference: the kit's engines, in this JVM, stopping at the
+ * first failure. A surviving mutant pays for all of them, so each runs only the first batch of a default check.
+ */
+class MutantHunt {
+    @ParameterizedTest
+    @MethodSource("dev.arccheck.spec.Profile#all")
+    void stored(Profile profile) {
+        runFirstBatch(new Stored(), profile);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"779.1:tiny", "951.1:x86_64"})
+    void generated(String profile) {
+        runFirstBatch(new Generated(), Profile.parse(profile));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = "951.1:tiny")
+    void exhaustive(String profile) {
+        runFirstBatch(new Exhaustive(), Profile.parse(profile));
+    }
+
+    private static void runFirstBatch(Source source, Profile profile) {
+        JvmTarget target = new JvmTarget(new ReferenceProvider(profile));
+        Coverage coverage = new Coverage();
+        Assignment assignment = new Assignment(
+                ServiceTargets.spec("reference", List.of(), profile), target.descriptor(), Options.DEFAULT_SEED, true);
+        source.standard(assignment)
+                .get(0)
+                .run(new FailFast(target.descriptor(), new Judge(target, Level.LAYOUT, coverage), coverage));
+        assertThat(coverage.of(Coverage.Count.TRACES)).isPositive();
+    }
+
+    private record FailFast(Descriptor target, Judge judge, Coverage coverage) implements Bench {
+        @Override
+        public Verdict judge(Trace trace, Effort effort) {
+            Verdict verdict = judge.judge(trace, effort);
+            if (verdict instanceof Failure failure) {
+                report(failure);
+            }
+            return verdict;
+        }
+
+        @Override
+        public void report(Failure failure) {
+            throw new AssertionError(failure.rule());
+        }
+
+        @Override
+        public void bounded(Search search) {}
+    }
+}

@@ -1,0 +1,141 @@
+package dev.arccheck.defects;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.arccheck.kit.check.Check;
+import dev.arccheck.kit.check.Options;
+import dev.arccheck.kit.generate.Generated;
+import dev.arccheck.kit.judge.Coverage;
+import dev.arccheck.kit.judge.Failure;
+import dev.arccheck.kit.judge.Judge;
+import dev.arccheck.kit.judge.Verdict;
+import dev.arccheck.kit.jvm.JvmTarget;
+import dev.arccheck.kit.jvm.ServiceTargets;
+import dev.arccheck.kit.shrink.Shrinker;
+import dev.arccheck.kit.target.Descriptor;
+import dev.arccheck.kit.target.Effort;
+import dev.arccheck.reference.ReferenceProvider;
+import dev.arccheck.spec.Level;
+import dev.arccheck.spec.Rule;
+import dev.arccheck.spec.runtime.Capability;
+import dev.arccheck.spec.trace.Step;
+import dev.arccheck.spec.trace.Trace;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.jar.JarFile;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Named;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Generation alone, with no stored trace, finds each sequential defect. */
+class SequentialDefectsTest {
+    /** Features that take extra steps to set up. */
+    private static final Set<Capability> WORDY =
+            Set.of(Capability.POOLS, Capability.RETURN_VALUES, Capability.ASSOCIATIONS, Capability.IVARS);
+
+    /** Only a worker JVM can be stopped. */
+    private static final String SPINS = "load-spins-on-dying";
+
+    private static final Map<Descriptor, Corpus> CORPORA = new HashMap<>();
+
+    static Stream<Named<Defect>> defects() {
+        return Defect.in(Path.of("target/defects")).stream()
+                .filter(defect -> !defect.concurrent())
+                .map(defect -> Named.of(defect.name(), defect));
+    }
+
+    @ParameterizedTest(name = "{0}")
+    @MethodSource("defects")
+    @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+    void isFoundWithAShortTraceThatItsReferencePasses(Defect defect) throws Exception {
+        Rule declared = declaredRule(defect);
+        if (defect.name().equals(SPINS)) {
+            Failure failure = findInWorker(defect);
+            assertThat(failure.rule()).isEqualTo(declared);
+            assertShortAndTrue(defect, failure.trace());
+            return;
+        }
+        try (DefectLoader loader = new DefectLoader(defect)) {
+            JvmTarget target = new JvmTarget(loader.provider());
+            Failure first = find(target, Level.LAYOUT, rule -> true)
+                    .orElseThrow(() -> new AssertionError(defect.name() + " was not found"));
+            assertShortAndTrue(defect, first.trace());
+            if (first.rule() != declared) {
+                // A higher level can see the damage before it shows.
+                Failure failure = find(target, declared.level(), declared::equals)
+                        .orElseThrow(() -> new AssertionError(defect.name() + " never broke " + declared));
+                assertShortAndTrue(defect, failure.trace());
+            }
+        }
+    }
+
+    @Test
+    void everyRuleIsBrokenBySomeDefect() throws IOException {
+        // The first is the author's own, and the second takes a race.
+        Set<Rule> unbroken = EnumSet.complementOf(EnumSet.of(Rule.TRACE_EXPECTATION, Rule.RACE_LINEARIZABLE));
+        for (Named<Defect> defect : defects().toList()) {
+            unbroken.remove(declaredRule(defect.getPayload()));
+        }
+        assertThat(unbroken).isEmpty();
+    }
+
+    private static void assertShortAndTrue(Defect defect, Trace trace) {
+        assertThat(trace.size())
+                .as("%s: steps in%n%s", defect.name(), trace)
+                .isLessThanOrEqualTo(mostSteps(defect, trace));
+        Judge reference =
+                new Judge(new JvmTarget(new ReferenceProvider(defect.profile())), Level.LAYOUT, new Coverage());
+        assertThat(reference.judge(trace, Effort.QUICK))
+                .as("%s: the reference on%n%s", defect.name(), trace)
+                .isInstanceOf(Verdict.Passed.class);
+    }
+
+    private static int mostSteps(Defect defect, Trace trace) {
+        if (defect.name().startsWith("borrow-loses-count")) {
+            return 4;
+        }
+        boolean wordy = trace.allSteps().stream()
+                .anyMatch(step -> step instanceof Step.Call call
+                        && call.op().capability().filter(WORDY::contains).isPresent());
+        return wordy ? 10 : 8;
+    }
+
+    private static Optional<Failure> find(JvmTarget target, Level level, Predicate<Rule> wanted) {
+        Judge judge = new Judge(target, level, new Coverage());
+        return CORPORA.computeIfAbsent(target.descriptor().at(level), Corpus::new)
+                .traces()
+                .map(trace -> judge.judge(trace, Effort.QUICK))
+                .filter(verdict -> verdict instanceof Failure failure && wanted.test(failure.rule()))
+                .findFirst()
+                .map(failure ->
+                        Shrinker.shrink((Failure) failure, trace -> judge.judge(trace, Effort.QUICK), () -> true));
+    }
+
+    private static Failure findInWorker(Defect defect) {
+        List<Failure> failures = Check.run(
+                        ServiceTargets.spec(defect.name(), List.of(defect.jar()), defect.profile()),
+                        Options.defaults().failingFast(),
+                        List.of(new Generated()))
+                .failures();
+        assertThat(failures).hasSize(1);
+        return failures.get(0);
+    }
+
+    private static Rule declaredRule(Defect defect) throws IOException {
+        try (JarFile jar = new JarFile(defect.jar().toFile())) {
+            return Optional.ofNullable(jar.getManifest().getMainAttributes().getValue("Breaks"))
+                    .flatMap(Rule::withId)
+                    .orElseThrow(() -> new AssertionError(defect.name() + " needs 'Breaks: RULE' in its header"));
+        }
+    }
+}
