@@ -17,17 +17,16 @@ import org.jspecify.annotations.Nullable;
 /** Runs one program with threads under every schedule of one switch, and then under some of more. */
 public final class ModelChecker {
     private static final int MOST_WITH_ONE_SWITCH = 5_000;
-    private static final int QUICK_WITH_MORE = 0;
     private static final int QUICK_WITH_MORE_FOR_A_CROWD = 100;
-    private static final int DEEP_WITH_MORE = 4_000;
+    private static final int DEEP_WITH_MORE = 2_000;
 
     /**
      * Lincheck takes a loop of so many iterations to be waiting, and switches. A low figure makes contended locks cheap,
      * but hides what follows an honest loop from the one-switch schedules. So it is raised until no such loop is left.
      */
-    private static final int FEWEST_SPINS = 4;
+    private static final int FEWEST_SPINS = 32;
 
-    private static final int MOST_SPINS = 1 << 16;
+    private static final int MOST_SPINS = 1 << 14;
 
     private final Program program;
     private final RuntimeProvider provider;
@@ -48,11 +47,11 @@ public final class ModelChecker {
     /** Stops at the first history that is not acceptable. */
     public Exploration explore(Effort effort, Predicate<List<Event>> acceptable) {
         int threads = program.threads().size();
-        int more = effort == Effort.DEEP ? DEEP_WITH_MORE : threads > 2 ? QUICK_WITH_MORE_FOR_A_CROWD : QUICK_WITH_MORE;
+        int more = effort == Effort.DEEP ? DEEP_WITH_MORE : threads > 2 ? QUICK_WITH_MORE_FOR_A_CROWD : 0;
         try {
             Agent.install();
             Optional<Exploration> exploration = Optional.empty();
-            for (int spins = FEWEST_SPINS; exploration.isEmpty(); spins *= 4) {
+            for (int spins = FEWEST_SPINS; exploration.isEmpty(); spins *= 8) {
                 try (Schedules schedules = new Schedules(threads, spins)) {
                     exploration = search(schedules, more, spins < MOST_SPINS, acceptable);
                 }

@@ -15,6 +15,7 @@ import org.jetbrains.kotlinx.lincheck.runner.ManagedDeadlockInvocationResult;
 import org.jetbrains.kotlinx.lincheck.runner.ManagedLivelockInvocationResult;
 import org.jetbrains.kotlinx.lincheck.runner.UnexpectedExceptionInvocationResult;
 import org.jetbrains.kotlinx.lincheck.strategy.Strategy;
+import org.jetbrains.kotlinx.lincheck.strategy.managed.LoopDetector;
 import org.jetbrains.kotlinx.lincheck.trace.Trace;
 import org.jetbrains.kotlinx.lincheck.trace.TracePoint;
 import org.jetbrains.lincheck.datastructures.ModelCheckingOptions;
@@ -53,9 +54,16 @@ final class Schedules implements AutoCloseable {
                 .invocationTimeout$lincheck(TIMEOUT.toMillis())
                 .createTestConfigurations(Harness.class)
                 .createStrategy(Harness.class, new ExecutionScenario(List.of(), actors, List.of(), null), null);
-        depth = strategy.getClass().getDeclaredField("maxNumberOfSwitches");
-        depth.setAccessible(true);
+        depth = field(strategy.getClass(), "maxNumberOfSwitches");
         clock = strategy.getClass().getMethod("getCurrentEventId");
+        Field detector = field(strategy.getClass().getSuperclass(), "loopDetector");
+        detector.set(strategy, new Yields((LoopDetector) detector.get(strategy)));
+    }
+
+    private static Field field(Class<?> type, String name) throws NoSuchFieldException {
+        Field field = type.getDeclaredField(name);
+        field.setAccessible(true);
+        return field;
     }
 
     /** Moves to the next schedule, if there is one. */
@@ -65,6 +73,7 @@ final class Schedules implements AutoCloseable {
 
     /** How many switches the current schedule may choose, beyond which thread starts. */
     int switches() throws IllegalAccessException {
+        // The choice of the first thread is one level of the tree, and the last level is only ever surveyed.
         return Math.max(0, depth.getInt(strategy) - 2);
     }
 

@@ -1,13 +1,14 @@
 package dev.arccheck.kit.race;
 
 import dev.arccheck.kit.target.Descriptor;
+import dev.arccheck.spec.Claim;
 import dev.arccheck.spec.Profile;
 import dev.arccheck.spec.Release;
 import dev.arccheck.spec.trace.Op;
 import java.util.Objects;
 
 /** Where the count of {@code a} stands when the threads start. */
-enum Count {
+public enum Count {
     /** No more references than the threads need, so that a release may be the last. */
     FEWEST,
     /** The same, after the count has been to the side table and back. */
@@ -23,33 +24,41 @@ enum Count {
     /** The next release borrows, and leaves a side count. */
     EMPTY_WITH_MORE;
 
-    /** Every schedule repeats the set-up, so past this many retains a preset is used if there is one. */
-    private static final long CHEAP_CALLS = 1_024;
+    /** A new object is retained up to {@code peak}, and released down to {@code count}. */
+    public record Route(long peak, long count) {
+        /** Every schedule repeats the set-up, so a preset is used for a long route if there is one. */
+        public boolean isLong() {
+            return peak > 1_024;
+        }
+    }
 
-    /** Steps that take a new object here. A target that claims no layout is taken to have the default one. */
-    String reach(Descriptor target, int fewest) {
-        Profile profile = Objects.requireNonNullElse(target.claim().profile(), Profile.DEFAULT);
+    /** A target that claims no layout is taken to have the default one. */
+    public Route route(Claim claim, int fewest) {
+        Profile profile = Objects.requireNonNullElse(claim.profile(), Profile.DEFAULT);
         long half = profile.architecture().rcHalf();
         // 779.1 stores the count less one.
         long empty = profile.release() == Release.OBJC4_779_1 ? half + 1 : half;
         long full = empty + half - 1;
         return switch (this) {
-            case FEWEST -> reach(target, fewest, fewest);
-            case SPENT -> reach(target, Math.max(full + 1, fewest), fewest);
-            case FULL -> reach(target, full, full);
-            case NEARLY_FULL -> reach(target, full - 1, full - 1);
-            case FULL_AGAIN -> reach(target, full + half, full + half);
-            case EMPTY -> reach(target, full + 1, empty);
-            case NEARLY_EMPTY -> reach(target, full + 1, empty + 1);
-            case EMPTY_WITH_MORE -> reach(target, full + half + 1, empty + half);
+            case FEWEST -> new Route(fewest, fewest);
+            case SPENT -> new Route(Math.max(full + 1, fewest), fewest);
+            case FULL -> new Route(full, full);
+            case NEARLY_FULL -> new Route(full - 1, full - 1);
+            case FULL_AGAIN -> new Route(full + half, full + half);
+            case EMPTY -> new Route(full + 1, empty);
+            case NEARLY_EMPTY -> new Route(full + 1, empty + 1);
+            case EMPTY_WITH_MORE -> new Route(full + half + 1, empty + half);
         };
     }
 
-    private static String reach(Descriptor target, long peak, long count) {
-        if (peak > CHEAP_CALLS && target.supports(Op.PRESET_COUNT)) {
-            return (peak == count ? Op.PRESET_COUNT : Op.PRESET_COUNT_FROM_ABOVE) + " a " + count;
+    /** The steps that take a new object here. */
+    public String reach(Descriptor target, int fewest) {
+        Route route = route(target.claim(), fewest);
+        long descent = route.peak() - route.count();
+        if (route.isLong() && target.supports(Op.PRESET_COUNT)) {
+            return (descent == 0 ? Op.PRESET_COUNT : Op.PRESET_COUNT_FROM_ABOVE) + " a " + route.count();
         }
-        return bulk(Op.RETAIN, peak - 1) + bulk(Op.RELEASE, peak - count);
+        return bulk(Op.RETAIN, route.peak() - 1) + bulk(Op.RELEASE, descent);
     }
 
     private static String bulk(Op op, long times) {

@@ -4,7 +4,6 @@ import dev.arccheck.kit.target.Descriptor;
 import dev.arccheck.model.validity.Ownership;
 import dev.arccheck.spec.trace.InvalidTraceException;
 import dev.arccheck.spec.trace.Op;
-import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.Trace;
 import dev.arccheck.spec.trace.TraceParser;
 import java.util.List;
@@ -51,7 +50,7 @@ record Scenario(Start start, List<List<Act>> threads) {
                 .map(count -> TraceParser.parse(text(count, target)))
                 .filter(Scenario::isValid)
                 .findFirst()
-                .filter(trace -> suits(trace, target))
+                .filter(trace -> Scenarios.suits(trace, target))
                 .map(Trace::numbered);
     }
 
@@ -88,15 +87,5 @@ record Scenario(Start start, List<List<Act>> threads) {
         } catch (InvalidTraceException refused) {
             return false;
         }
-    }
-
-    private static boolean suits(Trace trace, Descriptor target) {
-        return Ownership.check(trace)
-                        .unmetBy(target.level(), target.capabilities())
-                        .isEmpty()
-                && trace.allSteps().stream()
-                        .allMatch(step -> !(step instanceof Step.Call call)
-                                || (target.supports(call.op())
-                                        && call.traits().stream().allMatch(target::supports)));
     }
 }

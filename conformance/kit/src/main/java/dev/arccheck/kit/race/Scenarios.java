@@ -1,6 +1,8 @@
 package dev.arccheck.kit.race;
 
 import dev.arccheck.kit.target.Descriptor;
+import dev.arccheck.model.validity.Ownership;
+import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.Trace;
 import java.util.Collections;
 import java.util.List;
@@ -42,6 +44,17 @@ public final class Scenarios {
     static Stream<Trace> generated(Descriptor target, long seed) {
         SplittableRandom random = new SplittableRandom(seed);
         return Stream.generate(() -> draw(random)).flatMap(scenario -> scenario.on(target).stream());
+    }
+
+    /** Whether the target can run a valid trace, and have all of its results judged. */
+    public static boolean suits(Trace trace, Descriptor target) {
+        return Ownership.check(trace)
+                        .unmetBy(target.level(), target.capabilities())
+                        .isEmpty()
+                && trace.allSteps().stream()
+                        .allMatch(step -> !(step instanceof Step.Call call)
+                                || (target.supports(call.op())
+                                        && call.traits().stream().allMatch(target::supports)));
     }
 
     private static Scenario draw(SplittableRandom random) {
