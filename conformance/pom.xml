@@ -14,6 +14,7 @@
   <modules>
     <module>kit</module>
     <module>native</module>
+    <module>stress</module>
     <module>defects</module>
     <module>cli</module>
   </modules>

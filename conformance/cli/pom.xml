@@ -23,6 +23,11 @@
     </dependency>
     <dependency>
       <groupId>dev.arccheck</groupId>
+      <artifactId>arccheck-stress</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.arccheck</groupId>
       <artifactId>arccheck-defects</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -14,7 +14,9 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.List;
+import dev.arccheck.stress.Stress;
 import java.util.Set;
+import java.util.stream.Stream;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -96,7 +98,7 @@ final class CheckCommand implements Callable<Integer> {
     }
 
     private static List<Source> sources() {
-        return Check.sources();
+        return Stream.concat(Check.sources().stream(), Stream.of(new Stress())).toList();
     }
 
     private List<Trace> first(Baseline baseline, OutputFolder folder) {

@@ -1,0 +1,126 @@
+package dev.arccheck.stress;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.arccheck.kit.jvm.JvmTarget;
+import dev.arccheck.kit.target.TargetSpec;
+import dev.arccheck.kit.target.ToolException;
+import dev.arccheck.spec.runtime.RuntimeProvider;
+import java.io.File;
+import java.io.IOException;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.openjdk.jcstress.Main;
+import org.openjdk.jcstress.infra.collectors.DiskReadCollector;
+import org.openjdk.jcstress.infra.collectors.InProcessCollector;
+import org.openjdk.jcstress.infra.collectors.TestResult;
+import org.openjdk.jcstress.infra.grading.ReportUtils;
+
+/** Runs jcstress in a scratch folder, from which the JVMs that it forks read which target to open. */
+final class Forks {
+    private static final String TARGET = "target.ser";
+
+    private Forks() {}
+
+    /** The target, inside a fork. */
+    static RuntimeProvider provider() {
+        return Opened.PROVIDER;
+    }
+
+    private static final class Opened {
+        static final RuntimeProvider PROVIDER = open();
+
+        @SuppressWarnings("BanSerializableRead") // the worker wrote it, in a folder of its own
+        private static RuntimeProvider open() {
+            try (ObjectInputStream in = new ObjectInputStream(Files.newInputStream(Path.of(TARGET)))) {
+                TargetSpec spec = (TargetSpec) in.readObject();
+                return ((JvmTarget)
+                                spec.factory().getConstructor().newInstance().open(spec.arguments()))
+                        .provider();
+            } catch (IOException | ReflectiveOperationException e) {
+                throw new ToolException("a jcstress fork could not open the target", e);
+            }
+        }
+    }
+
+    /** One result for each test that ran. */
+    static List<TestResult> run(TargetSpec spec, List<Class<?>> tests, List<String> options) {
+        try {
+            Path folder = Files.createTempDirectory("arccheck-stress");
+            try {
+                try (ObjectOutputStream out = new ObjectOutputStream(Files.newOutputStream(folder.resolve(TARGET)))) {
+                    out.writeObject(spec);
+                }
+                Path log = folder.resolve("log");
+                // Its exit code is 1 for a forbidden outcome and for its own errors alike, so only the results count.
+                new ProcessBuilder(command(tests, options))
+                        .directory(folder.toFile())
+                        .redirectErrorStream(true)
+                        .redirectOutput(log.toFile())
+                        .start()
+                        .onExit()
+                        .join();
+                return results(folder, log);
+            } finally {
+                delete(folder);
+            }
+        } catch (IOException | ClassNotFoundException e) {
+            throw new ToolException("jcstress failed", e);
+        }
+    }
+
+    private static List<String> command(List<Class<?>> tests, List<String> options) {
+        String classPath = Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
+                .map(entry -> Path.of(entry).toAbsolutePath().toString())
+                .collect(joining(File.pathSeparator));
+        String names = tests.stream()
+                .map(test -> Pattern.quote(test.getCanonicalName()) + "$")
+                .collect(joining("|"));
+        List<String> command = new ArrayList<>();
+        Collections.addAll(
+                command,
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:TieredStopAtLevel=1",
+                "-cp",
+                classPath,
+                Main.class.getName(),
+                "-t",
+                names);
+        command.addAll(options);
+        return command;
+    }
+
+    private static List<TestResult> results(Path folder, Path log) throws IOException, ClassNotFoundException {
+        List<Path> blobs;
+        try (Stream<Path> files = Files.list(folder)) {
+            blobs = files.filter(file -> file.toString().endsWith(".bin.gz")).toList();
+        }
+        if (blobs.isEmpty()) {
+            throw new ToolException("jcstress ran no test:\n" + Files.readString(log));
+        }
+        InProcessCollector collected = new InProcessCollector();
+        DiskReadCollector reader = new DiskReadCollector(blobs.get(0).toString(), collected);
+        try {
+            reader.dump();
+        } finally {
+            reader.close();
+        }
+        return ReportUtils.mergedByName(collected.getTestResults());
+    }
+
+    private static void delete(Path folder) throws IOException {
+        try (Stream<Path> files = Files.walk(folder)) {
+            for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+                Files.delete(file);
+            }
+        }
+    }
+}

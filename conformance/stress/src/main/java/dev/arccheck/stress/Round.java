@@ -1,0 +1,79 @@
+package dev.arccheck.stress;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.arccheck.kit.engine.Batch;
+import dev.arccheck.kit.engine.Bench;
+import dev.arccheck.kit.judge.Coverage.Count;
+import dev.arccheck.kit.judge.Failure;
+import dev.arccheck.kit.target.Exploration;
+import dev.arccheck.kit.target.TargetSpec;
+import dev.arccheck.kit.target.ToolException;
+import dev.arccheck.model.Violation;
+import dev.arccheck.spec.Rule;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.openjdk.jcstress.annotations.Expect;
+import org.openjdk.jcstress.annotations.Outcome;
+import org.openjdk.jcstress.infra.Status;
+import org.openjdk.jcstress.infra.collectors.TestResult;
+
+/** One run of jcstress, as a batch. Each of its tests must run, and give samples. */
+record Round(TargetSpec spec, List<Class<?>> tests, List<String> options) implements Batch {
+    private static final int MOST_OUTCOMES_SHOWN = 3;
+
+    @Override
+    public boolean isExclusive() {
+        return true;
+    }
+
+    @Override
+    public void run(Bench bench) {
+        List<TestResult> results = Forks.run(spec, tests, options);
+        for (Class<?> test : tests) {
+            TestResult result = results.stream()
+                    .filter(candidate -> candidate.getName().equals(test.getCanonicalName()))
+                    .findFirst()
+                    .orElseThrow(() -> new ToolException("jcstress did not run " + test.getSimpleName()));
+            violation(test, result).ifPresent(violation -> {
+                bench.coverage().add(Count.FAILED, 1);
+                bench.report(new Failure(
+                        Stress.trace(test, bench.target()),
+                        violation,
+                        List.of(),
+                        Exploration.of(result.getTotalCount())));
+            });
+            bench.coverage().add(Count.SCENARIOS, 1);
+            bench.coverage().add(Count.INTERLEAVINGS, result.getTotalCount());
+            bench.coverage().tested(Rule.RACE_LINEARIZABLE);
+        }
+    }
+
+    private static Optional<Violation> violation(Class<?> test, TestResult result) {
+        String where = " (jcstress test " + test.getSimpleName() + ")";
+        if (result.status() == Status.TIMEOUT_ERROR) {
+            return Optional.of(new Violation(Rule.RUN_NO_HANG, 0, "both threads finish", "they did not" + where));
+        }
+        if (result.status() != Status.NORMAL || result.getTotalCount() == 0) {
+            throw new ToolException("jcstress took no samples" + where + ": " + result.status() + " "
+                    + result.getMessages().stream().limit(5).toList());
+        }
+        String forbidden = result.grading().gradingResults.values().stream()
+                .filter(outcome -> outcome.count > 0 && outcome.expect != Expect.ACCEPTABLE)
+                .limit(MOST_OUTCOMES_SHOWN)
+                .map(outcome -> "'" + outcome.id + "' in " + outcome.count)
+                .collect(joining(", "));
+        String acceptable = Stream.of(test.getAnnotationsByType(Outcome.class))
+                .filter(outcome -> outcome.expect() == Expect.ACCEPTABLE)
+                .map(outcome -> "'" + outcome.id()[0] + "'")
+                .collect(joining(" or "));
+        return forbidden.isEmpty()
+                ? Optional.empty()
+                : Optional.of(new Violation(
+                        Rule.RACE_LINEARIZABLE,
+                        0,
+                        acceptable,
+                        forbidden + " of " + result.getTotalCount() + " samples" + where));
+    }
+}

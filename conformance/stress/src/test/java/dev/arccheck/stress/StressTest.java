@@ -1,0 +1,117 @@
+package dev.arccheck.stress;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.arccheck.kit.check.Check;
+import dev.arccheck.kit.check.Options;
+import dev.arccheck.kit.check.Result;
+import dev.arccheck.kit.engine.Engine;
+import dev.arccheck.kit.judge.Coverage.Count;
+import dev.arccheck.kit.jvm.JvmTarget;
+import dev.arccheck.kit.jvm.ServiceTargets;
+import dev.arccheck.kit.target.Target;
+import dev.arccheck.kit.target.TargetFactory;
+import dev.arccheck.kit.target.TargetSpec;
+import dev.arccheck.reference.ReferenceProvider;
+import dev.arccheck.spec.Profile;
+import dev.arccheck.spec.Rule;
+import dev.arccheck.spec.runtime.ArcRuntime;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Assumptions;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+
+class StressTest {
+    private static final Options STRESS = Options.defaults().only(Engine.STRESS);
+
+    @BeforeAll
+    static void needsTwoProcessors() {
+        Assumptions.assumeTrue(Runtime.getRuntime().availableProcessors() >= 2, "jcstress needs two processors");
+    }
+
+    @Test
+    void theReferencePassesTheShortSet() {
+        List<Class<?>> tests = List.of(
+                CountRaces.TwoBorrows.class,
+                WeakRaces.LoadAgainstFinalRelease.class,
+                OrderRaces.WriteBeforeRelease.class);
+        Result result = Check.run(reference("951.1:tiny"), STRESS, List.of(new Stress(tests)));
+
+        assertPassed(result, tests.size());
+    }
+
+    @Test
+    void aCountThatIsNotAtomicIsCaught() {
+        TargetSpec spec = new TargetSpec("careless", List.of(), Careless.class, List.of());
+        // The second test needs weak references, which this runtime lacks.
+        Stress stress = new Stress(List.of(CountRaces.TwoBorrows.class, WeakRaces.CrossingStores.class));
+
+        Result result = Check.run(spec, STRESS, List.of(stress));
+
+        assertThat(result.problems()).isEmpty();
+        assertThat(result.coverage().of(Count.SCENARIOS)).isEqualTo(1);
+        assertThat(result.failures()).singleElement().satisfies(failure -> {
+            assertThat(failure.rule()).isEqualTo(Rule.RACE_LINEARIZABLE);
+            assertThat(failure.violation().actual()).contains("0 deallocs", "TwoBorrows");
+        });
+    }
+
+    @Test
+    @EnabledIfSystemProperty(named = "arccheck.deep", matches = "true", disabledReason = "run with -Pdeep")
+    void theReferencePassesTheLongSet() {
+        for (String profile : List.of("779.1:x86_64", "951.1:tiny")) {
+            assertPassed(
+                    Check.run(reference(profile), STRESS.lasting(Duration.ofMinutes(3)), List.of(new Stress())), 12);
+        }
+    }
+
+    private static void assertPassed(Result result, int atLeast) {
+        assertThat(result.problems()).isEmpty();
+        assertThat(result.failures()).isEmpty();
+        assertThat(result.coverage().of(Count.SCENARIOS)).isGreaterThanOrEqualTo(atLeast);
+        assertThat(result.coverage().of(Count.INTERLEAVINGS)).isPositive();
+    }
+
+    private static TargetSpec reference(String profile) {
+        return ServiceTargets.spec(
+                profile, List.of(ServiceTargets.origin(ReferenceProvider.class)), Profile.parse(profile));
+    }
+
+    /** One object, whose count is read and written in two steps. */
+    public static final class Careless implements TargetFactory {
+        @Override
+        public Target open(List<String> arguments) {
+            return new JvmTarget(host -> new ArcRuntime() {
+                private volatile long count;
+
+                @Override
+                public long allocate() {
+                    count = 1;
+                    return 1;
+                }
+
+                @Override
+                public long retain(long object) {
+                    add(1);
+                    return object;
+                }
+
+                @Override
+                public void release(long object) {
+                    if (add(-1) == 0) {
+                        host.dealloc(object);
+                    }
+                }
+
+                private long add(int change) {
+                    long sum = count + change;
+                    Thread.onSpinWait();
+                    count = sum;
+                    return sum;
+                }
+            });
+        }
+    }
+}
