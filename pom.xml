@@ -23,6 +23,7 @@
     <!-- JDK 25 runs annotation processors only when asked to. -->
     <maven.compiler.proc>full</maven.compiler.proc>
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -XepOpt:NullAway:AnnotatedPackages=dev.arccheck</errorprone>
+    <arccheck.deep>false</arccheck.deep>
     <jqwik.version>1.9.3</jqwik.version>
   </properties>
 
@@ -85,6 +86,7 @@
           <configuration>
             <systemPropertyVariables>
               <arccheck.root>${maven.multiModuleProjectDirectory}</arccheck.root>
+              <arccheck.deep>${arccheck.deep}</arccheck.deep>
               <!-- Otherwise jqwik leaves a file in each module that has it on the class path. -->
               <jqwik.database />
             </systemPropertyVariables>
@@ -178,6 +180,13 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+    <!-- The tests that take minutes. -->
+    <profile>
+      <id>deep</id>
+      <properties>
+        <arccheck.deep>true</arccheck.deep>
+      </properties>
     </profile>
   </profiles>
 </project>

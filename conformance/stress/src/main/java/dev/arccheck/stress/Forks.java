@@ -88,7 +88,6 @@ final class Forks {
         Collections.addAll(
                 command,
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:TieredStopAtLevel=1",
                 "-cp",
                 classPath,
                 Main.class.getName(),

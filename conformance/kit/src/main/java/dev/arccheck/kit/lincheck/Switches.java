@@ -57,7 +57,7 @@ final class Switches {
         return Stream.concat(access, callers.stream())
                 .map(CodeLocationTracePoint::getStackTraceElement)
                 .filter(frame -> frame.getLineNumber() > 0
-                        && !frame.getClassName().matches("(java|jdk|dev.arccheck.kit.lincheck)[./].*"))
+                        && !frame.getClassName().matches("(java|jdk)[./].*|.*lincheck[./]Harness"))
                 .map(frame -> frame.getClassName().replaceFirst(".*[./]", "") + "." + frame.getMethodName() + ":"
                         + frame.getLineNumber())
                 .distinct()

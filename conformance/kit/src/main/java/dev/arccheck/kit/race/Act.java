@@ -25,7 +25,6 @@ enum Act {
     MOVE("moveWeak u$ w"),
     REGISTER("initWeak u$ a"),
     UNREGISTER("destroyWeak x"),
-    RELEASE_OTHER("release b"),
     /** A new object may take the address of the old. */
     RELEASE_AND_REUSE("release a; alloc n$; initWeak u$ n$"),
 

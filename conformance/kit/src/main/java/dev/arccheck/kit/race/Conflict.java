@@ -21,7 +21,6 @@ import static dev.arccheck.kit.race.Act.REGISTER;
 import static dev.arccheck.kit.race.Act.RELEASE;
 import static dev.arccheck.kit.race.Act.RELEASE_AND_REUSE;
 import static dev.arccheck.kit.race.Act.RELEASE_BURST;
-import static dev.arccheck.kit.race.Act.RELEASE_OTHER;
 import static dev.arccheck.kit.race.Act.RELEASE_OWNER;
 import static dev.arccheck.kit.race.Act.REMOVE_ALL;
 import static dev.arccheck.kit.race.Act.RETAIN;
@@ -78,7 +77,6 @@ record Conflict(List<Act> acts, List<Start> starts) {
                     MOVE,
                     REGISTER,
                     UNREGISTER,
-                    RELEASE_OTHER,
                     RELEASE_AND_REUSE,
                     STORE_ROUND_TRIP),
             List.of(

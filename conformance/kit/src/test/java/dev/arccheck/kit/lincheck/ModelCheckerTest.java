@@ -1,0 +1,137 @@
+package dev.arccheck.kit.lincheck;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.arccheck.kit.judge.Coverage;
+import dev.arccheck.kit.judge.Failure;
+import dev.arccheck.kit.judge.Judge;
+import dev.arccheck.kit.judge.Verdict;
+import dev.arccheck.kit.jvm.JvmTarget;
+import dev.arccheck.kit.target.Effort;
+import dev.arccheck.kit.target.ToolException;
+import dev.arccheck.spec.Level;
+import dev.arccheck.spec.Rule;
+import dev.arccheck.spec.runtime.ArcRuntime;
+import dev.arccheck.spec.runtime.Host;
+import dev.arccheck.spec.trace.TraceParser;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import org.junit.jupiter.api.Test;
+
+class ModelCheckerTest {
+    private static final String RACE =
+            "alloc a; retain a x300; parallel { thread { retain a }; thread { release a } }; release a x300";
+
+    private enum Style {
+        LOCKED,
+        UNLOCKED,
+        UNLOCKED_AFTER_A_LONG_LOOP,
+        LOCKS_IN_EITHER_ORDER,
+        OFF_HEAP
+    }
+
+    private static Verdict judge(Style style) {
+        return new Judge(new JvmTarget(host -> new OneObject(host, style)), Level.ARC, new Coverage())
+                .judge(TraceParser.parse(RACE), Effort.QUICK);
+    }
+
+    @Test
+    void aLockedCountPasses() {
+        assertThat(judge(Style.LOCKED)).isEqualTo(new Verdict.Passed());
+    }
+
+    @Test
+    void aLostUpdateIsFoundTheSameWayEachTimeAndItsSwitchIsInTheRuntime() {
+        Failure failure = (Failure) judge(Style.UNLOCKED);
+
+        assertThat(failure.rule()).isIn(Rule.LIFE_NOT_EARLY, Rule.LIFE_NOT_LATE);
+        assertThat(failure.exploration().switches())
+                .singleElement()
+                .satisfies(point -> assertThat(point.where()).startsWith("ModelCheckerTest$OneObject.add:"));
+        assertThat(judge(Style.UNLOCKED)).isEqualTo(failure);
+    }
+
+    @Test
+    void aLongLoopIsNoLivelockAndHidesNothingBehindIt() {
+        assertThat(((Failure) judge(Style.UNLOCKED_AFTER_A_LONG_LOOP)).rule())
+                .isIn(Rule.LIFE_NOT_EARLY, Rule.LIFE_NOT_LATE);
+    }
+
+    @Test
+    void aDeadlockIsAHang() {
+        assertThat(((Failure) judge(Style.LOCKS_IN_EITHER_ORDER)).rule()).isEqualTo(Rule.RUN_NO_HANG);
+    }
+
+    @Test
+    void whatLincheckCannotAnalyseIsNotBlamedOnTheRuntime() {
+        assertThatThrownBy(() -> judge(Style.OFF_HEAP)).isInstanceOf(ToolException.class);
+    }
+
+    private static final class OneObject implements ArcRuntime {
+        private static final VarHandle LONGS =
+                MethodHandles.byteBufferViewVarHandle(long[].class, ByteOrder.nativeOrder());
+
+        private final Object up = new Object();
+        private final Object down = new Object();
+        private final ByteBuffer buffer = ByteBuffer.allocateDirect(Long.BYTES);
+        private final Host host;
+        private final Style style;
+        private long count;
+
+        OneObject(Host host, Style style) {
+            this.host = host;
+            this.style = style;
+        }
+
+        @Override
+        public long allocate() {
+            change(1, up, down);
+            return 1;
+        }
+
+        @Override
+        public long retain(long object) {
+            change(1, up, down);
+            return object;
+        }
+
+        @Override
+        public void release(long object) {
+            if (change(-1, down, up) == 0) {
+                host.dealloc(object);
+            }
+        }
+
+        private long change(long by, Object first, Object second) {
+            return switch (style) {
+                case LOCKED -> addUnder(up, down, by);
+                case LOCKS_IN_EITHER_ORDER -> addUnder(first, second, by);
+                case UNLOCKED -> add(by);
+                case UNLOCKED_AFTER_A_LONG_LOOP -> {
+                    long sum = 0;
+                    for (int i = 0; i < 3_000; i++) {
+                        sum += by;
+                    }
+                    yield add(sum / 3_000);
+                }
+                case OFF_HEAP -> (long) LONGS.getAndAdd(buffer, 0, by) + by;
+            };
+        }
+
+        private long addUnder(Object outer, Object inner, long by) {
+            synchronized (outer) {
+                synchronized (inner) {
+                    return add(by);
+                }
+            }
+        }
+
+        private long add(long by) {
+            count += by;
+            return count;
+        }
+    }
+}

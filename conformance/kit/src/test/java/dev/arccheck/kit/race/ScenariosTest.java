@@ -1,0 +1,83 @@
+package dev.arccheck.kit.race;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.arccheck.kit.target.Descriptor;
+import dev.arccheck.spec.Claim;
+import dev.arccheck.spec.Profile;
+import dev.arccheck.spec.runtime.Capability;
+import dev.arccheck.spec.trace.Step;
+import dev.arccheck.spec.trace.Trace;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ScenariosTest {
+    private static Descriptor complete(String profile) {
+        return new Descriptor("complete", Claim.layout(Profile.parse(profile)), EnumSet.allOf(Capability.class));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "779.1:x86_64, FULL, retain a x255;",
+        "779.1:x86_64, EMPTY, retain a x256;release a x128;",
+        "951.1:x86_64, FULL, retain a x254;",
+        "951.1:x86_64, EMPTY, retain a x255;release a x128;",
+        "951.1:tiny, FULL, retain a x2;",
+        "779.1:arm64, FULL, presetCount a 524288",
+        "779.1:arm64, EMPTY, presetCountFromAbove a 262145"
+    })
+    void setUpStopsOneStepShortOfTheBoundary(String profile, Count count, String steps) {
+        assertThat(count.reach(complete(profile), 1)).isEqualTo(steps);
+    }
+
+    @Test
+    void noStartIsLostToTheRulesOfOwnership() {
+        Descriptor target = complete("951.1:tiny");
+        for (Conflict conflict : Conflict.ALL) {
+            for (Start start : conflict.starts()) {
+                assertThat(conflict.acts())
+                        .as("%s", start)
+                        .anyMatch(act -> Scenario.of(start, conflict.acts().get(0), act)
+                                .on(target)
+                                .isPresent());
+            }
+            for (Act act : conflict.acts()) {
+                assertThat(conflict.starts())
+                        .as("%s", act)
+                        .anyMatch(start -> Scenario.of(start, conflict.acts().get(0), act)
+                                .on(target)
+                                .isPresent());
+            }
+        }
+    }
+
+    @Test
+    void aRuntimeWithOnlyTheCoreGetsOnlyRetainsAndReleases() {
+        Descriptor core = new Descriptor("core", Claim.arc(), Set.of(Capability.THREADS));
+        List<Trace> traces = Stream.concat(
+                        Scenarios.crossings(core).stream(),
+                        Scenarios.generated(core, 1).limit(5))
+                .toList();
+
+        assertThat(traces).allMatch(Trace::isConcurrent);
+        assertThat(traces.stream()
+                        .flatMap(trace -> trace.allSteps().stream())
+                        .filter(Step.Call.class::isInstance)
+                        .map(step -> ((Step.Call) step).op().toString()))
+                .containsOnly("alloc", "retain", "release");
+    }
+
+    @Test
+    void generatedScenariosFollowTheSeed() {
+        Descriptor target = complete("779.1:x86_64");
+        List<Trace> first = Scenarios.generated(target, 1).limit(5).toList();
+
+        assertThat(Scenarios.generated(target, 1).limit(5)).isEqualTo(first);
+        assertThat(Scenarios.generated(target, 2).limit(5).toList()).isNotEqualTo(first);
+    }
+}
