@@ -7,6 +7,7 @@ import dev.arccheck.kit.check.Options;
 import dev.arccheck.kit.check.Shard;
 import dev.arccheck.kit.engine.Engine;
 import dev.arccheck.kit.engine.Source;
+import dev.arccheck.kit.report.Text;
 import dev.arccheck.kit.target.SetupException;
 import dev.arccheck.kit.target.TargetSpec;
 import dev.arccheck.spec.trace.Trace;
@@ -110,6 +111,9 @@ final class CheckCommand implements Callable<Integer> {
             } catch (SetupException e) {
                 terminal.note("not replayed: " + e.getMessage());
             }
+        }
+        if (!traces.isEmpty()) {
+            terminal.note("Replaying " + Text.count(traces.size(), "saved trace") + " first");
         }
         return List.copyOf(traces);
     }

@@ -99,7 +99,7 @@ public final class Main {
         } catch (RuntimeException | Error thrown) {
             Throwable cause =
                     thrown instanceof ExecutionException && thrown.getCause() != null ? thrown.getCause() : thrown;
-            complain.accept(Text.line("arccheck: " + complaint(cause)));
+            complain.accept(Text.complaint("arccheck: " + complaint(cause)));
             return cause instanceof SetupException || cause instanceof ParameterException
                     ? BAD_INPUT
                     : Result.Status.INCONCLUSIVE.exitCode();

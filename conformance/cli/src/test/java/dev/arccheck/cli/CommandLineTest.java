@@ -2,6 +2,7 @@ package dev.arccheck.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.arccheck.kit.target.SetupException;
 import dev.arccheck.spec.Rule;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -70,6 +71,18 @@ class CommandLineTest {
                 }))
                 .isEqualTo(3);
         assertThat(said).contains("not the target's fault", "Java heap space").hasLineCount(1);
+    }
+
+    @Test
+    void aLongReasonKeepsItsEndOnOneLine() {
+        StringBuilder said = new StringBuilder();
+        assertThat(Main.guarded(said::append, () -> {
+                    throw new SetupException("no runtime\nmissing:\n" + "objc_symbol ".repeat(100) + "objc_last\n");
+                }))
+                .isEqualTo(2);
+        assertThat(said)
+                .startsWith("arccheck: no runtime; missing: objc_symbol")
+                .endsWith("objc_last");
     }
 
     @ParameterizedTest

@@ -58,7 +58,7 @@ record ReportView(
 
     static ReportView of(Result result, List<Known> baseline, Function<Failure, String> replay) {
         List<String> caveats = new ArrayList<>();
-        result.problems().forEach(problem -> caveats.add("Not finished: " + Text.line(problem)));
+        result.problems().forEach(problem -> caveats.add("Not finished: " + Text.complaint(problem)));
         result.unsupported().forEach((engine, why) -> caveats.add("Not run: " + engine + ": " + Text.line(why)));
         caveats.add("Not judged: " + String.join(", ", Summary.notJudged(result.coverage())));
         return new ReportView(

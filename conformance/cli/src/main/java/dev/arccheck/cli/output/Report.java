@@ -39,7 +39,7 @@ public record Report(Result result, List<Known> baseline, Function<Failure, Stri
         }
         text.append(Summary.of(result));
         baseline.forEach(known -> text.append("baseline       " + known + "\n"));
-        result.problems().forEach(problem -> text.append("problem        " + Text.line(problem) + "\n"));
+        result.problems().forEach(problem -> text.append("problem        " + Text.complaint(problem) + "\n"));
         return text + "\n" + Summary.verdict(result) + "\n";
     }
 }

@@ -7,15 +7,23 @@ import java.util.regex.Pattern;
 /** Wording that every kind of report shares. */
 public final class Text {
     private static final int MOST_CHARACTERS = 500;
+    private static final int MOST_OF_A_COMPLAINT = 4_000;
     private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{Cc}\\p{Cs}\\p{Cn}\\p{Zl}\\p{Zp}]");
 
     private Text() {}
 
     /** Someone else's words as one bounded line, with nothing that a terminal acts on or that XML forbids. */
     public static String line(String words) {
-        return UNPRINTABLE
-                .matcher(shortened(words, MOST_CHARACTERS))
-                .replaceAll(match -> match.group().isBlank() ? " " : "?");
+        return printable(shortened(words, MOST_CHARACTERS));
+    }
+
+    /** The same for an error's message, which may list what is missing or quote a program, and so gets more room. */
+    public static String complaint(String message) {
+        return printable(shortened(message.strip().replaceAll("(?<![:.,;\\s])\\R", ";\n"), MOST_OF_A_COMPLAINT));
+    }
+
+    private static String printable(String words) {
+        return UNPRINTABLE.matcher(words).replaceAll(match -> match.group().isBlank() ? " " : "?");
     }
 
     public static String shortened(String words, int most) {
