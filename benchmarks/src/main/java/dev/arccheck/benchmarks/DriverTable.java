@@ -5,21 +5,25 @@ import dev.arccheck.kit.judge.Coverage;
 import dev.arccheck.kit.judge.Coverage.Count;
 import dev.arccheck.kit.judge.Judge;
 import dev.arccheck.kit.target.Effort;
+import dev.arccheck.kit.target.Program;
 import dev.arccheck.kit.target.Target;
 import dev.arccheck.natives.LibraryFactory;
 import dev.arccheck.spec.Level;
+import dev.arccheck.spec.history.Event;
+import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.Trace;
 import dev.arccheck.spec.trace.TraceParser;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 
-/** Steps and schedules a second through the native driver, counted as a check's report counts them. */
+/** Steps and schedules a second through one native driver and the line protocol. A bulk step counts once. */
 public final class DriverTable {
     private static final int ROUNDS = 5;
-    private static final long ROUND_NANOS = 2_000_000_000L;
+    private static final long ROUND_NANOS = 1_000_000_000L;
 
     private static final List<Trace> RACES = Stream.of(
                     "thread { storeWeak w b }; thread { loadWeakRetained w }",
@@ -32,32 +36,58 @@ public final class DriverTable {
     private DriverTable() {}
 
     public static void main(String[] arguments) {
-        String library = Path.of(arguments[0]).toAbsolutePath().toString();
-        try (Target target = new LibraryFactory().open(List.of(library))) {
-            List<Trace> generated = new ArrayList<>();
-            Generator.generate(target.descriptor(), 1, 1_000, generated::add);
+        try (Target target = new LibraryFactory().open(List.of(arguments))) {
+            List<Trace> traces = new ArrayList<>();
+            Generator.generate(target.descriptor(), 1, 1_000, traces::add);
+            List<Program> programs = traces.stream()
+                    .map(trace -> Program.of(trace, target.descriptor()))
+                    .toList();
 
             System.out.println("| " + target.descriptor().name() + " | Median a second | Range |\n|---|---|---|");
-            row("steps of generated traces, each run on both heaps", target, generated, Effort.QUICK, Count.STEPS);
-            row("schedules with up to one forced switch", target, RACES, Effort.QUICK, Count.INTERLEAVINGS);
-            row("schedules with up to two", target, RACES.subList(0, 1), Effort.DEEP, Count.INTERLEAVINGS);
+            row("steps of generated traces run, on either heap", () -> stepsRun(target, programs));
+            row("steps run on both heaps, judged and passed", () -> judged(target, traces, Effort.QUICK, Count.STEPS));
+            row("schedules judged, one forced switch", () -> judged(target, RACES, Effort.QUICK, Count.INTERLEAVINGS));
+            row("schedules judged, two", () -> judged(target, RACES.subList(0, 1), Effort.DEEP, Count.INTERLEAVINGS));
         }
     }
 
-    /** The steps of a trace that fails are not counted, but its time is. */
-    private static void row(String label, Target target, List<Trace> traces, Effort effort, Count unit) {
-        double[] rates = new double[ROUNDS];
-        for (int round = -1; round < ROUNDS; round++) {
-            Coverage coverage = new Coverage();
-            Judge judge = new Judge(target, Level.ARC, coverage);
-            long start = System.nanoTime();
-            while (System.nanoTime() - start < ROUND_NANOS) {
-                traces.forEach(trace -> judge.judge(trace, effort));
-            }
-            // The first round only warms up.
-            rates[Math.max(round, 0)] = coverage.of(unit) * 1e9 / (System.nanoTime() - start);
+    /** The clean-up is timed, but not counted. */
+    private static long stepsRun(Target target, List<Program> programs) {
+        AtomicLong steps = new AtomicLong();
+        for (Program program : programs) {
+            target.run(program, Effort.QUICK, history -> {
+                steps.addAndGet(history.stream()
+                        .filter(event ->
+                                event instanceof Event.Call call && call.step().line() != Step.CLEAN_UP)
+                        .count());
+                return true;
+            });
         }
+        return steps.get();
+    }
+
+    /** As a check's report counts them. */
+    private static long judged(Target target, List<Trace> traces, Effort effort, Count unit) {
+        Coverage coverage = new Coverage();
+        Judge judge = new Judge(target, Level.ARC, coverage);
+        traces.forEach(trace -> judge.judge(trace, effort));
+        return coverage.of(unit);
+    }
+
+    private static void row(String label, LongSupplier work) {
+        rate(work);
+        double[] rates = new double[ROUNDS];
+        Arrays.setAll(rates, round -> rate(work));
         Arrays.sort(rates);
         System.out.printf("| %s | %,.0f | %,.0f to %,.0f |%n", label, rates[ROUNDS / 2], rates[0], rates[ROUNDS - 1]);
+    }
+
+    private static double rate(LongSupplier work) {
+        long start = System.nanoTime();
+        long done = 0;
+        while (System.nanoTime() - start < ROUND_NANOS) {
+            done += work.getAsLong();
+        }
+        return done * 1e9 / (System.nanoTime() - start);
     }
 }

@@ -88,7 +88,7 @@ static bool restore_schedule(void) {
     return true;
 }
 
-static bool explore_schedules(void) {
+static void explore_schedules(void) {
     static struct point *points;
     if (!points)
         points = reserve(MAX_STACKED_POINTS * sizeof *points);
@@ -97,25 +97,23 @@ static bool explore_schedules(void) {
     if (program->schedule[0] && restore_schedule()) {
         run_schedule(false);
         if (!offer())
-            return false;
+            return;
     }
     // The fewest preemptions come first, so the first failure is among the simplest.
     schedule.length = 0;
     for (int preemptions = 0; preemptions <= program->preemptions; preemptions++)
         if (!search(preemptions, false, points))
-            return false;
-    return true;
+            return;
 }
 
-static bool explore_heaps(void) {
+static void explore_heaps(void) {
     run(program, HEAP_POISON, NULL);
-    if (!sink(NULL))
-        return false;
+    sink(NULL);
     run(program, HEAP_REUSE, NULL);
-    return sink(NULL);
+    sink(NULL);
 }
 
-bool explore(const struct program *new_program, history_sink *new_sink) {
+void explore(const struct program *new_program, history_sink *new_sink) {
     program = new_program;
     sink = new_sink;
 
@@ -126,7 +124,9 @@ bool explore(const struct program *new_program, history_sink *new_sink) {
     CPU_ZERO(&here);
     CPU_SET(sched_getcpu(), &here);
     sched_setaffinity(0, sizeof here, &here);
-    bool exhausted = program->threads ? explore_schedules() : explore_heaps();
+    if (program->threads)
+        explore_schedules();
+    else
+        explore_heaps();
     sched_setaffinity(0, sizeof allowed, &allowed);
-    return exhausted;
 }

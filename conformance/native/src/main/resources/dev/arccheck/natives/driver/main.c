@@ -35,19 +35,38 @@ static void greet(bool has_threads) {
             rt.objc_unsafeClaimAutoreleasedReturnValue ? " unsafe-claims" : "", has_threads ? " threads" : "");
 }
 
-static const char *next_request(void) {
-    fflush(out);
-    return line_read(stdin);
+// The line that answers the last history, once it has been read.
+static const char *answer;
+
+static bool wants_more(void) {
+    if (!answer)
+        answer = line_read(stdin);
+    return strcmp(answer, "more") == 0;
 }
 
-static const char *request;
-
+// The answer to one history is read only when the next is ready, so that running and judging overlap.
 static bool send_history(const char *schedule) {
+    if (!wants_more())
+        return false;
     if (schedule)
         fprintf(out, "schedule %s\n", schedule);
     history_print(out);
-    request = next_request();
-    return strcmp(request, "more") == 0;
+    fflush(out);
+    answer = NULL;
+    return true;
+}
+
+static void serve(void) {
+    fflush(out);
+    for (const char *request = line_read(stdin); strcmp(request, "program") == 0; request = answer) {
+        answer = "more";
+        explore(program_read(stdin), send_history);
+        if (wants_more()) {
+            fputs("done\n", out);
+            fflush(out);
+            answer = line_read(stdin);
+        }
+    }
 }
 
 int main(int argc, char **argv) {
@@ -60,12 +79,6 @@ int main(int argc, char **argv) {
     wiring_check();
     names_set_up();
     greet(threads_set_up());
-
-    for (request = next_request(); strcmp(request, "program") == 0;) {
-        if (explore(program_read(stdin), send_history)) {
-            fputs("done\n", out);
-            request = next_request();
-        }
-    }
-    fail("unexpected request: %s", request);
+    serve();
+    fail("a program was due");
 }
