@@ -107,6 +107,13 @@ class DriverTest {
     }
 
     @Test
+    void aCorrectRuntimePassesGeneratedTraces() {
+        try (Target target = Libraries.mock("NONE")) {
+            assertThat(Runs.brokenByGeneration(target, 300)).isEmpty();
+        }
+    }
+
+    @Test
     void whatADeadObjectLeavesAtItsAddressShowsOnlyWhenAddressesAreReused() {
         try (Target target = Libraries.mock("KEEPS_ASSOCIATIONS")) {
             String trace =

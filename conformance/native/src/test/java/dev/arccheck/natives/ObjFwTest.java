@@ -11,8 +11,6 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 import org.junit.jupiter.params.ParameterizedClass;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Debian's unmodified ObjFW, 1.1.6 and 1.3. Once the variable is set, a missing library fails the tests. */
@@ -38,30 +36,24 @@ class ObjFwTest {
         return Libraries.open(folder.resolve("libobjfw.so.1"));
     }
 
-    @ParameterizedTest
-    @CsvSource(delimiter = '|', textBlock = """
-            weak.nil-after-dealloc | alloc a; initWeak w a; onDealloc a { loadWeakRetained w }; release a
-            weak.store-dying       | alloc a; onDealloc a { initWeak w a }; release a
-            life.once              | alloc a; onDealloc a { retain a; release a }; release a
-            run.no-hang            | alloc a; alloc b; setAssociated a k b retain; release b; release a
-            """)
-    void itsKnownDefectsShow(String rule, String trace) {
+    @Test
+    void generationFindsItsKnownDefectsAndNothingElse() {
         try (Target target = open()) {
-            assertThat(Runs.of(target, trace).broken()).isEqualTo(Rule.withId(rule));
+            assertThat(Runs.brokenByGeneration(target, 1_000))
+                    .containsExactlyInAnyOrder(
+                            Rule.WEAK_NIL_AFTER_DEALLOC, Rule.WEAK_STORE_DYING, Rule.LIFE_ONCE, Rule.RUN_NO_HANG);
         }
     }
 
-    @ParameterizedTest
-    @ValueSource(
-            strings = {
-                "alloc a ivars subclass; alloc b; tagged t; initWeak w t; setIvar a strong b; setIvar a weak b; release b",
-                "alloc a; push p; retainAutorelease a x2000; repeat 50 { initWeak w[i] a }; release a; pop p",
-                "alloc a; alloc b; push p; setAssociated a k b copy; getAssociated a k => b",
-                "alloc a; alloc b; initWeak w a; parallel { thread { storeWeak w b }; thread { copyWeak x w } }"
-            })
-    void whatItDoesRightPasses(String trace) {
+    @Test
+    void aRaceThatItGetsRightPasses() {
         try (Target target = open()) {
-            assertThat(Runs.of(target, trace).broken()).isEmpty();
+            Runs runs = Runs.of(
+                    target,
+                    "alloc a; alloc b; initWeak w a; parallel { thread { storeWeak w b }; thread { copyWeak x w } }");
+
+            assertThat(runs.broken()).isEmpty();
+            assertThat(runs.histories()).hasSizeGreaterThan(50);
         }
     }
 

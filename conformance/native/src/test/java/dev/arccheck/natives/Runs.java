@@ -1,5 +1,12 @@
 package dev.arccheck.natives;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.arccheck.kit.generate.Generator;
+import dev.arccheck.kit.judge.Coverage;
+import dev.arccheck.kit.judge.Coverage.Count;
+import dev.arccheck.kit.judge.Failure;
+import dev.arccheck.kit.judge.Judge;
 import dev.arccheck.kit.target.Effort;
 import dev.arccheck.kit.target.Exploration;
 import dev.arccheck.kit.target.Program;
@@ -7,13 +14,16 @@ import dev.arccheck.kit.target.Target;
 import dev.arccheck.model.Violation;
 import dev.arccheck.model.monitor.Monitor;
 import dev.arccheck.model.validity.Ownership;
+import dev.arccheck.spec.Level;
 import dev.arccheck.spec.Rule;
 import dev.arccheck.spec.history.Event;
 import dev.arccheck.spec.trace.Trace;
 import dev.arccheck.spec.trace.TraceParser;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** The histories of one trace on one target, up to the first that breaks a rule. */
 record Runs(List<List<Event>> histories, Optional<Rule> broken, Exploration exploration) {
@@ -28,6 +38,22 @@ record Runs(List<List<Event>> histories, Optional<Rule> broken, Exploration expl
                 effort,
                 history -> histories.add(history) && judge(target, history).isEmpty());
         return new Runs(histories, judge(target, histories.get(histories.size() - 1)), exploration);
+    }
+
+    /** The rules that so many generated traces break. */
+    static Set<Rule> brokenByGeneration(Target target, int traces) {
+        Set<Rule> broken = EnumSet.noneOf(Rule.class);
+        Coverage coverage = new Coverage();
+        Judge judge = new Judge(target, Level.ARC, coverage);
+        Generator.generate(target.descriptor(), 1, traces, trace -> {
+            if (judge.judge(trace, Effort.QUICK) instanceof Failure failure) {
+                broken.add(failure.rule());
+            }
+        });
+        assertThat(coverage.of(Count.TRACES) + coverage.of(Count.FAILED))
+                .as("traces judged")
+                .isEqualTo(traces);
+        return broken;
     }
 
     static Program program(Target target, String text) {
