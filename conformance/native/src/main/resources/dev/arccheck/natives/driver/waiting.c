@@ -1,5 +1,5 @@
 // The ways in which a runtime waits. These definitions come before libc's, and each passes the turn on instead of
-// blocking. That keeps schedules exact, and shows a deadlock within microseconds.
+// blocking. That keeps schedules exact, and shows a deadlock at once.
 #include "threads.h"
 
 #include <dlfcn.h>
