@@ -44,10 +44,9 @@ final class ProcessGroup {
 
     /** Any thread may call it, any number of times. */
     void kill() {
-        // A descendant may have made a group of its own, as timeout(1) does.
-        if (leader.isAlive()) {
-            leader.descendants().forEach(ProcessHandle::destroyForcibly);
-        }
+        // A descendant may have made a group of its own, as timeout(1) does. It dies last, so nobody sees and reacts.
+        List<ProcessHandle> descendants =
+                leader.isAlive() ? leader.descendants().toList() : List.of();
         try {
             guard.getOutputStream().close();
         } catch (IOException e) {
@@ -55,5 +54,6 @@ final class ProcessGroup {
         }
         guard.onExit().join();
         leader.toHandle().destroyForcibly();
+        descendants.forEach(ProcessHandle::destroyForcibly);
     }
 }
