@@ -99,7 +99,7 @@ public final class Scoreboard {
         long start = System.nanoTime();
         Level level = target.descriptor().level();
         for (Batch batch : new Generated().standard(new Assignment(spec, target.descriptor(), seed, true))) {
-            List<Failure> failures = new Session(target, new Order(batch, level, List.of(), Order.PATIENCE, null, true))
+            List<Failure> failures = new Session(target, Order.alone(batch, level, Order.PATIENCE))
                     .run()
                     .failures();
             if (!failures.isEmpty()) {

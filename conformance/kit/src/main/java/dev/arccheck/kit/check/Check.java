@@ -205,6 +205,7 @@ public final class Check implements AutoCloseable {
         Order order = new Order(
                 batch,
                 target.level(),
+                findings.signatures(),
                 List.copyOf(hangs),
                 Order.PATIENCE,
                 deadline,
@@ -228,9 +229,13 @@ public final class Check implements AutoCloseable {
         Effort effort = options.time() == null ? Effort.QUICK : Effort.DEEP;
         harvest.reported().forEach(this::record);
         for (Failure failure : harvest.failures()) {
-            if (!stopped && findings.admit(failure)) {
-                record(examiner.shrink(
-                        Shrinker.withoutIdleMisuse(failure, trace -> examiner.judge(trace, effort)), effort));
+            if (!stopped) {
+                findings.shrinkIfWorthwhile(
+                                failure,
+                                raw -> examiner.shrink(
+                                        Shrinker.withoutIdleMisuse(raw, trace -> examiner.judge(trace, effort)),
+                                        effort))
+                        .ifPresent(this::record);
             }
         }
         if (harvest.cutShort()) {

@@ -69,8 +69,7 @@ public final class Examiner implements AutoCloseable {
     }
 
     private Verdict judge(Trace trace, Effort effort, Duration patience) {
-        Harvest harvest = worker.run(
-                new Order(new Replay(List.of(trace), effort, false), level, List.of(), patience, null, false));
+        Harvest harvest = worker.run(Order.alone(new Replay(List.of(trace), effort, false), level, patience));
         restarts += harvest.cutShort() ? 1 : 0;
         return requireNonNull(harvest.last());
     }

@@ -1,6 +1,7 @@
 package dev.arccheck.kit.worker;
 
 import dev.arccheck.kit.engine.Batch;
+import dev.arccheck.kit.judge.Signature;
 import dev.arccheck.spec.Level;
 import java.io.Serializable;
 import java.time.Duration;
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a worker is sent.
  *
+ * @param found the failures so far; one that none of them explains is kept beside those that they do
  * @param avoid the kinds of operation in each hang found so far; a trace that has them all is left out
  * @param patience how long one call may take before it counts as a hang
  * @param deadline when to stop between traces, if the run has a time limit
@@ -20,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 public record Order(
         Batch batch,
         Level level,
+        List<Signature> found,
         List<Set<String>> avoid,
         Duration patience,
         @Nullable Instant deadline,
@@ -27,7 +30,8 @@ public record Order(
         implements Serializable {
     public static final Duration PATIENCE = Duration.ofSeconds(2);
 
-    public static Order of(Batch batch, Level level) {
-        return new Order(batch, level, List.of(), PATIENCE, null, false);
+    /** An order that is no part of a longer run. */
+    public static Order alone(Batch batch, Level level, Duration patience) {
+        return new Order(batch, level, List.of(), List.of(), patience, null, true);
     }
 }

@@ -7,6 +7,7 @@ import dev.arccheck.kit.judge.Coverage;
 import dev.arccheck.kit.judge.Coverage.Count;
 import dev.arccheck.kit.judge.Failure;
 import dev.arccheck.kit.judge.Judge;
+import dev.arccheck.kit.judge.Signature;
 import dev.arccheck.kit.judge.Verdict;
 import dev.arccheck.kit.target.Descriptor;
 import dev.arccheck.kit.target.Effort;
@@ -102,7 +103,9 @@ public final class Session implements Bench {
         if (verdict instanceof Failure failure) {
             frequency.merge(failure.symptom(), 1, Integer::sum);
             // Traces given by name are each worth keeping; of generated ones, the smallest of a kind is.
-            String key = order.batch() instanceof Replay ? failure.id() : failure.symptom();
+            String key = order.batch() instanceof Replay
+                    ? failure.id()
+                    : failure.symptom() + Signature.explain(order.found(), failure);
             failures.merge(
                     key,
                     failure,
