@@ -4,12 +4,15 @@ import dev.arccheck.model.Undecided;
 import dev.arccheck.model.Violation;
 import dev.arccheck.model.monitor.Linearizer.Atom;
 import dev.arccheck.spec.Claim;
+import dev.arccheck.spec.Level;
 import dev.arccheck.spec.Rule;
 import dev.arccheck.spec.history.Event;
 import dev.arccheck.spec.history.Outcome;
+import dev.arccheck.spec.runtime.Warning;
 import dev.arccheck.spec.trace.Callback;
 import dev.arccheck.spec.trace.Op;
 import dev.arccheck.spec.trace.Step;
+import dev.arccheck.spec.trace.Words;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -50,6 +53,7 @@ public final class Monitor {
     private final Ledger ledger;
     private final Callbacks callbacks;
     private final Effects effects;
+    private final boolean judgesWarnings;
     private final Consumer<Rule> tested;
     private @Nullable Linearizer linearizer;
     private int position;
@@ -59,6 +63,7 @@ public final class Monitor {
         this.tested = tested;
         ledger = new Ledger(tested);
         callbacks = new Callbacks(tested);
+        judgesWarnings = claim.level().includes(Level.OBJC4);
         effects = new Effects(claim, callbacks::traits);
     }
 
@@ -112,6 +117,10 @@ public final class Monitor {
                 case DESTRUCT, DESTRUCT_SUBCLASS -> callbacks.destructed(sent);
                 default -> {}
             }
+        } else if (event instanceof Event.Warned warned && linearizer != null && judgesWarnings) {
+            // A race has no misuse, so no slot was overwritten, and no exact model runs that would notice.
+            Rule rule = warned.warning() == Warning.OVERRELEASE ? Rule.COUNT_OVERRELEASE : Rule.WEAK_ERROR;
+            throw new Breach(rule, "no warning", Words.of(warned.warning()));
         } else if (event instanceof Event.Fork) {
             linearizer = new Linearizer();
         } else if (event instanceof Event.Join) {

@@ -15,6 +15,7 @@ import org.jetbrains.kotlinx.lincheck.runner.ManagedDeadlockInvocationResult;
 import org.jetbrains.kotlinx.lincheck.runner.ManagedLivelockInvocationResult;
 import org.jetbrains.kotlinx.lincheck.runner.UnexpectedExceptionInvocationResult;
 import org.jetbrains.kotlinx.lincheck.strategy.Strategy;
+import org.jetbrains.kotlinx.lincheck.strategy.managed.BaseObjectTracker;
 import org.jetbrains.kotlinx.lincheck.strategy.managed.LoopDetector;
 import org.jetbrains.kotlinx.lincheck.trace.Trace;
 import org.jetbrains.kotlinx.lincheck.trace.TracePoint;
@@ -56,6 +57,9 @@ final class Schedules implements AutoCloseable {
                 .createStrategy(Harness.class, new ExecutionScenario(List.of(), actors, List.of(), null), null);
         depth = field(strategy.getClass(), "maxNumberOfSwitches");
         clock = strategy.getClass().getMethod("getCurrentEventId");
+        // Lincheck's own tracker has no switch points in an object that it thinks is one thread's, and it does not see
+        // one published by compareAndExchange on an atomic array. This one takes every object to be shared.
+        field(strategy.getClass(), "objectTracker").set(strategy, new BaseObjectTracker(true));
         Field detector = field(strategy.getClass().getSuperclass(), "loopDetector");
         detector.set(strategy, new Yields((LoopDetector) detector.get(strategy)));
     }

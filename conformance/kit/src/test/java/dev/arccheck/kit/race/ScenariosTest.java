@@ -36,24 +36,20 @@ class ScenariosTest {
     }
 
     @Test
-    void noStartIsLostToTheRulesOfOwnership() {
-        Descriptor target = complete("951.1:tiny");
+    void noStartOrActIsLostToTheRulesOfOwnership() {
         for (Conflict conflict : Conflict.ALL) {
-            for (Start start : conflict.starts()) {
-                assertThat(conflict.acts())
-                        .as("%s", start)
-                        .anyMatch(act -> Scenario.of(start, conflict.acts().get(0), act)
-                                .on(target)
-                                .isPresent());
-            }
-            for (Act act : conflict.acts()) {
-                assertThat(conflict.starts())
-                        .as("%s", act)
-                        .anyMatch(start -> Scenario.of(start, conflict.acts().get(0), act)
-                                .on(target)
-                                .isPresent());
-            }
+            assertThat(conflict.starts())
+                    .allMatch(start -> conflict.acts().stream().anyMatch(act -> runs(conflict, start, act)));
+            assertThat(conflict.acts())
+                    .allMatch(act -> conflict.starts().stream().anyMatch(start -> runs(conflict, start, act)));
         }
+    }
+
+    private static boolean runs(Conflict conflict, Start start, Act act) {
+        return conflict.acts().stream()
+                .anyMatch(other -> Scenario.of(start, act, other)
+                        .on(complete("951.1:tiny"))
+                        .isPresent());
     }
 
     @Test

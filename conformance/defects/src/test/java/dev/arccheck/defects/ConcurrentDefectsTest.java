@@ -1,0 +1,109 @@
+package dev.arccheck.defects;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.arccheck.kit.check.Check;
+import dev.arccheck.kit.check.Examiner;
+import dev.arccheck.kit.check.Options;
+import dev.arccheck.kit.check.Result;
+import dev.arccheck.kit.engine.Assignment;
+import dev.arccheck.kit.engine.Engine;
+import dev.arccheck.kit.engine.Replay;
+import dev.arccheck.kit.judge.Failure;
+import dev.arccheck.kit.judge.Verdict;
+import dev.arccheck.kit.jvm.ServiceTargets;
+import dev.arccheck.kit.race.Races;
+import dev.arccheck.kit.target.Descriptor;
+import dev.arccheck.kit.target.Effort;
+import dev.arccheck.kit.target.TargetSpec;
+import dev.arccheck.reference.ReferenceProvider;
+import dev.arccheck.spec.Claim;
+import dev.arccheck.spec.Profile;
+import dev.arccheck.spec.trace.Step;
+import dev.arccheck.spec.trace.Trace;
+import dev.arccheck.spec.trace.TraceParser;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+
+/** Each concurrent defect has a scenario in {@code races/}. */
+class ConcurrentDefectsTest {
+    private static final List<Defect> DEFECTS = Defect.in(Path.of("target", "defects")).stream()
+            .filter(Defect::concurrent)
+            .toList();
+
+    private record Replayed(Descriptor target, Trace scenario, Verdict verdict) {}
+
+    /** Each takes a JVM of its own and seconds to instrument, so they are tried side by side. */
+    @TestFactory
+    Stream<DynamicTest> theStoredScenarioFailsAndIsOneOfADefaultCheck() {
+        List<Replayed> replays =
+                DEFECTS.parallelStream().map(ConcurrentDefectsTest::replay).toList();
+        Map<Claim, List<Trace>> defaults = new HashMap<>();
+        return DynamicTest.stream(DEFECTS.stream(), Defect::name, defect -> {
+            Replayed replayed = replays.get(DEFECTS.indexOf(defect));
+            Assignment assignment = new Assignment(spec(defect), replayed.target(), Options.DEFAULT_SEED, true);
+
+            assertThat(replayed.verdict()).isInstanceOf(Failure.class);
+            assertThat(defaults.computeIfAbsent(
+                            replayed.target().claim(),
+                            claim -> new Races()
+                                    .standard(assignment).stream()
+                                            .flatMap(batch -> ((Replay) batch).traces().stream())
+                                            .toList()))
+                    .contains(replayed.scenario());
+        });
+    }
+
+    private static Replayed replay(Defect defect) {
+        Trace scenario = TraceParser.parse(scenario(defect)).numbered();
+        try (Examiner examiner = new Examiner(spec(defect), null)) {
+            return new Replayed(examiner.target(), scenario, examiner.judge(scenario, Effort.QUICK));
+        }
+    }
+
+    @TestFactory
+    @EnabledIfSystemProperty(named = "arccheck.deep", matches = "true", disabledReason = "run with -Pdeep")
+    Stream<DynamicTest> aDefaultCheckFindsItAndShrinksIt() {
+        return DynamicTest.stream(DEFECTS.stream(), Defect::name, defect -> {
+            Result result = Check.run(
+                    spec(defect), Options.defaults().only(Engine.CONCURRENT).failingFast(), List.of(new Races()));
+
+            assertThat(result.problems()).isEmpty();
+            assertThat(result.failures()).isNotEmpty();
+            Trace trace = result.failures().get(0).trace();
+            assertThat(trace.size()).as("%s", trace).isLessThanOrEqualTo(10);
+            assertThat(trace.steps().stream()
+                            .filter(Step.Parallel.class::isInstance)
+                            .flatMap(block -> block.blocks().stream())
+                            .flatMap(List::stream))
+                    .hasSizeBetween(2, 5);
+            try (Examiner examiner = new Examiner(reference(defect.profile()), null)) {
+                assertThat(examiner.judge(trace, Effort.DEEP)).isEqualTo(new Verdict.Passed());
+            }
+        });
+    }
+
+    private static TargetSpec spec(Defect defect) {
+        return ServiceTargets.spec(defect.name(), List.of(defect.jar()), defect.profile());
+    }
+
+    private static TargetSpec reference(Profile profile) {
+        return ServiceTargets.spec("reference", List.of(ServiceTargets.origin(ReferenceProvider.class)), profile);
+    }
+
+    private static String scenario(Defect defect) {
+        try {
+            return Files.readString(Path.of("races", defect.name() + ".trace"));
+        } catch (IOException e) {
+            throw new AssertionError(defect.name() + " needs a scenario", e);
+        }
+    }
+}
