@@ -44,6 +44,8 @@ sealed interface Timing {
                     .mode(Mode.AverageTime)
                     .timeUnit(TimeUnit.NANOSECONDS)
                     .forks(1)
+                    // Netty looks for a logger, and would say so in each fork.
+                    .jvmArgsAppend("-Dslf4j.internal.verbosity=ERROR")
                     .warmupIterations(4)
                     .warmupTime(TimeValue.milliseconds(150))
                     .measurementIterations(5)
