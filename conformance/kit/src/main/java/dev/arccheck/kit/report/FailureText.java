@@ -1,5 +1,8 @@
 package dev.arccheck.kit.report;
 
+import java.util.ArrayList;
+import dev.arccheck.kit.judge.Signature;
+import java.util.StringJoiner;
 import static java.util.stream.Collectors.joining;
 
 import dev.arccheck.kit.judge.Failure;
@@ -15,6 +18,7 @@ public final class FailureText {
                     (Failure failure) -> failure.trace().size())
             .thenComparing(failure -> failure.trace().isConcurrent());
 
+    private static final int MOST_IN_FULL = 3;
     private static final int MOST_OTHERS = 5;
     private static final int BRIEF_TRACE = 110;
     private static final int COLUMN_GAP = 4;
@@ -31,26 +35,28 @@ public final class FailureText {
         return text(failure, Listing.of(failure, source));
     }
 
-    /** The failures of one rule: the smallest in full, and the others briefly. */
+    /** The failures of one rule. One that has all the operations of a smaller one may share its cause, and is shown briefly. */
     public static String of(List<Failure> failures) {
         return of(failures, failure -> "");
     }
 
-    /** The same, with the command that replays the smallest, unless that is empty. */
+    /** The same, with the command that replays each that is shown in full, unless that is empty. */
     public static String of(List<Failure> failures, Function<Failure, String> replay) {
-        List<Failure> sorted = failures.stream().sorted(SMALLEST_FIRST).toList();
-        String command = replay.apply(sorted.get(0));
-        StringBuilder text = new StringBuilder(of(sorted.get(0)));
-        text.append(command.isEmpty() ? "" : "  replay    " + command + "\n");
-        int others = sorted.size() - 1;
-        if (others > 0) {
-            text.append("\n  Also broken by ")
-                    .append(Text.count(others, "other trace"))
-                    .append(others > MOST_OTHERS ? ", among them:\n" : ":\n");
-            sorted.stream()
-                    .skip(1)
-                    .limit(MOST_OTHERS)
-                    .forEach(other -> text.append("    " + other.id() + "  " + brief(other) + "\n"));
+        List<Signature> shown = new ArrayList<>();
+        List<Failure> others = new ArrayList<>();
+        StringJoiner text = new StringJoiner("\n");
+        for (Failure failure : failures.stream().sorted(SMALLEST_FIRST).toList()) {
+            if (shown.size() == MOST_IN_FULL || Signature.explain(shown, failure)) {
+                others.add(failure);
+            } else {
+                shown.add(Signature.of(failure));
+                String command = replay.apply(failure);
+                text.add(of(failure) + (command.isEmpty() ? "" : "  replay    " + command + "\n"));
+            }
+        }
+        if (!others.isEmpty()) {
+            text.add("  Also broken by " + Text.count(others.size(), "other trace") + (others.size() > MOST_OTHERS ? ", among them:\n" : ":\n")
+                    + others.stream().limit(MOST_OTHERS).map(other -> "    " + other.id() + "  " + brief(other) + "\n").collect(joining()));
         }
         return text.toString();
     }

@@ -90,7 +90,7 @@ public record RaceTable(int threads, List<Row> rows) {
                 text = Words.of(sent.selector()) + " is sent to " + sent.object();
             } else if (event instanceof Event.Warned warned) {
                 text = "warning: " + Words.of(warned.warning());
-            } else if (event instanceof Event.End end && end.outcome() != Outcome.COMPLETED) {
+            } else if (event instanceof Event.End end && marked) {
                 text = Text.word(end.outcome()).replace('-', ' ');
             } else {
                 return;
