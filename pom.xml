@@ -84,6 +84,8 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.6</version>
           <configuration>
+            <!-- Tests run for seconds, too few to repay the optimizing compiler. -->
+            <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
             <systemPropertyVariables>
               <arccheck.root>${maven.multiModuleProjectDirectory}</arccheck.root>
               <arccheck.deep>${arccheck.deep}</arccheck.deep>

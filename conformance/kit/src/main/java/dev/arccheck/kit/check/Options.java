@@ -62,6 +62,10 @@ public record Options(
                 Stream.concat(ids.stream(), known.stream()).collect(Collectors.toSet()));
     }
 
+    public Options sharded(Shard part) {
+        return new Options(level, engines, seed, time, failFast, part, first, known);
+    }
+
     public Options failingFast() {
         return new Options(level, engines, seed, time, true, shard, first, known);
     }

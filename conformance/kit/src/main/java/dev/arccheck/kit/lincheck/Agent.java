@@ -2,6 +2,7 @@ package dev.arccheck.kit.lincheck;
 
 import java.io.File;
 import java.lang.instrument.Instrumentation;
+import java.lang.reflect.Field;
 import java.lang.reflect.Proxy;
 import java.util.jar.JarFile;
 import net.bytebuddy.agent.ByteBuddyAgent;
@@ -37,6 +38,17 @@ public final class Agent {
                     .invoke(null);
         }
         installed = true;
+        speedUpThisThread();
+    }
+
+    /**
+     * Set-up and clean-up run instrumented code on this thread, and at each access that asks for the thread's
+     * descriptor. Only for the root thread is the answer, that there is none, had without a slow ThreadLocal.
+     */
+    private static void speedUpThisThread() throws ReflectiveOperationException {
+        Field root = Class.forName("sun.nio.ch.lincheck.ThreadDescriptor").getDeclaredField("rootThread");
+        root.setAccessible(true);
+        root.set(null, Thread.currentThread());
     }
 
     /** Notes a sequential run, which instrumented code slows down. */

@@ -1,14 +1,14 @@
 package dev.arccheck.kit.report;
 
-import java.util.ArrayList;
-import dev.arccheck.kit.judge.Signature;
-import java.util.StringJoiner;
 import static java.util.stream.Collectors.joining;
 
 import dev.arccheck.kit.judge.Failure;
+import dev.arccheck.kit.judge.Signature;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.StringJoiner;
 import java.util.function.Function;
 
 /** Failures, for a terminal or an assertion. */
@@ -55,8 +55,12 @@ public final class FailureText {
             }
         }
         if (!others.isEmpty()) {
-            text.add("  Also broken by " + Text.count(others.size(), "other trace") + (others.size() > MOST_OTHERS ? ", among them:\n" : ":\n")
-                    + others.stream().limit(MOST_OTHERS).map(other -> "    " + other.id() + "  " + brief(other) + "\n").collect(joining()));
+            text.add("  Also broken by " + Text.count(others.size(), "other trace")
+                    + (others.size() > MOST_OTHERS ? ", among them:\n" : ":\n")
+                    + others.stream()
+                            .limit(MOST_OTHERS)
+                            .map(other -> "    " + other.id() + "  " + brief(other) + "\n")
+                            .collect(joining()));
         }
         return text.toString();
     }

@@ -3,7 +3,6 @@ package dev.arccheck.kit.report;
 import dev.arccheck.kit.judge.Failure;
 import dev.arccheck.kit.target.Exploration;
 import dev.arccheck.spec.history.Event;
-import dev.arccheck.spec.history.Outcome;
 import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.Words;
 import java.util.ArrayDeque;
