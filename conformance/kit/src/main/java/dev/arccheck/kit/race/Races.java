@@ -9,6 +9,7 @@ import dev.arccheck.kit.stored.Stored;
 import dev.arccheck.kit.target.Descriptor;
 import dev.arccheck.kit.target.Effort;
 import dev.arccheck.spec.runtime.Capability;
+import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.Trace;
 import java.util.List;
 import java.util.Optional;
@@ -42,7 +43,9 @@ public final class Races implements Source {
                         Stored.all().values().stream()
                                 .filter(trace ->
                                         trace.isConcurrent() && trace.scope().admits(target.claim())),
-                        Scenarios.generated(target, assignment.seed()).limit(GENERATED_BY_DEFAULT))
+                        Scenarios.generated(target, assignment.seed())
+                                .filter(Races::hasTwoThreads)
+                                .limit(GENERATED_BY_DEFAULT))
                 .flatMap(Function.identity())
                 .toList();
         return quickly(traces).toList();
@@ -59,6 +62,13 @@ public final class Races implements Source {
         Stream<Trace> deep = Stream.concat(
                 Stream.concat(crossings.stream(), rest.stream()), Scenarios.generated(target, assignment.seed()));
         return Stream.concat(quickly(rest), deep.map(trace -> new Replay(List.of(trace), Effort.DEEP, false)));
+    }
+
+    /** A third thread costs as much as ten scenarios. */
+    private static boolean hasTwoThreads(Trace trace) {
+        return trace.steps().stream()
+                .anyMatch(step ->
+                        step instanceof Step.Parallel block && block.threads().size() == 2);
     }
 
     private static Stream<Batch> quickly(List<Trace> traces) {
