@@ -6,6 +6,7 @@
 from __future__ import annotations
 
 import sys
+import traceback
 from collections import Counter, defaultdict
 from typing import Iterator, NamedTuple, Union
 
@@ -174,6 +175,9 @@ def main() -> None:
             run.clean_up(clean_up)
         except DeallocatedTwice:
             say("end crashed")
+        except Exception as error:  # the runtime's own: say where, since a report has room for one line
+            origin = traceback.extract_tb(error.__traceback__)[-1]
+            say("end crashed", f"{error!r} at {origin.filename}:{origin.lineno}")
         else:
             say("census", run.runtime.live_objects, 0)
             say("end completed")

@@ -22,6 +22,7 @@ import dev.arccheck.kit.target.TargetSpec;
 import dev.arccheck.kit.target.ToolException;
 import dev.arccheck.kit.worker.Harvest;
 import dev.arccheck.kit.worker.Order;
+import dev.arccheck.spec.Rule;
 import dev.arccheck.spec.trace.Trace;
 import java.time.Duration;
 import java.time.Instant;
@@ -136,7 +137,7 @@ public final class Check implements AutoCloseable {
         listener.replayed(trace, verdict);
         if (verdict instanceof Failure failure) {
             // Shrinking a known failure further would give it another id.
-            record(options.known().contains(failure.id()) ? failure : examiner.shrink(failure, Effort.QUICK));
+            record(options.known().contains(failure.id()) ? failure : shrink(failure, Effort.QUICK));
         }
     }
 
@@ -167,9 +168,15 @@ public final class Check implements AutoCloseable {
         Instant end = start.plus(time);
         Deque<Backlog> waiting = new ArrayDeque<>(backlogs);
         Duration share = time.dividedBy(Math.max(1, backlogs.size()));
-        while (!waiting.isEmpty() && !stopped && Instant.now().isBefore(end)) {
+        // Each has its first turn in full, even if that overruns: a run must not pass on some of its engines.
+        for (int turn = 0;
+                !waiting.isEmpty()
+                        && !stopped
+                        && (turn < backlogs.size() || Instant.now().isBefore(end));
+                turn++) {
             Backlog backlog = waiting.remove();
-            Instant deadline = Collections.min(List.of(end, Instant.now().plus(share)));
+            Instant own = Instant.now().plus(share);
+            Instant deadline = turn < backlogs.size() || own.isBefore(end) ? own : end;
             drain(backlog, Collections.min(List.of(deadline, Instant.now().plus(TURN))), deadline);
             if (backlog.batches().hasNext()) {
                 waiting.add(backlog);
@@ -177,11 +184,11 @@ public final class Check implements AutoCloseable {
         }
     }
 
-    /** Starts batches until {@code lastStart}, and waits for them. */
+    /** Starts one batch, and more until {@code lastStart}, and waits for them. */
     private void drain(Backlog backlog, Instant lastStart, @Nullable Instant deadline) {
         Deque<Pending> pending = new ArrayDeque<>();
         while (!stopped
-                && Instant.now().isBefore(lastStart)
+                && (pending.isEmpty() || Instant.now().isBefore(lastStart))
                 && backlog.batches().hasNext()) {
             Batch batch = backlog.batches().next();
             while (!pending.isEmpty()
@@ -230,12 +237,7 @@ public final class Check implements AutoCloseable {
         harvest.reported().forEach(this::record);
         for (Failure failure : harvest.failures()) {
             if (!stopped) {
-                findings.shrinkIfWorthwhile(
-                                failure,
-                                raw -> examiner.shrink(
-                                        Shrinker.withoutIdleMisuse(raw, trace -> examiner.judge(trace, effort)),
-                                        effort))
-                        .ifPresent(this::record);
+                findings.shrinkIfWorthwhile(failure, raw -> shrink(raw, effort)).ifPresent(this::record);
             }
         }
         if (harvest.cutShort()) {
@@ -278,6 +280,14 @@ public final class Check implements AutoCloseable {
         } else {
             take(backlog, submit(order.batch(), order.deadline()));
         }
+    }
+
+    private Failure shrink(Failure failure, Effort effort) {
+        // An expectation is true of the trace that it was written for. In a smaller one it could be false of any
+        // runtime.
+        return failure.rule() == Rule.TRACE_EXPECTATION
+                ? failure
+                : examiner.shrink(Shrinker.withoutIdleMisuse(failure, trace -> examiner.judge(trace, effort)), effort);
     }
 
     private void record(Failure failure) {

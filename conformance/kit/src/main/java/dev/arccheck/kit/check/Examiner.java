@@ -27,7 +27,7 @@ public final class Examiner implements AutoCloseable {
     private static final Duration SHORT_PATIENCE = Duration.ofMillis(250);
 
     /** A race that does not fail costs a whole exploration. */
-    private static final int MOST_FRUITLESS_RACES = 60;
+    private static final int MOST_FRUITLESS_RACES = 40;
 
     private final Worker worker;
     private final Level level;
@@ -88,6 +88,9 @@ public final class Examiner implements AutoCloseable {
                     return verdict;
                 },
                 () -> restarts < MOST_RESTARTS && fruitlessRaces < MOST_FRUITLESS_RACES);
+        if (fruitlessRaces >= MOST_FRUITLESS_RACES) {
+            shrunk = Shrinker.prune(shrunk, candidate -> judge(candidate, effort));
+        }
         boolean confirmed = restarts == 0
                 || (judge(shrunk.trace(), effort) instanceof Failure again && again.rule() == failure.rule());
         return confirmed ? shrunk : failure;

@@ -65,7 +65,8 @@ public final class Summary {
                         .map(lack -> "rules that need " + lack)
                         .toList());
         result.unsupported()
-                .forEach((engine, reason) -> row(text, "not run", List.of(engine + ": " + Text.line(reason))));
+                .forEach((engine, reason) ->
+                        row(text, "not run", List.of(engine + ", which needs " + Text.line(reason))));
         return text.toString();
     }
 

@@ -54,9 +54,18 @@ public final class Shrinker {
     /** The failure without its misuse steps, if they are beside the point. They silence the monitor, and so skew the rule. */
     public static Failure withoutIdleMisuse(Failure failure, Function<Trace, Verdict> oracle) {
         Trace lawful = Edit.drop(failure.trace(), (i, step) -> step instanceof Step.Call call && call.misuse());
-        return !lawful.equals(failure.trace()) && oracle.apply(Rearrangements.repair(lawful)) instanceof Failure plainer
+        return !lawful.equals(failure.trace())
+                        && oracle.apply(Rearrangements.repair(lawful)) instanceof Failure plainer
+                        && plainer.rule() != Rule.TRACE_EXPECTATION
                 ? plainer
                 : failure;
+    }
+
+    /** Only drops steps: the cheap end to a shrink that was cut short. */
+    public static Failure prune(Failure failure, Function<Trace, Verdict> oracle) {
+        Shrinker shrinker = new Shrinker(failure, oracle, () -> true);
+        shrinker.repeatedly(Rearrangements::droppedSteps);
+        return shrinker.best;
     }
 
     private Trace trace() {
@@ -175,8 +184,18 @@ public final class Shrinker {
         }
     }
 
+    /** Almost any change makes an expectation false, so a broken one must stay broken in the same way. */
+    private boolean isSame(Failure other) {
+        return other.rule() == best.rule()
+                && (other.rule() != Rule.TRACE_EXPECTATION
+                        || (other.violation().expected().equals(best.violation().expected())
+                                && other.violation()
+                                        .actual()
+                                        .equals(best.violation().actual())));
+    }
+
     private boolean run(Trace candidate) {
-        if (oracle.apply(candidate) instanceof Failure failure && failure.rule() == best.rule()) {
+        if (oracle.apply(candidate) instanceof Failure failure && isSame(failure)) {
             best = failure;
             return true;
         }

@@ -90,7 +90,7 @@ public final class Session implements Bench {
     @Override
     public Verdict judge(Trace trace, Effort effort) {
         boolean enough = order.failFast() && coverage.of(Count.FAILED) >= (trace.isConcurrent() ? 1 : ENOUGH_FAILURES);
-        if (enough || (order.deadline() != null && Instant.now().isAfter(order.deadline()))) {
+        if (enough || (last != null && order.deadline() != null && Instant.now().isAfter(order.deadline()))) {
             throw new Enough();
         }
         if (order.avoid().stream().anyMatch(kinds -> Failure.kinds(trace).containsAll(kinds))) {

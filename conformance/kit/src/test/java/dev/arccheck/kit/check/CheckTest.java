@@ -19,6 +19,7 @@ import dev.arccheck.kit.target.SetupException;
 import dev.arccheck.spec.Level;
 import dev.arccheck.spec.Rule;
 import dev.arccheck.spec.trace.TraceParser;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -66,6 +67,23 @@ class CheckTest {
         assertThat(result.standing(Rule.WEAK_LOAD)).isEqualTo(Standing.UNSUPPORTED);
         assertThat(result.standing(Rule.COUNT_BORROW)).isEqualTo(Standing.UNSUPPORTED);
         assertThat(result.standing(Rule.TRACE_EXPECTATION)).isEqualTo(Standing.NOT_EXERCISED);
+    }
+
+    @Test
+    void everySourceHasATurnHoweverShortTheTime() {
+        List<Source> sources =
+                List.of(new Given(List.of("alloc a")), new Given(List.of("alloc a; retain a; release a")));
+        Result result = Check.run(CounterTargets.with(Flaw.NONE), SEQUENTIAL.lasting(Duration.ofMillis(1)), sources);
+        assertThat(result.coverage().of(Count.TRACES)).isEqualTo(2);
+    }
+
+    @Test
+    void aBrokenExpectationIsReportedInTheTraceThatItWasWrittenFor() {
+        String text = "alloc a\nalloc b\nretain a\nrelease a\nexpect dead a\n";
+        assertThat(check(Flaw.NONE, SEQUENTIAL, text).failures())
+                .singleElement()
+                .extracting(Failure::trace)
+                .hasToString(text);
     }
 
     @Test

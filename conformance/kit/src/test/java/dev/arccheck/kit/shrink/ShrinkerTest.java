@@ -122,6 +122,19 @@ class ShrinkerTest {
     }
 
     @Test
+    void aMisuseStepIsNotIdleIfAnExpectationRestsOnIt() {
+        Failure failure = failure(
+                TraceParser.parse("alloc a; initWeak w nil; misuse overwriteWeak w a; peekWeak w => a"),
+                Rule.WEAK_ERROR);
+        assertThat(Shrinker.withoutIdleMisuse(failure, trace -> failure(trace, Rule.TRACE_EXPECTATION)))
+                .isEqualTo(failure);
+        assertThat(Shrinker.withoutIdleMisuse(failure, trace -> failure(trace, Rule.WEAK_LOAD))
+                        .trace()
+                        .size())
+                .isEqualTo(3);
+    }
+
+    @Test
     void stopsWhenItIsToldTo() {
         AtomicInteger runs = new AtomicInteger();
         Function<Trace, Verdict> oracle =
