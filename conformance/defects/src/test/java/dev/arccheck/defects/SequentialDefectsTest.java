@@ -20,6 +20,7 @@ import dev.arccheck.spec.Rule;
 import dev.arccheck.spec.runtime.Capability;
 import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.Trace;
+import dev.arccheck.spec.trace.TraceParser;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.EnumSet;
@@ -76,6 +77,20 @@ class SequentialDefectsTest {
                         .orElseThrow(() -> new AssertionError(defect.name() + " never broke " + declared));
                 assertShortAndTrue(defect, failure.trace());
             }
+        }
+    }
+
+    @Test
+    void anExpectationCatchesWhatTheLevelDoesNot() throws Exception {
+        Defect defect = defects()
+                .map(Named::getPayload)
+                .filter(one -> one.name().equals("retain-count-ignores-side"))
+                .findFirst()
+                .orElseThrow();
+        try (DefectLoader loader = new DefectLoader(defect)) {
+            Verdict verdict = new Judge(new JvmTarget(loader.provider()), Level.ARC, new Coverage())
+                    .judge(TraceParser.parse("alloc a; retain a x256; retainCount a => 257"), Effort.QUICK);
+            assertThat(((Failure) verdict).rule()).isEqualTo(Rule.TRACE_EXPECTATION);
         }
     }
 

@@ -31,6 +31,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -164,24 +165,30 @@ public final class Check implements AutoCloseable {
         return backlogs;
     }
 
+    /** The source that has had the least time goes next, since one batch of an exhaustive search can take minutes. */
     private void takeTurns(List<Backlog> backlogs, Duration time) {
         Instant end = start.plus(time);
-        Deque<Backlog> waiting = new ArrayDeque<>(backlogs);
         Duration share = time.dividedBy(Math.max(1, backlogs.size()));
+        Map<Backlog, Duration> spent = new LinkedHashMap<>();
         // Each has its first turn in full, even if that overruns: a run must not pass on some of its engines.
-        for (int turn = 0;
-                !waiting.isEmpty()
-                        && !stopped
-                        && (turn < backlogs.size() || Instant.now().isBefore(end));
-                turn++) {
-            Backlog backlog = waiting.remove();
-            Instant own = Instant.now().plus(share);
-            Instant deadline = turn < backlogs.size() || own.isBefore(end) ? own : end;
-            drain(backlog, Collections.min(List.of(deadline, Instant.now().plus(TURN))), deadline);
-            if (backlog.batches().hasNext()) {
-                waiting.add(backlog);
+        backlogs.forEach(
+                backlog -> spent.put(backlog, turn(backlog, Instant.now().plus(share))));
+        while (true) {
+            spent.keySet().removeIf(backlog -> !backlog.batches().hasNext());
+            if (spent.isEmpty() || stopped || !Instant.now().isBefore(end)) {
+                return;
             }
+            Backlog next = Collections.min(spent.entrySet(), Map.Entry.comparingByValue())
+                    .getKey();
+            spent.merge(
+                    next, turn(next, Collections.min(List.of(end, Instant.now().plus(share)))), Duration::plus);
         }
+    }
+
+    private Duration turn(Backlog backlog, Instant deadline) {
+        Instant began = Instant.now();
+        drain(backlog, Collections.min(List.of(deadline, began.plus(TURN))), deadline);
+        return Duration.between(began, Instant.now());
     }
 
     /** Starts one batch, and more until {@code lastStart}, and waits for them. */
