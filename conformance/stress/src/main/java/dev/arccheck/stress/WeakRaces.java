@@ -13,6 +13,7 @@ import org.openjdk.jcstress.annotations.State;
 import org.openjdk.jcstress.infra.results.LL_Result;
 
 /** Races on weak slots. */
+@SuppressWarnings("this-escape") // set-up calls only the helpers of Stage, which is fully built by then
 public final class WeakRaces {
     private WeakRaces() {}
 
