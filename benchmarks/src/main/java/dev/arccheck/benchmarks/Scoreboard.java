@@ -42,8 +42,6 @@ public final class Scoreboard {
     /** For races, and for a defect that loops for ever: each of those needs worker JVMs of its own. */
     private static final int COSTLY_SEEDS = 3;
 
-    private static final String SPINS = "load-spins-on-dying";
-
     /** A shrunk failure, and the time until it was first seen. */
     private record Hit(Failure failure, double seconds) {}
 
@@ -59,7 +57,7 @@ public final class Scoreboard {
                 continue;
             }
             TargetSpec spec = ServiceTargets.spec(defect.name(), List.of(defect.jar()), defect.profile());
-            if (defect.concurrent() || defect.name().equals(SPINS)) {
+            if (defect.kind() != Defect.Kind.SEQUENTIAL) {
                 print(
                         defect,
                         COSTLY_SEEDS,

@@ -41,7 +41,7 @@ final class ShrinkCommand implements Callable<Integer> {
                         .orElseGet(() -> new SetupException(
                                 path + ": passes on " + spec.label() + ", so there is nothing to shrink"));
             }
-            Failure shrunk = examiner.shrink(failure, Effort.QUICK);
+            Failure shrunk = examiner.shrink(failure);
             terminal.print(shrunk.trace().toString());
             terminal.note("Shrunk from " + Text.count(file.trace().size(), "step") + " to "
                     + shrunk.trace().size() + "; it breaks " + shrunk.rule());

@@ -3,6 +3,7 @@ package dev.arccheck.cli;
 import dev.arccheck.cli.output.Report;
 import dev.arccheck.kit.baseline.Baseline;
 import dev.arccheck.kit.baseline.Known;
+import dev.arccheck.kit.check.Cause;
 import dev.arccheck.kit.check.Options;
 import dev.arccheck.kit.check.Result;
 import dev.arccheck.kit.engine.Engine;
@@ -23,6 +24,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Made-up results, with awkward text wherever a user or a target chooses the words. */
 final class Reports {
@@ -51,7 +53,9 @@ final class Reports {
                 new Descriptor(HOSTILE, Claim.arc(), Set.of(Capability.WEAK)),
                 Options.defaults(),
                 coverage,
-                List.of(failures),
+                Stream.of(failures)
+                        .map(failure -> new Cause(failure, List.of()))
+                        .toList(),
                 List.of(new Search("2 objects", 5, 9, true)),
                 Map.of(Engine.CONCURRENT, HOSTILE),
                 List.of(HOSTILE),

@@ -1,6 +1,7 @@
 package dev.arccheck.defects;
 
 import dev.arccheck.spec.Profile;
+import dev.arccheck.spec.trace.Words;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -15,10 +16,17 @@ import java.util.stream.Stream;
  * A broken build of the reference.
  *
  * @param profile the reference that it is made from, and that it must be run as
- * @param concurrent whether it takes a race to show it
  * @param jar a replacement for the reference's own jar
  */
-public record Defect(String name, Profile profile, boolean concurrent, String summary, Path jar) {
+public record Defect(String name, Profile profile, Kind kind, String summary, Path jar) {
+    /** What it takes to show a defect. */
+    public enum Kind {
+        SEQUENTIAL,
+        /** A sequential trace, in a worker JVM: the defect loops for ever, and only a process can be stopped. */
+        SPINNING,
+        CONCURRENT
+    }
+
     private static final String SUFFIX = ".jar";
 
     /** The defects built into this directory, sorted by name. */
@@ -33,6 +41,10 @@ public record Defect(String name, Profile profile, boolean concurrent, String su
         }
     }
 
+    public boolean concurrent() {
+        return kind == Kind.CONCURRENT;
+    }
+
     private static Defect read(Path jar) {
         try (JarFile file = new JarFile(jar.toFile())) {
             return of(jar, file.getManifest().getMainAttributes());
@@ -43,15 +55,12 @@ public record Defect(String name, Profile profile, boolean concurrent, String su
 
     static Defect of(Path jar, Attributes header) {
         String file = jar.getFileName().toString();
-        boolean concurrent = switch (field(header, "Kind")) {
-            case "sequential" -> false;
-            case "concurrent" -> true;
-            default -> throw new IllegalArgumentException("Kind must be sequential or concurrent");
-        };
+        Kind kind = Words.parse(Kind.class, field(header, "Kind"))
+                .orElseThrow(() -> new IllegalArgumentException("Kind must be sequential, spinning or concurrent"));
         return new Defect(
                 file.substring(0, file.length() - SUFFIX.length()),
                 Profile.parse(field(header, "Reference")),
-                concurrent,
+                kind,
                 field(header, "Summary"),
                 jar);
     }

@@ -44,9 +44,6 @@ class SequentialDefectsTest {
     private static final Set<Capability> WORDY =
             Set.of(Capability.POOLS, Capability.RETURN_VALUES, Capability.ASSOCIATIONS, Capability.IVARS);
 
-    /** Only a worker JVM can be stopped. */
-    private static final String SPINS = "load-spins-on-dying";
-
     private static final Map<Descriptor, Corpus> CORPORA = new HashMap<>();
 
     static Stream<Named<Defect>> defects() {
@@ -60,7 +57,7 @@ class SequentialDefectsTest {
     @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
     void isFoundWithAShortTraceThatItsReferencePasses(Defect defect) throws Exception {
         Rule declared = declaredRule(defect);
-        if (defect.name().equals(SPINS)) {
+        if (defect.kind() == Defect.Kind.SPINNING) {
             Failure failure = findInWorker(defect);
             assertThat(failure.rule()).isEqualTo(declared);
             assertShortAndTrue(defect, failure.trace());
@@ -77,6 +74,26 @@ class SequentialDefectsTest {
                         .orElseThrow(() -> new AssertionError(defect.name() + " never broke " + declared));
                 assertShortAndTrue(defect, failure.trace());
             }
+        }
+    }
+
+    static Stream<Named<Defect>> races() {
+        return Defect.in(Path.of("target/defects")).stream()
+                .filter(Defect::concurrent)
+                .map(defect -> Named.of(defect.name(), defect));
+    }
+
+    @ParameterizedTest(name = "{0}")
+    @MethodSource("races")
+    void aConcurrentDefectDoesNotShowWithoutThreads(Defect defect) throws Exception {
+        try (DefectLoader loader = new DefectLoader(defect)) {
+            JvmTarget target = new JvmTarget(loader.provider());
+            Judge judge = new Judge(target, Level.LAYOUT, new Coverage());
+            assertThat(CORPORA.computeIfAbsent(target.descriptor(), Corpus::new)
+                            .traces()
+                            .limit(Boolean.getBoolean("arccheck.deep") ? 5_000 : 100)
+                            .map(trace -> judge.judge(trace, Effort.QUICK)))
+                    .noneMatch(Failure.class::isInstance);
         }
     }
 

@@ -3,11 +3,19 @@ package dev.arccheck.natives;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.arccheck.kit.check.Check;
+import dev.arccheck.kit.check.Options;
+import dev.arccheck.kit.check.Result;
 import dev.arccheck.kit.target.SetupException;
 import dev.arccheck.kit.target.Target;
+import dev.arccheck.kit.target.TargetSpec;
 import dev.arccheck.spec.Rule;
+import dev.arccheck.spec.trace.Trace;
+import dev.arccheck.spec.trace.TraceParser;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 import org.junit.jupiter.params.ParameterizedClass;
@@ -43,6 +51,23 @@ class ObjFwTest {
                     .containsExactlyInAnyOrder(
                             Rule.WEAK_NIL_AFTER_DEALLOC, Rule.WEAK_STORE_DYING, Rule.LIFE_ONCE, Rule.RUN_NO_HANG);
         }
+    }
+
+    @Test
+    void itsWeakLoadIsReportedOnceInDeallocAndOnceAsARace() {
+        List<Trace> traces = Stream.of(
+                        "alloc a; initWeak w a; onDealloc a { copyWeak x w }; release a",
+                        RACE.replace("loadWeakRetained", "copyWeak x"),
+                        "alloc a; onDealloc a { retain a; release a }; release a")
+                .map(TraceParser::parse)
+                .toList();
+        TargetSpec spec = NativeTargets.library("ObjFW", folder.resolve("libobjfw.so.1"));
+        Result result = Check.run(spec, Options.defaults().knowing(Set.of(), traces), List.of());
+
+        assertThat(result.failures()).hasSize(5);
+        assertThat(result.causes())
+                .extracting(cause -> cause.simplest().rule())
+                .containsExactly(Rule.WEAK_NIL_AFTER_DEALLOC, Rule.RACE_LINEARIZABLE, Rule.LIFE_ONCE);
     }
 
     @Test

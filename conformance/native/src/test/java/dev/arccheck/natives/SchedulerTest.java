@@ -3,11 +3,17 @@ package dev.arccheck.natives;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.arccheck.kit.judge.Coverage;
+import dev.arccheck.kit.judge.Judge;
+import dev.arccheck.kit.judge.Verdict;
 import dev.arccheck.kit.target.Effort;
 import dev.arccheck.kit.target.Exploration;
 import dev.arccheck.kit.target.Target;
+import dev.arccheck.spec.Level;
 import dev.arccheck.spec.Rule;
 import dev.arccheck.spec.history.Event;
+import dev.arccheck.spec.trace.Trace;
+import dev.arccheck.spec.trace.TraceParser;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -110,6 +116,32 @@ class SchedulerTest {
                 assertThat(Runs.of(rebuilt, saved).broken()).contains(Rule.MEMORY_NO_USE_AFTER_FREE);
                 assertThat(Runs.of(mended, saved).broken()).isEmpty();
             }
+        }
+    }
+
+    @Test
+    void aSavedScheduleSaysHowDeepToSearchAgain() {
+        try (Target target = Libraries.mock("RETAINS_BADLY_WHEN_OVERTAKEN")) {
+            String once = "0/0/fork/1/2 2/1/gone+0x1/1/1";
+            assertThat(Runs.of(target, withSchedule(TWO_RETAINS, once), Effort.DEEP)
+                            .broken())
+                    .isEmpty();
+            assertThat(Runs.of(target, withSchedule(TWO_RETAINS, once + " 1/1/gone+0x2/1/2"), Effort.DEEP)
+                            .broken())
+                    .isPresent();
+        }
+    }
+
+    @Test
+    void aSearchThatIsStoppedEarlyIsNoPass() {
+        try (Target target = Libraries.mock("NONE")) {
+            Coverage coverage = new Coverage();
+            Judge judge = new Judge(target, Level.ARC, coverage);
+            Trace trace = TraceParser.parse(TWO_RETAINS);
+
+            assertThat(judge.judge(trace, Effort.DEEP, () -> false)).isInstanceOf(Verdict.Inconclusive.class);
+            assertThat(coverage.of(Coverage.Count.INTERLEAVINGS)).isEqualTo(1);
+            assertThat(judge.judge(trace, Effort.QUICK)).isEqualTo(new Verdict.Passed());
         }
     }
 

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.arccheck.kit.jvm.JvmTarget;
 import dev.arccheck.kit.target.TargetSpec;
 import dev.arccheck.kit.target.ToolException;
+import dev.arccheck.kit.worker.Scratch;
 import dev.arccheck.spec.runtime.RuntimeProvider;
 import java.io.File;
 import java.io.IOException;
@@ -14,7 +15,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -53,25 +53,21 @@ final class Forks {
 
     /** One result for each test that ran. */
     static List<TestResult> run(TargetSpec spec, List<Class<?>> tests, List<String> options) {
-        try {
-            Path folder = Files.createTempDirectory("arccheck-stress");
-            try {
-                try (ObjectOutputStream out = new ObjectOutputStream(Files.newOutputStream(folder.resolve(TARGET)))) {
-                    out.writeObject(spec);
-                }
-                Path log = folder.resolve("log");
-                // Its exit code is 1 for a forbidden outcome and for its own errors alike, so only the results count.
-                new ProcessBuilder(command(tests, options))
-                        .directory(folder.toFile())
-                        .redirectErrorStream(true)
-                        .redirectOutput(log.toFile())
-                        .start()
-                        .onExit()
-                        .join();
-                return results(folder, log);
-            } finally {
-                delete(folder);
+        try (Scratch scratch = Scratch.create()) {
+            Path folder = scratch.folder();
+            try (ObjectOutputStream out = new ObjectOutputStream(Files.newOutputStream(folder.resolve(TARGET)))) {
+                out.writeObject(spec);
             }
+            Path log = folder.resolve("log");
+            // Its exit code is 1 for a forbidden outcome and for its own errors alike, so only the results count.
+            new ProcessBuilder(command(tests, options))
+                    .directory(folder.toFile())
+                    .redirectErrorStream(true)
+                    .redirectOutput(log.toFile())
+                    .start()
+                    .onExit()
+                    .join();
+            return results(folder, log);
         } catch (IOException | ClassNotFoundException e) {
             throw new ToolException("jcstress failed", e);
         }
@@ -113,13 +109,5 @@ final class Forks {
             reader.close();
         }
         return ReportUtils.mergedByName(collected.getTestResults());
-    }
-
-    private static void delete(Path folder) throws IOException {
-        try (Stream<Path> files = Files.walk(folder)) {
-            for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-                Files.delete(file);
-            }
-        }
     }
 }

@@ -1,5 +1,6 @@
 package dev.arccheck.cli.html;
 
+import dev.arccheck.kit.check.Result;
 import dev.arccheck.kit.judge.Failure;
 import dev.arccheck.kit.report.Listing;
 import dev.arccheck.kit.report.RaceTable;
@@ -14,6 +15,7 @@ record FailureView(
         String size,
         boolean known,
         boolean open,
+        @Nullable Simpler simpler,
         String expected,
         String actual,
         String replay,
@@ -21,18 +23,26 @@ record FailureView(
         List<StepperView.SourceLine> lines,
         @Nullable StepperView stepper) {
 
+    /** The simplest failure with the same cause. */
+    record Simpler(String id, String rule) {}
+
     record Race(List<Integer> threads, List<Row> rows) {}
 
     record Row(List<Cell> cells) {}
 
     record Cell(String text, int depth, boolean pause, boolean marked) {}
 
-    static FailureView of(Failure failure, boolean known, boolean open, String replay, @Nullable StepperView stepper) {
+    static FailureView of(Result result, Failure failure, boolean first, String replay, @Nullable StepperView stepper) {
+        Failure simplest = result.causeOf(failure).simplest();
+        boolean known = result.isKnown(failure);
         return new FailureView(
                 failure.id(),
                 Text.count(failure.trace().size(), "step") + (failure.trace().isConcurrent() ? ", a race" : ""),
                 known,
-                open,
+                first && !known && failure.equals(simplest),
+                failure.equals(simplest)
+                        ? null
+                        : new Simpler(simplest.id(), simplest.rule().id()),
                 Text.line(failure.violation().expected()),
                 Text.line(failure.violation().actual()),
                 replay,

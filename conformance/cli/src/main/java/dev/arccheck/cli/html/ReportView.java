@@ -129,15 +129,16 @@ record ReportView(
         for (int rank = 0; rank < MOST_FAILURES_A_RULE; rank++) {
             for (Rule rule : Rule.values()) {
                 List<Failure> failures = result.failures(rule).stream()
-                        .sorted(Comparator.comparing(result::isKnown).thenComparing(FailureText.SMALLEST_FIRST))
+                        .sorted(Comparator.comparing(result::isKnown)
+                                .thenComparing(failure -> !result.isSimplest(failure))
+                                .thenComparing(FailureText.SMALLEST_FIRST))
                         .toList();
                 if (rank < failures.size()) {
                     Failure failure = failures.get(rank);
                     StepperView stepper = stepper(result, failure, Math.min(framesLeft, MOST_FRAMES_A_FAILURE));
                     framesLeft -= stepper == null ? 0 : stepper.frames().size();
-                    boolean known = result.isKnown(failure);
                     views.computeIfAbsent(rule, unused -> new ArrayList<>())
-                            .add(FailureView.of(failure, known, rank == 0 && !known, replay.apply(failure), stepper));
+                            .add(FailureView.of(result, failure, rank == 0, replay.apply(failure), stepper));
                 }
             }
         }

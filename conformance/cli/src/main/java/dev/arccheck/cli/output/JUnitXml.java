@@ -57,14 +57,16 @@ final class JUnitXml {
                         rule.id(),
                         Outcome.FAILURE,
                         rule.statement(),
-                        FailureText.of(report.fresh(rule), report.replay()));
+                        FailureText.of(result, result.fresh(rule), report.replay()));
             case KNOWN ->
                 skipped(
                         rule,
                         "known: "
                                 + report.baseline().stream()
                                         .filter(known -> result.failures(rule).stream()
-                                                .anyMatch(one -> one.id()
+                                                .anyMatch(one -> result.causeOf(one)
+                                                        .simplest()
+                                                        .id()
                                                         .equals(known.entry().id())))
                                         .map(Known::toString)
                                         .collect(joining("; ")));

@@ -22,19 +22,14 @@ public record Report(Result result, List<Known> baseline, Function<Failure, Stri
         return Objects.requireNonNullElse(Report.class.getPackage().getImplementationVersion(), "unpackaged");
     }
 
-    /** The rule's failures that are not in the baseline. */
-    public List<Failure> fresh(Rule rule) {
-        return result.failures(rule).stream()
-                .filter(failure -> !result.isKnown(failure))
-                .toList();
-    }
-
-    /** For a terminal, where the end is read first. */
+    /** For a terminal, where the end is read first. Each cause is shown once, under the rule of its simplest failure. */
     public String text() {
         StringBuilder text = new StringBuilder();
         for (Rule rule : Rule.values()) {
-            if (!fresh(rule).isEmpty()) {
-                text.append(FailureText.of(fresh(rule), replay)).append('\n');
+            List<Failure> simplest =
+                    result.fresh(rule).stream().filter(result::isSimplest).toList();
+            if (!simplest.isEmpty()) {
+                text.append(FailureText.of(result, simplest, replay)).append('\n');
             }
         }
         text.append(Summary.of(result));

@@ -87,6 +87,7 @@ public final class ReportJson {
     record FailurePart(
             String id,
             String rule,
+            String cause,
             boolean known,
             String expected,
             String actual,
@@ -210,6 +211,7 @@ public final class ReportJson {
         return new FailurePart(
                 failure.id(),
                 failure.rule().id(),
+                report.result().causeOf(failure).simplest().id(),
                 report.result().isKnown(failure),
                 failure.violation().expected(),
                 failure.violation().actual(),

@@ -11,18 +11,14 @@ import dev.arccheck.kit.exhaustive.Exhaustive;
 import dev.arccheck.kit.generate.Generated;
 import dev.arccheck.kit.judge.Coverage;
 import dev.arccheck.kit.judge.Failure;
-import dev.arccheck.kit.judge.Verdict;
 import dev.arccheck.kit.race.Races;
-import dev.arccheck.kit.shrink.Shrinker;
 import dev.arccheck.kit.stored.Stored;
 import dev.arccheck.kit.target.Descriptor;
-import dev.arccheck.kit.target.Effort;
 import dev.arccheck.kit.target.SetupException;
 import dev.arccheck.kit.target.TargetSpec;
 import dev.arccheck.kit.target.ToolException;
 import dev.arccheck.kit.worker.Harvest;
 import dev.arccheck.kit.worker.Order;
-import dev.arccheck.spec.Rule;
 import dev.arccheck.spec.trace.Trace;
 import java.time.Duration;
 import java.time.Instant;
@@ -65,19 +61,18 @@ public final class Check implements AutoCloseable {
     private final Listener listener;
     private final Instant start = Instant.now();
     private final Examiner examiner;
+    private final Triage triage;
     private final Descriptor target;
     private final Crew crew;
     private final Crew exclusiveCrew;
 
     private final Coverage coverage = new Coverage();
-    private final Findings findings = new Findings();
     private final List<Search> searches = new CopyOnWriteArrayList<>();
     private final Map<Engine, String> unsupported = new ConcurrentHashMap<>();
     private final List<String> problems = new CopyOnWriteArrayList<>();
     private final List<Set<String>> hangs = new ArrayList<>();
     private long planned;
     private long done;
-    private volatile boolean stopped;
 
     /**
      * Opens the target.
@@ -89,6 +84,7 @@ public final class Check implements AutoCloseable {
         this.options = options;
         this.listener = listener;
         examiner = new Examiner(spec, options.level());
+        triage = new Triage(examiner, options, listener);
         target = examiner.target();
         int cores = Runtime.getRuntime().availableProcessors();
         crew = new Crew(spec, options.time() == null ? Math.min(cores, 4) : cores, options.time() == null);
@@ -111,8 +107,8 @@ public final class Check implements AutoCloseable {
         try {
             List<Backlog> backlogs = plan(sources);
             for (Trace trace : options.first()) {
-                if (!stopped) {
-                    replay(trace);
+                if (!isOver()) {
+                    triage.replay(trace);
                 }
             }
             Duration time = options.time();
@@ -121,7 +117,7 @@ public final class Check implements AutoCloseable {
             } else {
                 takeTurns(backlogs, time);
             }
-            if (findings.all().isEmpty()
+            if (triage.findings().causes().isEmpty()
                     && coverage.of(Coverage.Count.TRACES) + coverage.of(Coverage.Count.SCENARIOS) == 0
                     && problems.isEmpty()) {
                 problems.add("nothing was checked");
@@ -130,16 +126,6 @@ public final class Check implements AutoCloseable {
             problem(e);
         }
         return result();
-    }
-
-    private void replay(Trace trace) {
-        // It may have taken a long run to find.
-        Verdict verdict = examiner.judge(trace, Effort.DEEP);
-        listener.replayed(trace, verdict);
-        if (verdict instanceof Failure failure) {
-            // Shrinking a known failure further would give it another id.
-            record(options.known().contains(failure.id()) ? failure : shrink(failure, Effort.QUICK));
-        }
     }
 
     private List<Backlog> plan(List<Source> sources) {
@@ -175,7 +161,7 @@ public final class Check implements AutoCloseable {
                 backlog -> spent.put(backlog, turn(backlog, Instant.now().plus(share))));
         while (true) {
             spent.keySet().removeIf(backlog -> !backlog.batches().hasNext());
-            if (spent.isEmpty() || stopped || !Instant.now().isBefore(end)) {
+            if (spent.isEmpty() || isOver() || !Instant.now().isBefore(end)) {
                 return;
             }
             Backlog next = Collections.min(spent.entrySet(), Map.Entry.comparingByValue())
@@ -194,7 +180,7 @@ public final class Check implements AutoCloseable {
     /** Starts one batch, and more until {@code lastStart}, and waits for them. */
     private void drain(Backlog backlog, Instant lastStart, @Nullable Instant deadline) {
         Deque<Pending> pending = new ArrayDeque<>();
-        while (!stopped
+        while (!isOver()
                 && (pending.isEmpty() || Instant.now().isBefore(lastStart))
                 && backlog.batches().hasNext()) {
             Batch batch = backlog.batches().next();
@@ -219,18 +205,18 @@ public final class Check implements AutoCloseable {
         Order order = new Order(
                 batch,
                 target.level(),
-                findings.signatures(),
+                triage.signatures(),
                 List.copyOf(hangs),
                 Order.PATIENCE,
                 deadline,
                 options.failFast() && options.known().isEmpty());
         return new Pending(
                 order,
-                stopped ? new CompletableFuture<>() : (batch.isExclusive() ? exclusiveCrew : crew).submit(order));
+                isOver() ? new CompletableFuture<>() : (batch.isExclusive() ? exclusiveCrew : crew).submit(order));
     }
 
     private void take(Backlog backlog, Pending pending) {
-        if (stopped) {
+        if (isOver()) {
             return;
         }
         Harvest harvest;
@@ -240,11 +226,10 @@ public final class Check implements AutoCloseable {
             problem(requireNonNull(e.getCause()));
             return;
         }
-        Effort effort = options.time() == null ? Effort.QUICK : Effort.DEEP;
-        harvest.reported().forEach(this::record);
+        harvest.reported().forEach(triage::record);
         for (Failure failure : harvest.failures()) {
-            if (!stopped) {
-                findings.shrinkIfWorthwhile(failure, raw -> shrink(raw, effort)).ifPresent(this::record);
+            if (!isOver()) {
+                triage.consider(failure);
             }
         }
         if (harvest.cutShort()) {
@@ -271,8 +256,8 @@ public final class Check implements AutoCloseable {
             return;
         }
         if (hangs.stream().noneMatch(failure.kinds()::containsAll)) {
-            Failure shrunk = examiner.shrink(failure, Effort.QUICK);
-            record(shrunk);
+            Failure shrunk = examiner.shrink(failure);
+            triage.record(shrunk);
             // The shrinker may have brought in operations that the first trace lacks.
             hangs.add(
                     failure.kinds().containsAll(shrunk.kinds())
@@ -289,27 +274,13 @@ public final class Check implements AutoCloseable {
         }
     }
 
-    private Failure shrink(Failure failure, Effort effort) {
-        // An expectation is true of the trace that it was written for. In a smaller one it could be false of any
-        // runtime.
-        return failure.rule() == Rule.TRACE_EXPECTATION
-                ? failure
-                : examiner.shrink(Shrinker.withoutIdleMisuse(failure, trace -> examiner.judge(trace, effort)), effort);
-    }
-
-    private void record(Failure failure) {
-        if (findings.add(failure)) {
-            listener.found(failure);
-            if (options.failFast() && !options.known().contains(failure.id())) {
-                stopped = true;
-            }
-        }
+    private boolean isOver() {
+        return !problems.isEmpty() || (options.failFast() && triage.findings().anyNew());
     }
 
     private void problem(Throwable cause) {
-        if (!stopped) {
+        if (!isOver()) {
             problems.add(String.valueOf(cause.getMessage()));
-            stopped = true;
         }
     }
 
@@ -323,7 +294,7 @@ public final class Check implements AutoCloseable {
                 target,
                 options,
                 coverage,
-                findings.all(),
+                triage.findings().causes(),
                 List.copyOf(searches),
                 new TreeMap<>(unsupported),
                 List.copyOf(problems),

@@ -69,12 +69,16 @@ public final class Examiner implements AutoCloseable {
     }
 
     private Verdict judge(Trace trace, Effort effort, Duration patience) {
-        Harvest harvest = worker.run(Order.alone(new Replay(List.of(trace), effort, false), level, patience));
+        Harvest harvest = worker.run(Order.alone(new Replay(List.of(trace), effort), level, patience));
         restarts += harvest.cutShort() ? 1 : 0;
         return requireNonNull(harvest.last());
     }
 
-    public Failure shrink(Failure failure, Effort effort) {
+    public Failure shrink(Failure failure) {
+        // Each candidate that passes costs every schedule, so a race gets no more of them than it needs.
+        Effort effort = !failure.trace().isConcurrent() || judge(failure.trace(), Effort.QUICK) instanceof Failure
+                ? Effort.QUICK
+                : Effort.DEEP;
         restarts = 0;
         fruitlessRaces = 0;
         Failure shrunk = Shrinker.shrink(

@@ -1,58 +1,63 @@
 package dev.arccheck.kit.check;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.arccheck.kit.judge.Failure;
-import dev.arccheck.kit.judge.Signature;
-import dev.arccheck.spec.Rule;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 
-/**
- * The distinct failures of a run. A shallow defect fails thousands of traces, so only a few are shrunk: for each
- * symptom, some that no earlier finding explains, and one that an earlier finding may.
- */
+/** The distinct failures of a run, by cause. Another thread may read them at any time. */
 final class Findings {
-    private static final int UNEXPLAINED_PER_SYMPTOM = 3;
-
+    private final Set<String> baseline;
     private final Map<String, Failure> byId = new LinkedHashMap<>();
-    private final Map<String, Integer> shrinks = new HashMap<>();
 
-    /** From the search alone, so that what was replayed before it does not change what it finds. */
-    private final Set<Signature> searched = new LinkedHashSet<>();
+    /** For each failure's id, the id of the simplest failure with the same cause. */
+    private final Map<String, String> simplest = new HashMap<>();
 
-    List<Signature> signatures() {
-        return List.copyOf(searched);
+    Findings(Set<String> baseline) {
+        this.baseline = baseline;
     }
 
-    /** Shrinks a failure of the search, if it is worth the cost. */
-    Optional<Failure> shrinkIfWorthwhile(Failure raw, UnaryOperator<Failure> shrinker) {
-        boolean explained = Signature.explain(signatures(), raw);
-        boolean costly = raw.trace().isConcurrent() || raw.rule() == Rule.RUN_NO_HANG;
-        int most = !explained ? UNEXPLAINED_PER_SYMPTOM : costly ? 0 : 1;
-        if (shrinks.merge(raw.symptom() + explained, 1, Integer::sum) > most) {
-            return Optional.empty();
-        }
-        Failure shrunk = shrinker.apply(raw);
-        searched.add(Signature.of(shrunk));
-        return Optional.of(shrunk);
+    boolean isListed(Failure failure) {
+        return baseline.contains(failure.id());
     }
 
-    /** Returns whether the failure is new. */
-    synchronized boolean add(Failure shrunk) {
-        boolean fresh = !byId.containsKey(shrunk.id());
+    /** Whether any cause is not in the baseline. */
+    synchronized boolean anyNew() {
+        return !baseline.containsAll(simplest.values());
+    }
+
+    /** Adds a shrunk failure, after the part that its diagnosis names. Of two with one id, the shorter is kept. */
+    synchronized void add(Failure shrunk, Optional<Diagnosis> diagnosis) {
         byId.merge(
                 shrunk.id(),
                 shrunk,
                 (old, other) -> other.trace().size() < old.trace().size() ? other : old);
-        return fresh;
+        simplest.putIfAbsent(
+                shrunk.id(),
+                // A guess is good enough to group a report, but not to let a build pass.
+                diagnosis
+                        .filter(found -> found.samePlace() || !baseline.contains(causeOf(found.part())))
+                        .map(found -> causeOf(found.part()))
+                        .orElse(shrunk.id()));
     }
 
-    synchronized List<Failure> all() {
-        return List.copyOf(byId.values());
+    private String causeOf(Failure failure) {
+        return requireNonNull(simplest.get(failure.id()));
+    }
+
+    /** In the order found. */
+    synchronized List<Cause> causes() {
+        return byId.values().stream()
+                .collect(Collectors.groupingBy(this::causeOf, LinkedHashMap::new, Collectors.toList()))
+                .values()
+                .stream()
+                .map(group -> new Cause(group.get(0), List.copyOf(group.subList(1, group.size()))))
+                .toList();
     }
 }

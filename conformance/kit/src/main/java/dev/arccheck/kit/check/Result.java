@@ -14,7 +14,7 @@ import java.util.Map;
  * What a check found, or has found so far.
  *
  * @param target the target, at the level that was checked
- * @param failures each distinct one, shrunk, in the order found
+ * @param causes each distinct failure, shrunk, in groups by cause and in the order found
  * @param unsupported why each engine that was asked for and did not run could not
  * @param problems what kept planned work from finishing
  */
@@ -23,7 +23,7 @@ public record Result(
         Descriptor target,
         Options options,
         Coverage coverage,
-        List<Failure> failures,
+        List<Cause> causes,
         List<Search> searches,
         Map<Engine, String> unsupported,
         List<String> problems,
@@ -57,24 +57,46 @@ public record Result(
         NOT_EXERCISED
     }
 
+    public List<Failure> failures() {
+        return causes.stream().flatMap(cause -> cause.failures().stream()).toList();
+    }
+
+    /** The group of one of this run's failures. */
+    public Cause causeOf(Failure failure) {
+        return causes.stream()
+                .filter(cause -> cause.failures().contains(failure))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    public boolean isSimplest(Failure failure) {
+        return failure.equals(causeOf(failure).simplest());
+    }
+
+    /** Whether the baseline lists the failure, or the simplest with its cause. */
     public boolean isKnown(Failure failure) {
-        return options.known().contains(failure.id());
+        return options.known().contains(causeOf(failure).simplest().id());
     }
 
     public Status status() {
-        if (!failures.stream().allMatch(this::isKnown)) {
+        if (!failures().stream().allMatch(this::isKnown)) {
             return Status.BROKEN;
         }
         return problems.isEmpty() ? Status.CONFORMS : Status.INCONCLUSIVE;
     }
 
     public List<Failure> failures(Rule rule) {
-        return failures.stream().filter(failure -> failure.rule() == rule).toList();
+        return failures().stream().filter(failure -> failure.rule() == rule).toList();
+    }
+
+    /** The rule's failures that are not known. */
+    public List<Failure> fresh(Rule rule) {
+        return failures(rule).stream().filter(failure -> !isKnown(failure)).toList();
     }
 
     public Standing standing(Rule rule) {
         if (!failures(rule).isEmpty()) {
-            return failures(rule).stream().allMatch(this::isKnown) ? Standing.KNOWN : Standing.FAILED;
+            return fresh(rule).isEmpty() ? Standing.KNOWN : Standing.FAILED;
         }
         return target.lacks(rule).isPresent()
                 ? Standing.UNSUPPORTED

@@ -5,9 +5,9 @@ import dev.arccheck.spec.trace.Trace;
 import java.util.List;
 
 /** A batch of given traces. */
-public record Replay(List<Trace> traces, Effort effort, boolean isExclusive) implements Batch {
+public record Replay(List<Trace> traces, Effort effort) implements Batch {
     public static Replay of(List<Trace> traces) {
-        return new Replay(List.copyOf(traces), Effort.QUICK, false);
+        return new Replay(List.copyOf(traces), Effort.QUICK);
     }
 
     @Override

@@ -23,6 +23,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -47,6 +48,11 @@ public final class Judge {
      * @throws InvalidTraceException if it is not valid
      */
     public Verdict judge(Trace trace, Effort effort) {
+        return judge(trace, effort, () -> true);
+    }
+
+    /** The same, but a race is left undecided if {@code mayGoOn} says no between two of its schedules. */
+    public Verdict judge(Trace trace, Effort effort, BooleanSupplier mayGoOn) {
         Optional<String> missing = Ownership.check(trace)
                 .unmetBy(descriptor.level(), descriptor.capabilities())
                 .or(() -> trace.scope().admits(descriptor.claim())
@@ -58,7 +64,8 @@ public final class Judge {
         }
         Program program = Program.of(trace, descriptor);
         Hearing hearing = new Hearing(program);
-        Exploration exploration = target.run(program, effort, hearing::accepts);
+        Exploration exploration =
+                target.run(program, effort, events -> hearing.accepts(events) && hearing.goesOn(mayGoOn));
         if (program.isConcurrent()) {
             coverage.add(Count.SCENARIOS, 1);
             coverage.add(Count.INTERLEAVINGS, exploration.histories());
@@ -134,6 +141,14 @@ public final class Judge {
                 undecided = "the run stopped early, for no reason that its history shows";
             }
             return violation == null;
+        }
+
+        boolean goesOn(BooleanSupplier mayGoOn) {
+            if (program.isConcurrent() && !mayGoOn.getAsBoolean()) {
+                undecided = "the time was up before every schedule had been tried";
+                return false;
+            }
+            return true;
         }
 
         private void hear(Supplier<Optional<Violation>> check) {

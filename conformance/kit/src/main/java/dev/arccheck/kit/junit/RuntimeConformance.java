@@ -95,10 +95,14 @@ public abstract class RuntimeConformance {
         }
     }
 
+    private static String replayCall(Failure failure) {
+        return "@Test void regression() { replay(\"" + FailureText.oneLine(failure) + "\"); }";
+    }
+
     private static void assertHolds(Result result, Rule rule) {
         switch (result.standing(rule)) {
             case PASSED -> Assumptions.assumeTrue(result.problems().isEmpty(), "the run did not finish");
-            case FAILED -> Assertions.fail(FailureText.of(result.failures(rule)));
+            case FAILED -> Assertions.fail(FailureText.of(result, result.fresh(rule), RuntimeConformance::replayCall));
             case KNOWN -> Assumptions.abort("fails only in known ways");
             case UNSUPPORTED ->
                 Assumptions.abort(

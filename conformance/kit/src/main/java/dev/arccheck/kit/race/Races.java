@@ -61,7 +61,7 @@ public final class Races implements Source {
                 .toList();
         Stream<Trace> deep = Stream.concat(
                 Stream.concat(crossings.stream(), rest.stream()), Scenarios.generated(target, assignment.seed()));
-        return Stream.concat(quickly(rest), deep.map(trace -> new Replay(List.of(trace), Effort.DEEP, false)));
+        return Stream.concat(quickly(rest), deep.map(trace -> new Replay(List.of(trace), Effort.DEEP)));
     }
 
     /** A third thread costs as much as ten scenarios. */

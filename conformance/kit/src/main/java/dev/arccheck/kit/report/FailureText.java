@@ -2,6 +2,8 @@ package dev.arccheck.kit.report;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.arccheck.kit.check.Cause;
+import dev.arccheck.kit.check.Result;
 import dev.arccheck.kit.judge.Failure;
 import dev.arccheck.kit.judge.Signature;
 import java.util.ArrayList;
@@ -35,13 +37,11 @@ public final class FailureText {
         return text(failure, Listing.of(failure, source));
     }
 
-    /** The failures of one rule. One that has all the operations of a smaller one may share its cause, and is shown briefly. */
-    public static String of(List<Failure> failures) {
-        return of(failures, failure -> "");
-    }
-
-    /** The same, with the command that replays each that is shown in full, unless that is empty. */
-    public static String of(List<Failure> failures, Function<Failure, String> replay) {
+    /**
+     * Some of a run's failures of one rule, each with the command that replays it and the others of its cause. One that
+     * has all the operations of a smaller one is shown briefly.
+     */
+    public static String of(Result result, List<Failure> failures, Function<Failure, String> replay) {
         List<Signature> shown = new ArrayList<>();
         List<Failure> others = new ArrayList<>();
         StringJoiner text = new StringJoiner("\n");
@@ -50,24 +50,33 @@ public final class FailureText {
                 others.add(failure);
             } else {
                 shown.add(Signature.of(failure));
-                String command = replay.apply(failure);
-                text.add(of(failure) + (command.isEmpty() ? "" : "  replay    " + command + "\n"));
+                text.add(of(failure) + "  replay    " + replay.apply(failure) + "\n"
+                        + kin(failure, result.causeOf(failure)));
             }
         }
-        if (!others.isEmpty()) {
-            text.add("  Also broken by " + Text.count(others.size(), "other trace")
-                    + (others.size() > MOST_OTHERS ? ", among them:\n" : ":\n")
-                    + others.stream()
-                            .limit(MOST_OTHERS)
-                            .map(other -> "    " + other.id() + "  " + brief(other) + "\n")
-                            .collect(joining()));
-        }
-        return text.toString();
+        return text + list("Also broken by " + Text.count(others.size(), "other trace"), others);
     }
 
-    /** The trace on one line. */
-    public static String brief(Failure failure) {
-        String line = failure.trace()
+    private static String kin(Failure failure, Cause cause) {
+        return failure.equals(cause.simplest())
+                ? list("The same cause shows in " + Text.count(cause.others().size(), "other trace"), cause.others())
+                : list("Mend this simpler failure first", List.of(cause.simplest()));
+    }
+
+    private static String list(String heading, List<Failure> failures) {
+        return failures.isEmpty()
+                ? ""
+                : "\n  " + heading + (failures.size() > MOST_OTHERS ? ", among them:\n" : ":\n")
+                        + failures.stream()
+                                .limit(MOST_OTHERS)
+                                .map(other ->
+                                        "    " + other.id() + "  " + Text.shortened(oneLine(other), BRIEF_TRACE) + "\n")
+                                .collect(joining());
+    }
+
+    /** The trace on one line, without its schedule. */
+    public static String oneLine(Failure failure) {
+        return failure.trace()
                 .toString()
                 .lines()
                 .map(String::strip)
@@ -75,7 +84,6 @@ public final class FailureText {
                 .collect(joining("; "))
                 .replace("{;", "{")
                 .replace("; }", " }");
-        return Text.shortened(line, BRIEF_TRACE);
     }
 
     private static String text(Failure failure, List<Listing.Line> listing) {

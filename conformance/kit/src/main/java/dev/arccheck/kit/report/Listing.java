@@ -45,7 +45,11 @@ public final class Listing {
 
     private static List<Line> of(Failure failure, String source, int marked) {
         List<String> lines =
-                source.replace("\uFEFF", "").stripTrailing().lines().toList();
+                new ArrayList<>(source.replace("\uFEFF", "").lines().toList());
+        // Comments after the last step, as a saved trace has, would stand between it and the clean-up.
+        while (!lines.isEmpty() && lines.get(lines.size() - 1).split("#", 2)[0].isBlank()) {
+            lines.remove(lines.size() - 1);
+        }
         int last = Math.min(lines.size(), marked > 0 ? Math.max(MOST_LINES, marked + LINES_AFTER_MARK) : lines.size());
         int first = Math.max(1, last - MOST_LINES + 1);
         List<Line> listing = new ArrayList<>();

@@ -8,7 +8,6 @@ import dev.arccheck.kit.check.Shard;
 import dev.arccheck.kit.engine.Search;
 import dev.arccheck.kit.judge.Coverage;
 import dev.arccheck.kit.judge.Coverage.Count;
-import dev.arccheck.kit.judge.Failure;
 import dev.arccheck.model.exact.Boundary;
 import dev.arccheck.spec.Level;
 import dev.arccheck.spec.Rule;
@@ -72,9 +71,10 @@ public final class Summary {
 
     /** One sentence that starts with PASSED, FAILED or INCONCLUSIVE. */
     public static String verdict(Result result) {
-        List<Failure> fresh =
-                result.failures().stream().filter(one -> !result.isKnown(one)).toList();
-        int known = result.failures().size() - fresh.size();
+        long known = result.causes().stream()
+                .filter(cause -> result.isKnown(cause.simplest()))
+                .count();
+        long fresh = result.causes().size() - known;
         String target = Text.line(result.label());
         String level = " at " + result.target().level() + " level";
         String said = switch (result.status()) {
@@ -83,8 +83,8 @@ public final class Summary {
                         + (known == 0 ? "" : ", but for " + Text.count(known, "known failure"));
             case BROKEN ->
                 "FAILED: " + target + " breaks "
-                        + Text.count(rules(result, Standing.FAILED).size(), "rule") + level + ", in "
-                        + Text.count(fresh.size(), known == 0 ? "distinct trace" : "new trace");
+                        + Text.count(rules(result, Standing.FAILED).size(), "rule") + level + ", from "
+                        + Text.count(fresh, known == 0 ? "cause" : "new cause");
             case INCONCLUSIVE -> "INCONCLUSIVE: the check of " + target + level + " did not finish";
         };
         Shard shard = result.options().shard();

@@ -62,11 +62,11 @@ final class Canon {
         return trace.allSteps().stream().mapToLong(Canon::weight).toArray();
     }
 
-    /** Names everything by its kind and first appearance, and drops blocks that are empty or pointless. */
+    /** Tidies a trace, and names everything by its kind and first appearance. */
     static Trace of(Trace trace) {
         Map<String, String> names = new HashMap<>();
         Map<String, Integer> used = new HashMap<>();
-        Trace tidy = Edit.each(trace, (i, step) -> tidy(step));
+        Trace tidy = tidy(trace);
         Edit.forEachName(
                 tidy,
                 (name, kind) -> names.computeIfAbsent(Edit.stem(name), unused -> {
@@ -77,6 +77,11 @@ final class Canon {
                             : letters.substring(0, 1) + (number + 1);
                 }));
         return Edit.rename(tidy, name -> names.getOrDefault(name, name));
+    }
+
+    /** Drops the blocks that are empty. */
+    static Trace tidy(Trace trace) {
+        return Edit.each(trace, (i, step) -> tidy(step));
     }
 
     private static List<Step> tidy(Step step) {

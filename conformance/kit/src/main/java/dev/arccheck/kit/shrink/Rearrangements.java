@@ -1,6 +1,8 @@
 package dev.arccheck.kit.shrink;
 
 import dev.arccheck.model.validity.Draft;
+import dev.arccheck.model.validity.Ownership;
+import dev.arccheck.spec.trace.InvalidTraceException;
 import dev.arccheck.spec.trace.Op;
 import dev.arccheck.spec.trace.Operand;
 import dev.arccheck.spec.trace.Step;
@@ -22,6 +24,15 @@ import java.util.stream.Stream;
 /** Candidates that change several steps at once, for failures that no single change preserves. */
 final class Rearrangements {
     private Rearrangements() {}
+
+    static boolean isValid(Trace trace) {
+        try {
+            Ownership.check(trace);
+            return true;
+        } catch (InvalidTraceException invalid) {
+            return false;
+        }
+    }
 
     /** Drops what has become invalid at top level, and cuts a release down to what is owned. */
     static Trace repair(Trace trace) {

@@ -90,7 +90,7 @@ public final class Session implements Bench {
     @Override
     public Verdict judge(Trace trace, Effort effort) {
         boolean enough = order.failFast() && coverage.of(Count.FAILED) >= (trace.isConcurrent() ? 1 : ENOUGH_FAILURES);
-        if (enough || (last != null && order.deadline() != null && Instant.now().isAfter(order.deadline()))) {
+        if (enough || (last != null && isLate())) {
             throw new Enough();
         }
         if (order.avoid().stream().anyMatch(kinds -> Failure.kinds(trace).containsAll(kinds))) {
@@ -98,7 +98,8 @@ public final class Session implements Bench {
             return new Verdict.Inconclusive("it may hang as an earlier trace did");
         }
         current = trace;
-        Verdict verdict = judge.judge(trace, effort);
+        // Every schedule with two switches can take many minutes.
+        Verdict verdict = judge.judge(trace, effort, () -> effort == Effort.QUICK || !isLate());
         last = verdict;
         if (verdict instanceof Failure failure) {
             frequency.merge(failure.symptom(), 1, Integer::sum);
@@ -112,6 +113,10 @@ public final class Session implements Bench {
                     (old, fresh) -> fresh.trace().size() < old.trace().size() ? fresh : old);
         }
         return verdict;
+    }
+
+    private boolean isLate() {
+        return order.deadline() != null && Instant.now().isAfter(order.deadline());
     }
 
     @Override

@@ -48,6 +48,7 @@ public final class Worker implements AutoCloseable {
     private final TargetSpec spec;
     private final boolean brief;
     private volatile @Nullable Process process;
+    private @Nullable Scratch scratch;
     private volatile boolean closed;
     private @Nullable Link link;
 
@@ -104,6 +105,9 @@ public final class Worker implements AutoCloseable {
         List<String> command = new ArrayList<>(
                 List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
         command.addAll(FLAGS);
+        // A worker that is ended cannot remove its own temporary files.
+        scratch = scratch == null ? Scratch.create() : scratch;
+        command.add("-Djava.io.tmpdir=" + scratch.folder());
         if (brief) {
             command.add("-XX:TieredStopAtLevel=1");
         }
@@ -171,7 +175,15 @@ public final class Worker implements AutoCloseable {
     /** It may be called from any thread, and ends an exchange in progress. */
     @Override
     public synchronized void close() {
+        boolean first = !closed;
         closed = true;
         stop();
+        try {
+            if (first && scratch != null) {
+                scratch.close();
+            }
+        } catch (IOException e) {
+            // A file left behind is no reason to lose the verdict.
+        }
     }
 }

@@ -19,12 +19,16 @@ import dev.arccheck.kit.target.SetupException;
 import dev.arccheck.spec.Level;
 import dev.arccheck.spec.Rule;
 import dev.arccheck.spec.trace.TraceParser;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -119,6 +123,13 @@ class CheckTest {
         assertThat(result.status()).isEqualTo(Status.INCONCLUSIVE);
         assertThat(result.failures()).isEmpty();
         assertThat(ProcessHandle.current().children()).isEmpty();
+    }
+
+    @Test
+    void aWorkerThatVanishesLeavesNoTemporaryFile(@TempDir Path folder) throws IOException {
+        Path note = folder.resolve("note");
+        Check.run(CounterTargets.littering(note), SEQUENTIAL, List.of(new Given(List.of("alloc a; retain a x2"))));
+        assertThat(Path.of(Files.readString(note))).isAbsolute().doesNotExist();
     }
 
     @Test

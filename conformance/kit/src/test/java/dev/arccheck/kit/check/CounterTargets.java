@@ -6,6 +6,10 @@ import dev.arccheck.kit.target.TargetFactory;
 import dev.arccheck.kit.target.TargetSpec;
 import dev.arccheck.spec.runtime.ArcRuntime;
 import dev.arccheck.spec.runtime.Host;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -27,8 +31,22 @@ public final class CounterTargets implements TargetFactory {
         return new TargetSpec(flaw.name(), List.of(), CounterTargets.class, List.of(flaw.name()));
     }
 
+    /** One that makes a temporary file, writes its path in {@code note}, and later halts. */
+    static TargetSpec littering(Path note) {
+        return new TargetSpec("litter", List.of(), CounterTargets.class, List.of(Flaw.HALTS.name(), note.toString()));
+    }
+
     @Override
     public Target open(List<String> arguments) {
+        if (arguments.size() > 1) {
+            try {
+                Files.writeString(
+                        Path.of(arguments.get(1)),
+                        Files.createTempFile("litter", "").toString());
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
         return new JvmTarget(host -> new Counter(host, Flaw.valueOf(arguments.get(0))));
     }
 

@@ -2,9 +2,15 @@ package dev.arccheck.kit.report;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.arccheck.kit.check.Cause;
+import dev.arccheck.kit.check.Options;
+import dev.arccheck.kit.check.Result;
+import dev.arccheck.kit.judge.Coverage;
 import dev.arccheck.kit.judge.Failure;
+import dev.arccheck.kit.target.Descriptor;
 import dev.arccheck.kit.target.Exploration;
 import dev.arccheck.model.Violation;
+import dev.arccheck.spec.Claim;
 import dev.arccheck.spec.Rule;
 import dev.arccheck.spec.history.Event;
 import dev.arccheck.spec.trace.Callback;
@@ -12,7 +18,10 @@ import dev.arccheck.spec.trace.Op;
 import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.Trace;
 import dev.arccheck.spec.trace.TraceParser;
+import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class FailureTextTest {
@@ -96,14 +105,47 @@ class FailureTextTest {
                 """);
     }
 
+    private static Result result(Cause... causes) {
+        return new Result(
+                "target",
+                new Descriptor("target", Claim.arc(), Set.of()),
+                Options.defaults(),
+                new Coverage(),
+                List.of(causes),
+                List.of(),
+                Map.of(),
+                List.of(),
+                Duration.ZERO);
+    }
+
     @Test
     void oneRuleShowsItsSmallestFailureInFull() {
         Failure small = failingAt("alloc a\nrelease a", 1);
         Failure large = failingAt("alloc a\nonDealloc a {\nretain a\n}\nrelease a", 3);
-        assertThat(FailureText.of(List.of(large, small), failure -> "run " + failure.id()))
+        Result result = result(new Cause(large, List.of()), new Cause(small, List.of()));
+        assertThat(FailureText.of(result, result.failures(), failure -> "run " + failure.id()))
                 .isEqualTo(FailureText.of(small) + "  replay    run " + small.id() + "\n\n"
                         + "  Also broken by 1 other trace:\n"
                         + "    " + large.id() + "  alloc a; onDealloc a { retain a }; release a\n");
+    }
+
+    @Test
+    void failuresOfOneCauseNameEachOther() {
+        Failure simplest = failingAt("alloc a\nrelease a", 1);
+        Failure other = failingAt("alloc a\nretain a", 1);
+        Result result = result(new Cause(simplest, List.of(other)));
+        assertThat(FailureText.of(result, List.of(simplest), Failure::id))
+                .endsWith("The same cause shows in 1 other trace:\n    " + other.id() + "  alloc a; retain a\n");
+        assertThat(FailureText.of(result, List.of(other), Failure::id))
+                .endsWith("Mend this simpler failure first:\n    " + simplest.id() + "  alloc a; release a\n");
+    }
+
+    @Test
+    void commentsAfterTheLastStepAreNotListed() {
+        String source = "# why\nalloc a\nrelease a # here\n\n# footer\n";
+        assertThat(FailureText.of(failingAt(source, 1), source))
+                .contains("# why", "# here")
+                .doesNotContain("footer");
     }
 
     @Test

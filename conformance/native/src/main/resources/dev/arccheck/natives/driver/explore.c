@@ -12,9 +12,10 @@ static const struct program *program;
 static history_sink *sink;
 static struct schedule schedule;
 
+static const char *const places[] = {"fork", "end", "wait", "call", "dealloc"};
+
 // THREAD/CALL/PLACE/OCCURRENCE/NEXT. The next call reuses the buffer.
 static const char *spell(const struct departure *departure) {
-    static const char *const places[] = {"fork", "end", "wait", "call", "dealloc"};
     static char word[MAX_WORD];
     const struct point *at = &departure->at;
     snprintf(word, sizeof word, "%d/%u/%s/%u/%d", at->thread, at->call,
@@ -88,6 +89,20 @@ static bool restore_schedule(void) {
     return true;
 }
 
+// Two preemptions cost the square of one, so a race that was found with one is searched for again with one.
+static int most_preemptions(void) {
+    if (!program->schedule[0])
+        return program->preemptions;
+    int saved = 0;
+    char words[sizeof program->schedule], place[MAX_WORD];
+    for (char *rest = strcpy(words, program->schedule); rest;) {
+        if (sscanf(strsep(&rest, " "), "%*d/%*u/%199[^/]", place) != 1)
+            return program->preemptions;
+        saved += strcmp(place, places[AT_FORK]) && strcmp(place, places[AT_END]) && strcmp(place, places[AT_WAIT]);
+    }
+    return saved > 1 || program->preemptions < 1 ? program->preemptions : 1;
+}
+
 static void explore_schedules(void) {
     static struct point *points;
     if (!points)
@@ -101,7 +116,7 @@ static void explore_schedules(void) {
     }
     // The fewest preemptions come first, so the first failure is among the simplest.
     schedule.length = 0;
-    for (int preemptions = 0; preemptions <= program->preemptions; preemptions++)
+    for (int preemptions = 0; preemptions <= most_preemptions(); preemptions++)
         if (!search(preemptions, false, points))
             return;
 }

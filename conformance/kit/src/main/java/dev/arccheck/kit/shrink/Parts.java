@@ -1,0 +1,68 @@
+package dev.arccheck.kit.shrink;
+
+import dev.arccheck.spec.trace.Op;
+import dev.arccheck.spec.trace.Step;
+import dev.arccheck.spec.trace.Trace;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * The traces that do part of what a trace does. Unlike the shrinker's candidates they bring in nothing new, and each
+ * step keeps its line.
+ */
+public final class Parts {
+    /** Only a shrink that was cut short leaves a longer trace, and that has too many parts to try. */
+    private static final int MOST_STEPS = 40;
+
+    private Parts() {}
+
+    /** The valid ones: without a step or a name, with a call in place of one that is defined by it, or with no schedule. */
+    public static List<Trace> of(Trace whole) {
+        if (whole.size() > MOST_STEPS) {
+            return List.of();
+        }
+        Trace trace = Edit.each(
+                whole,
+                (i, step) -> List.of(
+                        step instanceof Step.Parallel block
+                                ? new Step.Parallel(block.threads(), null, block.line())
+                                : step));
+        return Stream.of(plainerCalls(trace), withoutNames(trace), Rearrangements.droppedSteps(trace), Stream.of(trace))
+                .flatMap(Function.identity())
+                .map(Rearrangements::repair)
+                .map(Canon::tidy)
+                .filter(part -> !part.steps().isEmpty() && !part.equals(whole) && Rearrangements.isValid(part))
+                .distinct()
+                .toList();
+    }
+
+    private static Stream<Trace> withoutNames(Trace trace) {
+        return trace.allSteps().stream()
+                .flatMap(step -> Edit.names(step).stream())
+                .distinct()
+                .map(name -> Edit.drop(trace, (i, step) -> Edit.names(step).contains(name)));
+    }
+
+    private static Stream<Trace> plainerCalls(Trace trace) {
+        List<Step> steps = trace.allSteps();
+        return IntStream.range(0, steps.size())
+                .boxed()
+                .flatMap(i -> steps.get(i) instanceof Step.Call call
+                        ? definition(call).map(inner -> Edit.replace(trace, i, List.of(inner)))
+                        : Stream.of());
+    }
+
+    /** The calls that clang's ARC contract defines this one by. */
+    private static Stream<Step.Call> definition(Step.Call call) {
+        return switch (call.op()) {
+            case COPY_WEAK -> Stream.of(call.withOp(Op.LOAD_WEAK_RETAINED).withOperands(List.of(call.operand(1))));
+            case LOAD_WEAK -> Stream.of(call.withOp(Op.LOAD_WEAK_RETAINED));
+            case RETAIN_AUTORELEASE -> Stream.of(call.withOp(Op.RETAIN), call.withOp(Op.AUTORELEASE));
+            case RETAIN_AUTORELEASE_RETURN_VALUE ->
+                Stream.of(call.withOp(Op.RETAIN), call.withOp(Op.AUTORELEASE_RETURN_VALUE));
+            default -> Stream.of();
+        };
+    }
+}
