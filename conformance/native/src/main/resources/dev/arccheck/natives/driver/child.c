@@ -139,11 +139,20 @@ static const char *take_output(void) {
     return text;
 }
 
+// fork also takes and resets libc's locks, which touches a dozen pages. With one thread, none of them is held.
+static pid_t fork_bare(void) {
+#if __GLIBC_PREREQ(2, 34)
+    return _Fork();
+#else
+    return fork();
+#endif
+}
+
 void child_run(void (*body)(void)) {
     history_reset();
     *vitals = (struct vitals){.thread = {-1}};
 
-    pid_t child = fork();
+    pid_t child = fork_bare();
     if (child < 0)
         fail("fork: %s", strerror(errno));
     if (child == 0) {

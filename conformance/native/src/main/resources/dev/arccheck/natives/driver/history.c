@@ -35,18 +35,26 @@ void history_add(const char *format, ...) {
         return;
     if (history->length + MAX_LINE > TEXT_SIZE)
         fail("the history is too long");
-    char *line = history->text + history->length;
+    // vsnprintf would cost each child several page faults, and more time than most calls of the runtime.
+    char *end = history->text + history->length;
     va_list arguments;
     va_start(arguments, format);
-    size_t length = (size_t)vsnprintf(line, MAX_LINE, format, arguments);
+    for (const char *c = format; *c; c++) {
+        if (*c != '%')
+            *end++ = *c;
+        else if (*++c == 's')
+            end = stpcpy(end, va_arg(arguments, const char *));
+        else
+            end = append_number(end, va_arg(arguments, unsigned));
+    }
     va_end(arguments);
-    line[length] = '\n';
-    history->length += length + 1;
+    *end++ = '\n';
+    history->length = (size_t)(end - history->text);
 }
 
 void history_thread(int thread) {
     if (thread != history->thread)
-        history_add("thread %d", history->thread = thread);
+        history_add("thread %u", (unsigned)(history->thread = thread));
 }
 
 void history_switch(uintptr_t code) {
@@ -62,7 +70,8 @@ void history_census(long live_objects, long stale_entries) {
 void history_end(enum outcome outcome, uintptr_t code, const char *detail) {
     if (history->outcome != UNFINISHED)
         return;
-    snprintf(history->detail, sizeof history->detail, "%s", detail);
+    if (detail[0])
+        snprintf(history->detail, sizeof history->detail, "%s", detail);
     history->end_code = code;
     history->outcome = outcome;
 }

@@ -10,7 +10,7 @@ enum outcome { UNFINISHED, COMPLETED, ABORTED, CRASHED, HUNG, USED_AFTER_FREE };
 // Starts an empty history.
 void history_reset(void);
 
-// Adds one line of the protocol.
+// Adds one line of the protocol. The format may hold only %s and %u.
 void history_add(const char *format, ...) PRINTF_LIKE(1);
 
 // Says whose events follow.

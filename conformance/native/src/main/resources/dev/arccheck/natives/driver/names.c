@@ -63,7 +63,7 @@ const char *names_spell(id object) {
         return "nil";
     ptrdiff_t name = names_find(object) - objects;
     if (name != 0)
-        snprintf(word, sizeof word, "o%td", name);
+        *append_number(stpcpy(word, "o"), (unsigned)name) = '\0';
     else
         snprintf(word, sizeof word, "0x%" PRIxPTR, (uintptr_t)object);
     return word;

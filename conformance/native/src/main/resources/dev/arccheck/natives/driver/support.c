@@ -16,6 +16,13 @@ void fail(const char *format, ...) {
     _exit(FAILED);
 }
 
+char *append_number(char *end, unsigned number) {
+    if (number >= 10)
+        end = append_number(end, number / 10);
+    *end = (char)('0' + number % 10);
+    return end + 1;
+}
+
 static void *map(uintptr_t address, size_t size, int sharing) {
     void *memory = mmap((void *)address, size, PROT_READ | PROT_WRITE, sharing | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (memory == MAP_FAILED)

@@ -11,6 +11,9 @@
 // The driver cannot go on, through no fault of the runtime. Says why on standard error, and exits.
 _Noreturn void fail(const char *format, ...) PRINTF_LIKE(1);
 
+// Writes the number in decimal, with no terminator, and returns the end of it.
+char *append_number(char *end, unsigned number);
+
 // Zeroed memory that costs nothing until it is touched. The driver's own data lives here, never on the heap, so that
 // every child starts from the same heap.
 void *reserve(size_t size);
