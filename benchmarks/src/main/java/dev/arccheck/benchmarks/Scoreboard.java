@@ -2,9 +2,6 @@ package dev.arccheck.benchmarks;
 
 import dev.arccheck.defects.Defect;
 import dev.arccheck.defects.DefectLoader;
-import dev.arccheck.kit.check.Check;
-import dev.arccheck.kit.check.Options;
-import dev.arccheck.kit.check.Result;
 import dev.arccheck.kit.engine.Assignment;
 import dev.arccheck.kit.engine.Batch;
 import dev.arccheck.kit.engine.Source;
@@ -16,106 +13,120 @@ import dev.arccheck.kit.judge.Verdict;
 import dev.arccheck.kit.jvm.JvmTarget;
 import dev.arccheck.kit.jvm.ServiceTargets;
 import dev.arccheck.kit.race.Races;
+import dev.arccheck.kit.report.FailureText;
 import dev.arccheck.kit.shrink.Shrinker;
+import dev.arccheck.kit.target.Descriptor;
 import dev.arccheck.kit.target.Effort;
 import dev.arccheck.kit.target.Target;
 import dev.arccheck.kit.target.TargetSpec;
+import dev.arccheck.kit.worker.Harvest;
 import dev.arccheck.kit.worker.Order;
 import dev.arccheck.kit.worker.Session;
+import dev.arccheck.kit.worker.Worker;
 import dev.arccheck.spec.Level;
 import dev.arccheck.spec.trace.Trace;
+import dev.arccheck.spec.trace.Words;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Function;
-import java.util.function.LongFunction;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.LongStream;
 
 /** How often, how soon and how consistently each planted defect is found, by generation alone, as {@code --fail-fast} does it. */
 public final class Scoreboard {
     private static final int SEEDS = 30;
+    private static final int ENOUGH_ALIKE = 27;
 
-    /** For races, and for a defect that loops for ever: each of those needs worker JVMs of its own. */
+    /** For races, and for a defect that loops for ever: each of those needs a worker JVM of its own. */
     private static final int COSTLY_SEEDS = 3;
 
-    /** A shrunk failure, and the time until it was first seen. */
+    /** A failure, and the time until it was first seen. */
     private record Hit(Failure failure, double seconds) {}
 
     private Scoreboard() {}
 
     /** Takes the folder of the defects' jars, and optionally a pattern over {@code KIND:NAME}. */
     public static void main(String[] arguments) throws Exception {
-        System.out.printf("%-38s %7s %7s %6s %9s%n", "defect", "found", "same", "steps", "median s");
+        Pattern wanted = Pattern.compile(arguments.length > 1 ? arguments[1] : "");
+        System.out.printf("%-38s %7s %9s %7s %6s%n", "defect", "found", "median s", "same", "steps");
         for (Defect defect : Defect.in(Path.of(arguments[0]))) {
-            String label = (defect.concurrent() ? "concurrent:" : "sequential:") + defect.name();
-            if (arguments.length > 1
-                    && !Pattern.compile(arguments[1]).matcher(label).find()) {
+            if (!wanted.matcher(Words.of(defect.kind()) + ":" + defect.name()).find()) {
                 continue;
             }
             TargetSpec spec = ServiceTargets.spec(defect.name(), List.of(defect.jar()), defect.profile());
-            if (defect.kind() != Defect.Kind.SEQUENTIAL) {
-                print(
-                        defect,
-                        COSTLY_SEEDS,
-                        seed -> inWorkers(spec, defect.concurrent() ? new Races() : new Generated(), seed));
+            if (defect.kind() == Defect.Kind.SEQUENTIAL) {
+                inProcess(defect, spec);
             } else {
-                try (DefectLoader loader = new DefectLoader(defect)) {
-                    Target target = new JvmTarget(loader.provider());
-                    print(defect, SEEDS, seed -> inProcess(spec, target, seed));
+                inWorker(defect, spec);
+            }
+        }
+    }
+
+    private static void inProcess(Defect defect, TargetSpec spec) throws Exception {
+        try (DefectLoader loader = new DefectLoader(defect)) {
+            Target target = new JvmTarget(loader.provider());
+            Judge judge = new Judge(target, Level.LAYOUT, new Coverage());
+            Function<Trace, Verdict> oracle = trace -> judge.judge(trace, Effort.QUICK);
+            List<Hit> hits = search(
+                    new Generated(), spec, target.descriptor(), SEEDS, order -> new Session(target, order).run());
+            printFound(defect, hits, SEEDS);
+            printShrunk(hits.stream()
+                    .map(hit -> Shrinker.shrink(Shrinker.withoutIdleMisuse(hit.failure(), oracle), oracle, () -> true))
+                    .toList());
+        }
+    }
+
+    private static void inWorker(Defect defect, TargetSpec spec) {
+        try (Worker worker = new Worker(spec, true)) {
+            Source source = defect.concurrent() ? new Races() : new Generated();
+            printFound(
+                    defect, search(source, spec, worker.greeting().target(), COSTLY_SEEDS, worker::run), COSTLY_SEEDS);
+            System.out.println();
+        }
+    }
+
+    /** The first failure under each seed that has one. */
+    private static List<Hit> search(
+            Source source, TargetSpec spec, Descriptor target, int seeds, Function<Order, Harvest> bench) {
+        List<Hit> hits = new ArrayList<>();
+        for (long seed = 1; seed <= seeds; seed++) {
+            long start = System.nanoTime();
+            for (Batch batch : source.standard(new Assignment(spec, target, seed, true))) {
+                Harvest harvest = bench.apply(Order.alone(batch, target.level(), Order.PATIENCE));
+                Verdict first = harvest.failures().isEmpty()
+                        ? harvest.last()
+                        : harvest.failures().get(0);
+                if (first instanceof Failure failure) {
+                    hits.add(new Hit(failure, (System.nanoTime() - start) / 1e9));
+                    break;
                 }
             }
         }
+        return hits;
     }
 
-    private static void print(Defect defect, int seeds, LongFunction<Optional<Hit>> search) {
-        List<Hit> hits = LongStream.rangeClosed(1, seeds)
-                .mapToObj(search)
-                .flatMap(Optional::stream)
-                .toList();
-        Map<String, Long> byTrace = hits.stream()
-                .collect(Collectors.groupingBy(hit -> hit.failure().trace().toString(), Collectors.counting()));
-        System.out.printf(
-                Locale.ROOT,
-                "%-38s %4d/%-2d %4d/%-2d %6d %9.2f%n",
-                defect.name(),
-                hits.size(),
-                seeds,
-                byTrace.values().stream().mapToLong(count -> count).max().orElse(0),
-                seeds,
-                hits.stream()
-                        .mapToInt(hit -> hit.failure().trace().size())
-                        .max()
-                        .orElse(0),
-                hits.isEmpty() ? Double.NaN : Timing.median(hits.stream().mapToDouble(Hit::seconds)));
+    private static void printFound(Defect defect, List<Hit> hits, int seeds) {
+        double median =
+                hits.isEmpty() ? Double.NaN : Timing.median(hits.stream().mapToDouble(Hit::seconds));
+        System.out.printf(Locale.ROOT, "%-38s %4d/%-2d %9.2f", defect.name(), hits.size(), seeds, median);
     }
 
-    private static Optional<Hit> inProcess(TargetSpec spec, Target target, long seed) {
-        long start = System.nanoTime();
-        Level level = target.descriptor().level();
-        for (Batch batch : new Generated().standard(new Assignment(spec, target.descriptor(), seed, true))) {
-            List<Failure> failures = new Session(target, Order.alone(batch, level, Order.PATIENCE))
-                    .run()
-                    .failures();
-            if (!failures.isEmpty()) {
-                double seconds = (System.nanoTime() - start) / 1e9;
-                Judge judge = new Judge(target, level, new Coverage());
-                Function<Trace, Verdict> oracle = trace -> judge.judge(trace, Effort.QUICK);
-                return Optional.of(new Hit(
-                        Shrinker.shrink(Shrinker.withoutIdleMisuse(failures.get(0), oracle), oracle, () -> true),
-                        seconds));
-            }
+    /** Where too few seeds agree, it lists what they came to. */
+    private static void printShrunk(List<Failure> shrunk) {
+        Map<String, Long> byTrace = shrunk.stream()
+                .collect(Collectors.groupingBy(
+                        failure -> failure.rule() + "  " + FailureText.oneLine(failure),
+                        TreeMap::new,
+                        Collectors.counting()));
+        long same = byTrace.values().stream().reduce(0L, Math::max);
+        int steps = shrunk.stream().mapToInt(failure -> failure.trace().size()).reduce(0, Math::max);
+        System.out.printf(Locale.ROOT, " %4d/%-2d %6d%n", same, SEEDS, steps);
+        if (same < ENOUGH_ALIKE) {
+            byTrace.forEach((trace, count) -> System.out.printf(Locale.ROOT, "  %4d  %s%n", count, trace));
         }
-        return Optional.empty();
-    }
-
-    private static Optional<Hit> inWorkers(TargetSpec spec, Source source, long seed) {
-        Result result = Check.run(spec, Options.defaults().seeded(seed).failingFast(), List.of(source));
-        return result.failures().stream()
-                .findFirst()
-                .map(failure -> new Hit(failure, result.elapsed().toMillis() / 1e3));
     }
 }

@@ -66,7 +66,7 @@ class ObjFwTest {
 
         assertThat(result.failures()).hasSize(5);
         assertThat(result.causes())
-                .extracting(cause -> cause.simplest().rule())
+                .extracting(cause -> cause.lead().rule())
                 .containsExactly(Rule.WEAK_NIL_AFTER_DEALLOC, Rule.RACE_LINEARIZABLE, Rule.LIFE_ONCE);
     }
 

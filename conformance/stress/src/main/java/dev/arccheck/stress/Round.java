@@ -24,11 +24,6 @@ record Round(TargetSpec spec, List<Class<?>> tests, List<String> options) implem
     private static final int MOST_OUTCOMES_SHOWN = 3;
 
     @Override
-    public boolean isExclusive() {
-        return true;
-    }
-
-    @Override
     public void run(Bench bench) {
         List<TestResult> results = Forks.run(spec, tests, options);
         for (Class<?> test : tests) {

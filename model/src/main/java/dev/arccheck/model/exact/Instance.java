@@ -1,7 +1,12 @@
 package dev.arccheck.model.exact;
 
+import dev.arccheck.spec.Architecture;
+import dev.arccheck.spec.IsaField;
+import dev.arccheck.spec.runtime.ClassFlag;
 import dev.arccheck.spec.runtime.Ivars;
 import dev.arccheck.spec.runtime.ObjectState.Form;
+import dev.arccheck.spec.runtime.ObjectState.Isa;
+import dev.arccheck.spec.runtime.ObjectState.SideRecord;
 import java.util.Map;
 
 /** An object, with its isa and its side-table record as plain fields. */
@@ -33,5 +38,28 @@ final class Instance {
         this.address = address;
         this.cls = cls;
         this.form = form;
+    }
+
+    /** A raw isa has no bit to say that it has none. */
+    boolean mayHaveAssociations() {
+        return form != Form.PACKED || hasAssoc;
+    }
+
+    Isa isa(Dialect dialect, Architecture architecture) {
+        return form != Form.PACKED
+                ? Isa.NONE
+                : new Isa(
+                        extraRc,
+                        hasSidetableRc,
+                        deallocating && dialect.hasDeallocatingBit(),
+                        weaklyReferenced,
+                        hasAssoc,
+                        cls.has(ClassFlag.DESTRUCTOR) && architecture.width(IsaField.HAS_CXX_DTOR) > 0);
+    }
+
+    SideRecord record() {
+        return form == Form.PACKED
+                ? new SideRecord(side, false, false)
+                : new SideRecord(side, weaklyReferenced, deallocating);
     }
 }

@@ -2,9 +2,8 @@ package dev.arccheck.model.exact;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.arccheck.model.Undecided;
+import dev.arccheck.model.exact.AssociationMaps.Association;
 import dev.arccheck.spec.Architecture;
-import dev.arccheck.spec.IsaField;
 import dev.arccheck.spec.Profile;
 import dev.arccheck.spec.runtime.ArcRuntime;
 import dev.arccheck.spec.runtime.Associations;
@@ -38,11 +37,8 @@ import dev.arccheck.spec.runtime.WeakOrNil;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -68,13 +64,7 @@ public final class ModelRuntime
                 HeapAccounting,
                 Inspection {
 
-    private record Association(long value, Policy policy) {}
-
     private final List<ModelClass> classes = new ArrayList<>(List.of(new ModelClass(0, null, Set.of(), null)));
-    private final Map<Long, Instance> objects = new HashMap<>();
-    private final Set<Long> tagged = new HashSet<>();
-    private final Set<Long> freed = new HashSet<>();
-    private final Map<Long, Map<Long, Association>> associations = new HashMap<>();
 
     /** Weak slots, strong variables and ivars. */
     private final Map<Long, Long> memory = new HashMap<>();
@@ -85,6 +75,8 @@ public final class ModelRuntime
     private final Dialect dialect;
     private final Environment environment;
     private final Host host;
+    private final Heap heap;
+    private final AssociationMaps associations;
     private final Counts counts;
     private final WeakTables weak;
 
@@ -93,6 +85,8 @@ public final class ModelRuntime
         this.dialect = Dialect.of(profile.release());
         this.environment = environment;
         this.host = host;
+        heap = new Heap(environment);
+        associations = new AssociationMaps(heap, environment, this::release);
         counts = new Counts(dialect, architecture.rcHalf(), environment, host);
         weak = new WeakTables(architecture, environment, host);
     }
@@ -112,7 +106,7 @@ public final class ModelRuntime
     @Override
     public long createInstance(long cls) {
         ModelClass type = classes.get((int) cls);
-        Instance object = place(type, type.has(ClassFlag.RAW_ISA) ? Form.RAW : Form.PACKED);
+        Instance object = heap.place(type, type.has(ClassFlag.RAW_ISA) ? Form.RAW : Form.PACKED);
         counts.preset(object, 1, false);
         if (type.has(ClassFlag.IVARS)) {
             object.ivars = Map.of(
@@ -128,30 +122,19 @@ public final class ModelRuntime
 
     @Override
     public long literal() {
-        return place(classes.get(0), Form.IMMORTAL).address;
+        return heap.place(classes.get(0), Form.IMMORTAL).address;
     }
 
     @Override
     public long classObject() {
-        Instance object = place(classes.get(0), Form.IMMORTAL);
+        Instance object = heap.place(classes.get(0), Form.IMMORTAL);
         object.isClass = true;
         return object.address;
     }
 
     @Override
     public long taggedPointer(long payload) {
-        long pointer = environment.nextAddress();
-        tagged.add(pointer);
-        return pointer;
-    }
-
-    private Instance place(ModelClass cls, Form form) {
-        Instance object = new Instance(environment.nextAddress(), cls, form);
-        objects.put(object.address, object);
-        if (freed.remove(object.address)) {
-            environment.crossed(Boundary.ADDRESS_REUSE);
-        }
-        return object;
+        return heap.tag();
     }
 
     @Override
@@ -174,31 +157,16 @@ public final class ModelRuntime
     @Override
     public void setClass(long address, long cls) {
         ModelClass type = initialized(classes.get((int) cls));
-        Instance object = at(address);
+        Instance object = heap.at(address);
         if (object.form == Form.PACKED && type.has(ClassFlag.RAW_ISA)) {
             counts.makeRaw(object);
         }
         object.cls = type;
     }
 
-    private boolean isObject(long value) {
-        return value != NIL && (tagged.isEmpty() || !tagged.contains(value));
-    }
-
-    private Instance at(long address) {
-        Instance object = objects.get(address);
-        if (object == null) {
-            throw new Undecided("objc4 touches freed memory here");
-        }
-        if (object.releaseIsUnordered) {
-            throw new Undecided("the outcome depends on the order in which associated values are released");
-        }
-        return object;
-    }
-
     /** The object, ready to be sent a message. */
     private Instance receiver(long address) {
-        Instance object = at(address);
+        Instance object = heap.at(address);
         initialized(object.cls);
         return object;
     }
@@ -215,7 +183,7 @@ public final class ModelRuntime
 
     @Override
     public long retain(long value) {
-        if (!isObject(value)) {
+        if (!heap.isObject(value)) {
             return value;
         }
         Instance object = receiver(value);
@@ -228,7 +196,7 @@ public final class ModelRuntime
 
     @Override
     public void release(long value) {
-        if (isObject(value)) {
+        if (heap.isObject(value)) {
             Instance object = receiver(value);
             if (object.cls.overrides != null) {
                 object.cls.overrides.release(value);
@@ -240,50 +208,50 @@ public final class ModelRuntime
 
     @Override
     public long rootRetain(long object) {
-        counts.retain(at(object));
+        counts.retain(heap.at(object));
         return object;
     }
 
     @Override
     public void rootRelease(long object) {
-        if (counts.release(at(object))) {
-            dealloc(at(object));
+        if (counts.release(heap.at(object))) {
+            dealloc(heap.at(object));
         }
     }
 
     @Override
     public boolean rootTryRetain(long object) {
-        return counts.tryRetain(at(object));
+        return counts.tryRetain(heap.at(object));
     }
 
     @Override
     public boolean rootIsDeallocating(long object) {
-        return at(object).deallocating;
+        return heap.at(object).deallocating;
     }
 
     @Override
     public long retainCount(long value) {
-        return isObject(value) ? counts.count(receiver(value)) : value;
+        return heap.isObject(value) ? counts.count(receiver(value)) : value;
     }
 
     @Override
     public boolean tryRetain(long value) {
-        return !isObject(value) || counts.tryRetain(receiver(value));
+        return !heap.isObject(value) || counts.tryRetain(receiver(value));
     }
 
     @Override
     public boolean isDeallocating(long value) {
-        return isObject(value) && receiver(value).deallocating;
+        return heap.isObject(value) && receiver(value).deallocating;
     }
 
     @Override
     public void presetCount(long object, long count, boolean fromAbove) {
-        counts.preset(at(object), count, fromAbove);
+        counts.preset(heap.at(object), count, fromAbove);
     }
 
     private void dealloc(Instance object) {
         host.dealloc(object.address);
-        boolean hadAssociations = mayHaveAssociations(object);
+        boolean hadAssociations = object.mayHaveAssociations();
         for (ModelClass cls = object.cls; cls != null; cls = cls.superclass) {
             if (cls.ownFlags.contains(ClassFlag.DESTRUCTOR)) {
                 host.destruct(object.address, cls.id);
@@ -294,11 +262,10 @@ public final class ModelRuntime
             storeStrong(ivar(object, Kind.STRONG), NIL);
         }
         if (hadAssociations) {
-            releaseAssociations(object.address);
+            associations.removeAll(object.address);
         }
         weak.clear(object.address, memory);
-        objects.remove(object.address);
-        freed.add(object.address);
+        heap.free(object.address);
     }
 
     // Weak references
@@ -334,7 +301,7 @@ public final class ModelRuntime
     }
 
     private long store(long slot, long value, boolean hasOld, boolean refusalIsFatal) {
-        Instance object = isObject(value) ? receiver(value) : null;
+        Instance object = heap.isObject(value) ? receiver(value) : null;
         if (hasOld) {
             destroyWeak(slot);
         }
@@ -360,7 +327,7 @@ public final class ModelRuntime
     @Override
     public long loadWeakRetained(long slot) {
         long value = peekSlot(slot);
-        if (!isObject(value)) {
+        if (!heap.isObject(value)) {
             return value;
         }
         if (dialect.loadChecksEntry() && weak.entry(value).equals(WeakEntry.NONE)) {
@@ -387,8 +354,8 @@ public final class ModelRuntime
     public void moveWeak(long destination, long source) {
         long value = peekSlot(source);
         destroyWeak(source);
-        if (isObject(value)) {
-            weak.register(at(value).address, destination);
+        if (heap.isObject(value)) {
+            weak.register(heap.at(value).address, destination);
         }
         memory.put(destination, value);
         memory.put(source, NIL);
@@ -433,7 +400,7 @@ public final class ModelRuntime
 
     @Override
     public long autorelease(ThreadContext thread, long value) {
-        if (!isObject(value)) {
+        if (!heap.isObject(value)) {
             return value;
         }
         Overrides overrides = receiver(value).cls.overrides;
@@ -442,7 +409,7 @@ public final class ModelRuntime
 
     @Override
     public long rootAutorelease(ThreadContext thread, long address) {
-        Instance object = at(address);
+        Instance object = heap.at(address);
         if (!(dialect.poolsAreChoosy() && (object.isClass || (object.form == Form.PACKED && object.deallocating)))) {
             ((PoolStack) thread).add(address);
         }
@@ -514,7 +481,7 @@ public final class ModelRuntime
 
     @Override
     public void setIvar(long object, Kind kind, long value) {
-        long ivar = ivar(at(object), kind);
+        long ivar = ivar(heap.at(object), kind);
         switch (kind) {
             case STRONG -> storeStrong(ivar, value);
             case WEAK -> storeWeak(ivar, value);
@@ -524,7 +491,7 @@ public final class ModelRuntime
 
     @Override
     public long getIvar(long object, Kind kind) {
-        long ivar = ivar(at(object), kind);
+        long ivar = ivar(heap.at(object), kind);
         return kind == Kind.WEAK ? loadWeakRetained(ivar) : loadStrong(ivar);
     }
 
@@ -536,64 +503,23 @@ public final class ModelRuntime
 
     @Override
     public void setAssociatedObject(long owner, long key, long value, Policy policy) {
-        if (isObject(owner) && at(owner).cls.has(ClassFlag.FORBIDS_ASSOCIATIONS)) {
+        if (heap.isObject(owner) && heap.at(owner).cls.has(ClassFlag.FORBIDS_ASSOCIATIONS)) {
             throw Fault.abort("the class forbids associated objects");
         }
         long held = value == NIL || !policy.owns() ? value : policy.copies() ? host.copy(value) : retain(value);
-        if (held != NIL && isObject(owner) && !associations.containsKey(owner)) {
-            at(owner).hasAssoc = true;
-        }
-        Map<Long, Association> pairs = associations.computeIfAbsent(owner, unused -> new HashMap<>());
-        Association old = held == NIL ? pairs.remove(key) : pairs.put(key, new Association(held, policy));
-        if (pairs.isEmpty()) {
-            associations.remove(owner);
-        }
-        if (old != null && old.policy().owns()) {
-            release(old.value());
-        }
+        associations.set(owner, key, held, policy);
     }
 
     @Override
     public long getAssociatedObject(ThreadContext thread, long owner, long key) {
-        Association found = associations.getOrDefault(owner, Map.of()).get(key);
+        Association found = associations.get(owner, key);
         return found == null ? NIL : found.policy().atomic() ? retainAutorelease(thread, found.value()) : found.value();
     }
 
     @Override
     public void removeAssociatedObjects(long owner) {
-        if (!isObject(owner) || mayHaveAssociations(at(owner))) {
-            releaseAssociations(owner);
-        }
-    }
-
-    private static boolean mayHaveAssociations(Instance object) {
-        return object.form != Form.PACKED || object.hasAssoc;
-    }
-
-    /** objc4 releases in hash order. The values that die go first, as the environment orders them. */
-    private void releaseAssociations(long owner) {
-        Map<Long, Association> pairs = associations.remove(owner);
-        if (pairs == null) {
-            return;
-        }
-        Map<Long, Integer> due = new LinkedHashMap<>();
-        pairs.values().stream()
-                .filter(pair -> pair.policy().owns() && isObject(pair.value()))
-                .forEach(pair -> due.merge(pair.value(), 1, Integer::sum));
-        for (long value : due.size() > 1 ? due.keySet() : Set.<Long>of()) {
-            if (at(value).cls.overrides != null) {
-                throw new Undecided("associated values are sent release in an unspecified order");
-            }
-            at(value).releaseIsUnordered = true;
-        }
-        while (!due.isEmpty()) {
-            long dying = environment.nextToDie();
-            long value =
-                    due.containsKey(dying) ? dying : due.keySet().iterator().next();
-            Optional.ofNullable(objects.get(value)).ifPresent(object -> object.releaseIsUnordered = false);
-            for (int left = requireNonNull(due.remove(value)); left > 0; left--) {
-                release(value);
-            }
+        if (!heap.isObject(owner) || heap.at(owner).mayHaveAssociations()) {
+            associations.removeAll(owner);
         }
     }
 
@@ -601,23 +527,16 @@ public final class ModelRuntime
 
     @Override
     public ObjectState inspectObject(long address) {
-        Instance object = objects.containsKey(address) ? at(address) : null;
-        Isa isa = Isa.NONE;
-        SideRecord record = SideRecord.NONE;
-        if (object != null && object.form == Form.PACKED) {
-            isa = new Isa(
-                    object.extraRc,
-                    object.hasSidetableRc,
-                    object.deallocating && dialect.hasDeallocatingBit(),
-                    object.weaklyReferenced,
-                    object.hasAssoc,
-                    object.cls.has(ClassFlag.DESTRUCTOR) && architecture.width(IsaField.HAS_CXX_DTOR) > 0);
-            record = new SideRecord(object.side, false, false);
-        } else if (object != null) {
-            record = new SideRecord(object.side, object.weaklyReferenced, object.deallocating);
+        if (!heap.isAllocated(address)) {
+            return new ObjectState(Form.FREED, Isa.NONE, SideRecord.NONE, weak.entry(address), weak.table(address));
         }
+        Instance object = heap.at(address);
         return new ObjectState(
-                object == null ? Form.FREED : object.form, isa, record, weak.entry(address), weak.table(address));
+                object.form,
+                object.isa(dialect, architecture),
+                object.record(),
+                weak.entry(address),
+                weak.table(address));
     }
 
     @Override
@@ -632,13 +551,11 @@ public final class ModelRuntime
 
     @Override
     public long liveObjects() {
-        return objects.values().stream()
-                .filter(object -> object.form != Form.IMMORTAL)
-                .count();
+        return heap.mortals();
     }
 
     @Override
     public long staleEntries() {
-        return associations.keySet().stream().filter(freed::contains).count();
+        return associations.stale();
     }
 }

@@ -15,7 +15,7 @@ record FailureView(
         String size,
         boolean known,
         boolean open,
-        @Nullable Simpler simpler,
+        @Nullable Lead lead,
         String expected,
         String actual,
         String replay,
@@ -23,8 +23,8 @@ record FailureView(
         List<StepperView.SourceLine> lines,
         @Nullable StepperView stepper) {
 
-    /** The simplest failure with the same cause. */
-    record Simpler(String id, String rule) {}
+    /** The failure that shows this one's cause best. */
+    record Lead(String id, String rule) {}
 
     record Race(List<Integer> threads, List<Row> rows) {}
 
@@ -33,16 +33,14 @@ record FailureView(
     record Cell(String text, int depth, boolean pause, boolean marked) {}
 
     static FailureView of(Result result, Failure failure, boolean first, String replay, @Nullable StepperView stepper) {
-        Failure simplest = result.causeOf(failure).simplest();
+        Failure lead = result.causeOf(failure).lead();
         boolean known = result.isKnown(failure);
         return new FailureView(
                 failure.id(),
                 Text.count(failure.trace().size(), "step") + (failure.trace().isConcurrent() ? ", a race" : ""),
                 known,
-                first && !known && failure.equals(simplest),
-                failure.equals(simplest)
-                        ? null
-                        : new Simpler(simplest.id(), simplest.rule().id()),
+                first && !known && failure.equals(lead),
+                failure.equals(lead) ? null : new Lead(lead.id(), lead.rule().id()),
                 Text.line(failure.violation().expected()),
                 Text.line(failure.violation().actual()),
                 replay,

@@ -130,7 +130,7 @@ record ReportView(
             for (Rule rule : Rule.values()) {
                 List<Failure> failures = result.failures(rule).stream()
                         .sorted(Comparator.comparing(result::isKnown)
-                                .thenComparing(failure -> !result.isSimplest(failure))
+                                .thenComparing(failure -> !result.isLead(failure))
                                 .thenComparing(FailureText.SMALLEST_FIRST))
                         .toList();
                 if (rank < failures.size()) {

@@ -65,7 +65,7 @@ final class JUnitXml {
                                 + report.baseline().stream()
                                         .filter(known -> result.failures(rule).stream()
                                                 .anyMatch(one -> result.causeOf(one)
-                                                        .simplest()
+                                                        .lead()
                                                         .id()
                                                         .equals(known.entry().id())))
                                         .map(Known::toString)

@@ -22,14 +22,14 @@ public record Report(Result result, List<Known> baseline, Function<Failure, Stri
         return Objects.requireNonNullElse(Report.class.getPackage().getImplementationVersion(), "unpackaged");
     }
 
-    /** For a terminal, where the end is read first. Each cause is shown once, under the rule of its simplest failure. */
+    /** For a terminal, where the end is read first. Each cause is shown once, under the rule of its lead. */
     public String text() {
         StringBuilder text = new StringBuilder();
         for (Rule rule : Rule.values()) {
-            List<Failure> simplest =
-                    result.fresh(rule).stream().filter(result::isSimplest).toList();
-            if (!simplest.isEmpty()) {
-                text.append(FailureText.of(result, simplest, replay)).append('\n');
+            List<Failure> lead =
+                    result.fresh(rule).stream().filter(result::isLead).toList();
+            if (!lead.isEmpty()) {
+                text.append(FailureText.of(result, lead, replay)).append('\n');
             }
         }
         text.append(Summary.of(result));

@@ -211,7 +211,7 @@ public final class ReportJson {
         return new FailurePart(
                 failure.id(),
                 failure.rule().id(),
-                report.result().causeOf(failure).simplest().id(),
+                report.result().causeOf(failure).lead().id(),
                 report.result().isKnown(failure),
                 failure.violation().expected(),
                 failure.violation().actual(),

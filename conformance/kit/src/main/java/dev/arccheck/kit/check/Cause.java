@@ -5,12 +5,34 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * Failures that seem to have one cause: each of the others has a part that fails as one before it does.
+ * Failures that seem to have one cause.
  *
- * @param simplest the one to mend first
+ * @param lead the one that shows it best
  */
-public record Cause(Failure simplest, List<Failure> others) {
+public record Cause(Failure lead, List<Failure> others) {
+    /**
+     * The simplest leads, unless one more step lets a higher level see the damage where it is done.
+     *
+     * @param failures the simplest first
+     */
+    static Cause of(List<Failure> failures) {
+        Failure lead = failures.get(0);
+        int mostSteps = lead.trace().size() + 1;
+        for (Failure other : failures) {
+            if (other.trace().size() <= mostSteps
+                    && !lead.rule().level().includes(other.rule().level())) {
+                lead = other;
+            }
+        }
+        return ledBy(lead, failures);
+    }
+
+    static Cause ledBy(Failure lead, List<Failure> failures) {
+        return new Cause(
+                lead, failures.stream().filter(other -> !other.equals(lead)).toList());
+    }
+
     public List<Failure> failures() {
-        return Stream.concat(Stream.of(simplest), others.stream()).toList();
+        return Stream.concat(Stream.of(lead), others.stream()).toList();
     }
 }

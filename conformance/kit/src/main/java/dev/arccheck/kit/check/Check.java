@@ -63,8 +63,7 @@ public final class Check implements AutoCloseable {
     private final Examiner examiner;
     private final Triage triage;
     private final Descriptor target;
-    private final Crew crew;
-    private final Crew exclusiveCrew;
+    private final Map<Engine, Crew> crews;
 
     private final Coverage coverage = new Coverage();
     private final List<Search> searches = new CopyOnWriteArrayList<>();
@@ -86,9 +85,7 @@ public final class Check implements AutoCloseable {
         examiner = new Examiner(spec, options.level());
         triage = new Triage(examiner, options, listener);
         target = examiner.target();
-        int cores = Runtime.getRuntime().availableProcessors();
-        crew = new Crew(spec, options.time() == null ? Math.min(cores, 4) : cores, options.time() == null);
-        exclusiveCrew = new Crew(spec, options.time() == null ? 1 : Math.max(1, cores / 2), false);
+        crews = Crew.forEachEngine(spec, options.time() != null);
     }
 
     /** The kit's own sources. */
@@ -180,28 +177,24 @@ public final class Check implements AutoCloseable {
     /** Starts one batch, and more until {@code lastStart}, and waits for them. */
     private void drain(Backlog backlog, Instant lastStart, @Nullable Instant deadline) {
         Deque<Pending> pending = new ArrayDeque<>();
+        Crew crew = crew(backlog);
         while (!isOver()
                 && (pending.isEmpty() || Instant.now().isBefore(lastStart))
                 && backlog.batches().hasNext()) {
-            Batch batch = backlog.batches().next();
-            while (!pending.isEmpty()
-                    && pending.size()
-                            >= Math.min(
-                                    width(batch),
-                                    width(pending.element().order().batch()))) {
+            // One more than there are workers, so that none idles while the oldest batch is awaited.
+            if (pending.size() > crew.size()) {
                 take(backlog, pending.remove());
             }
-            pending.add(submit(batch, deadline));
+            pending.add(submit(backlog, backlog.batches().next(), deadline));
         }
         pending.forEach(next -> take(backlog, next));
     }
 
-    /** One more than there are workers, so that none idles while the oldest batch is awaited. */
-    private int width(Batch batch) {
-        return batch.isExclusive() ? exclusiveCrew.size() : crew.size() + 1;
+    private Crew crew(Backlog backlog) {
+        return requireNonNull(crews.get(backlog.engine()));
     }
 
-    private Pending submit(Batch batch, @Nullable Instant deadline) {
+    private Pending submit(Backlog backlog, Batch batch, @Nullable Instant deadline) {
         Order order = new Order(
                 batch,
                 target.level(),
@@ -211,8 +204,7 @@ public final class Check implements AutoCloseable {
                 deadline,
                 options.failFast() && options.known().isEmpty());
         return new Pending(
-                order,
-                isOver() ? new CompletableFuture<>() : (batch.isExclusive() ? exclusiveCrew : crew).submit(order));
+                order, isOver() ? new CompletableFuture<>() : crew(backlog).submit(order));
     }
 
     private void take(Backlog backlog, Pending pending) {
@@ -270,7 +262,7 @@ public final class Check implements AutoCloseable {
             problem(new ToolException(
                     "the search stopped after " + hangs.size() + " different traces each cost a worker"));
         } else {
-            take(backlog, submit(order.batch(), order.deadline()));
+            take(backlog, submit(backlog, order.batch(), order.deadline()));
         }
     }
 
@@ -310,8 +302,7 @@ public final class Check implements AutoCloseable {
 
     @Override
     public void close() {
-        crew.close();
-        exclusiveCrew.close();
+        crews.values().forEach(Crew::close);
         examiner.close();
     }
 }

@@ -1,11 +1,13 @@
 package dev.arccheck.kit.check;
 
+import dev.arccheck.kit.engine.Engine;
 import dev.arccheck.kit.target.TargetSpec;
 import dev.arccheck.kit.worker.Harvest;
 import dev.arccheck.kit.worker.Order;
 import dev.arccheck.kit.worker.Worker;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.ExecutorService;
@@ -18,7 +20,19 @@ final class Crew implements AutoCloseable {
     private final Deque<Worker> idle;
     private final ExecutorService threads;
 
-    Crew(TargetSpec spec, int size, boolean brief) {
+    /** An untimed run takes at most four cores, and one crew, so that it starts few JVMs. */
+    static Map<Engine, Crew> forEachEngine(TargetSpec spec, boolean timed) {
+        int cores = Runtime.getRuntime().availableProcessors();
+        Crew common = new Crew(spec, timed ? cores : Math.min(cores, 4), !timed);
+        // Lincheck's instrumentation takes seconds to put on and off, and runs slower under the optimizing compiler.
+        Crew races = timed ? new Crew(spec, cores, true) : common;
+        // A jcstress test keeps two cores busy.
+        Crew stress = new Crew(spec, timed ? Math.max(1, cores / 2) : 1, true);
+        return Map.of(
+                Engine.SEQUENTIAL, common, Engine.EXHAUSTIVE, common, Engine.CONCURRENT, races, Engine.STRESS, stress);
+    }
+
+    private Crew(TargetSpec spec, int size, boolean brief) {
         workers = Stream.generate(() -> new Worker(spec, brief)).limit(size).toList();
         idle = new ConcurrentLinkedDeque<>(workers);
         threads = Executors.newFixedThreadPool(size);

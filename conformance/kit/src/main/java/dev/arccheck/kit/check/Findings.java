@@ -57,7 +57,7 @@ final class Findings {
                 .collect(Collectors.groupingBy(this::causeOf, LinkedHashMap::new, Collectors.toList()))
                 .values()
                 .stream()
-                .map(group -> new Cause(group.get(0), List.copyOf(group.subList(1, group.size()))))
+                .map(group -> isListed(group.get(0)) ? Cause.ledBy(group.get(0), group) : Cause.of(group))
                 .toList();
     }
 }

@@ -69,13 +69,13 @@ public record Result(
                 .orElseThrow();
     }
 
-    public boolean isSimplest(Failure failure) {
-        return failure.equals(causeOf(failure).simplest());
+    public boolean isLead(Failure failure) {
+        return failure.equals(causeOf(failure).lead());
     }
 
-    /** Whether the baseline lists the failure, or the simplest with its cause. */
+    /** Whether the baseline lists the failure, or the lead of its cause. */
     public boolean isKnown(Failure failure) {
-        return options.known().contains(causeOf(failure).simplest().id());
+        return options.known().contains(causeOf(failure).lead().id());
     }
 
     public Status status() {

@@ -24,6 +24,7 @@ final class Triage {
 
     private final Examiner examiner;
     private final Listener listener;
+    private final boolean groups;
     private final Findings findings;
     private final Set<String> seen = new HashSet<>();
     private final Map<String, Integer> shrinks = new HashMap<>();
@@ -34,6 +35,8 @@ final class Triage {
     Triage(Examiner examiner, Options options, Listener listener) {
         this.examiner = examiner;
         this.listener = listener;
+        // A run that stops at its first failure has nothing to group it with, unless there is a baseline.
+        groups = !options.failFast() || !options.known().isEmpty();
         findings = new Findings(options.known());
     }
 
@@ -75,7 +78,7 @@ final class Triage {
             listener.found(failure);
         }
         // A known failure is left whole. Its parts could be new ids, and fail a build in which nothing has changed.
-        Optional<Diagnosis> diagnosis = fresh && !findings.isListed(failure)
+        Optional<Diagnosis> diagnosis = groups && fresh && !findings.isListed(failure)
                 ? Diagnosis.of(failure, this::judge, this::shrink)
                 : Optional.empty();
         diagnosis.map(Diagnosis::part).ifPresent(this::record);

@@ -5,9 +5,4 @@ import java.io.Serializable;
 /** A second or so of work, which is sent to a worker JVM. The same batch always gives the same traces. */
 public interface Batch extends Serializable {
     void run(Bench bench);
-
-    /** Whether it needs the machine to itself, as jcstress does. */
-    default boolean isExclusive() {
-        return false;
-    }
 }

@@ -58,9 +58,9 @@ public final class FailureText {
     }
 
     private static String kin(Failure failure, Cause cause) {
-        return failure.equals(cause.simplest())
+        return failure.equals(cause.lead())
                 ? list("The same cause shows in " + Text.count(cause.others().size(), "other trace"), cause.others())
-                : list("Mend this simpler failure first", List.of(cause.simplest()));
+                : list("It has the same cause as", List.of(cause.lead()));
     }
 
     private static String list(String heading, List<Failure> failures) {

@@ -72,7 +72,7 @@ public final class Summary {
     /** One sentence that starts with PASSED, FAILED or INCONCLUSIVE. */
     public static String verdict(Result result) {
         long known = result.causes().stream()
-                .filter(cause -> result.isKnown(cause.simplest()))
+                .filter(cause -> result.isKnown(cause.lead()))
                 .count();
         long fresh = result.causes().size() - known;
         String target = Text.line(result.label());

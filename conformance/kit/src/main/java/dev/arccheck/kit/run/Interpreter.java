@@ -28,7 +28,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -120,9 +119,7 @@ public final class Interpreter {
     }
 
     private static String blame(Throwable thrown) {
-        Optional<StackTraceElement> origin = Stream.of(thrown.getStackTrace())
-                .filter(frame -> !frame.getClassName().matches("(java|jdk|sun)\\..*"))
-                .findFirst();
+        Optional<StackTraceElement> origin = Frames.firstOutsideJava(thrown.getStackTrace());
         String kit = Interpreter.class.getPackageName() + ".";
         if (!(thrown instanceof VirtualMachineError)
                 && origin.filter(frame -> frame.getClassName().startsWith(kit)).isPresent()) {

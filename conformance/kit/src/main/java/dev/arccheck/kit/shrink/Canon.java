@@ -7,11 +7,13 @@ import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.Trace;
 import dev.arccheck.spec.trace.Words;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
 
 /** The canonical form of a trace, and the order in which a smaller trace comes first. */
 @SuppressWarnings("EnumOrdinal") // operations, traits and policies are declared plainest first
@@ -24,10 +26,11 @@ final class Canon {
                     step -> step instanceof Step.Parallel block
                             ? 1 + Trace.of(List.of(block)).size()
                             : 0))
-            .thenComparingInt(Trace::size)
+            .thenComparingLong(Canon::length)
             .thenComparingLong(trace -> sum(trace, Canon::weight))
             .thenComparingLong(trace -> sum(trace, step -> Math.min(Quantities.of(step), Limits.CALLS)))
             .thenComparing(Canon::shape, Arrays::compare)
+            .thenComparing(Canon::numbersFromTheEnd, Arrays::compare)
             .thenComparing(Trace::toString);
 
     private static final Map<Operand, String> LETTERS =
@@ -41,6 +44,23 @@ final class Canon {
 
     private static long sum(Trace trace, ToLongFunction<Step> measure) {
         return trace.allSteps().stream().mapToLong(measure).sum();
+    }
+
+    /** A repeat counts as two of its rounds, so that one with no more than that is written out. */
+    private static long length(Trace trace) {
+        return trace.size()
+                + sum(
+                        trace,
+                        step -> step instanceof Step.Repeat repeat
+                                ? repeat.body().size() - 1
+                                : 0);
+    }
+
+    /** So the last step of a climb is the single one that crosses the boundary. */
+    private static long[] numbersFromTheEnd(Trace trace) {
+        List<Step> steps = trace.allSteps();
+        Collections.reverse(steps);
+        return steps.stream().mapToLong(Quantities::of).toArray();
     }
 
     private static long weight(Step step) {
@@ -79,14 +99,20 @@ final class Canon {
         return Edit.rename(tidy, name -> names.getOrDefault(name, name));
     }
 
-    /** Drops the blocks that are empty. */
+    /** Drops the blocks that are empty, and sorts traits. */
     static Trace tidy(Trace trace) {
         return Edit.each(trace, (i, step) -> tidy(step));
     }
 
     private static List<Step> tidy(Step step) {
-        if (step instanceof Step.Call) {
-            return List.of(step);
+        if (step instanceof Step.Call call) {
+            return List.of(
+                    call.traits().size() < 2
+                            ? call
+                            : call.withOperands(Stream.concat(
+                                            Stream.of(call.subject()),
+                                            call.traits().stream().map(Words::of))
+                                    .toList()));
         }
         List<List<Step>> blocks =
                 step.blocks().stream().filter(block -> !block.isEmpty()).toList();

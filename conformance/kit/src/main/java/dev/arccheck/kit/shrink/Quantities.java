@@ -52,7 +52,7 @@ final class Quantities {
 
     /** Amounts to take off a number: large ones first, and in steps of each power of two, since boundaries recur at those. */
     static List<Long> reductions(long quantity) {
-        Set<Long> amounts = new LinkedHashSet<>(List.of(quantity - 1, quantity - 2));
+        Set<Long> amounts = new LinkedHashSet<>(List.of(quantity - 1, quantity - 2, quantity / 2 + 1, quantity / 2));
         for (long power = Long.highestOneBit(quantity); power > 0; power /= 2) {
             amounts.add(power);
         }

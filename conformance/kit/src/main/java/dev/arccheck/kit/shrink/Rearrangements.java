@@ -10,6 +10,7 @@ import dev.arccheck.spec.trace.Step.Call;
 import dev.arccheck.spec.trace.Trace;
 import dev.arccheck.spec.trace.TraceParser;
 import dev.arccheck.spec.trace.Unroller;
+import dev.arccheck.spec.trace.Words;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -70,6 +71,55 @@ final class Rearrangements {
                     ? Stream.of()
                     : Quantities.reductions(least).stream()
                             .map(amount -> Quantities.shift(trace, Map.of(pair[0], -amount, pair[1], -amount)));
+        });
+    }
+
+    /** Some of one number moved to an earlier one, where only their sum matters. */
+    static Stream<Trace> transfers(Trace trace) {
+        List<Step> steps = trace.allSteps();
+        return pairs(steps.size())
+                .filter(pair -> pair[0] < pair[1])
+                .flatMap(pair -> Quantities.reductions(Quantities.of(steps.get(pair[1]))).stream()
+                        .filter(amount ->
+                                Quantities.fits(steps.get(pair[0]), Quantities.of(steps.get(pair[0])) + amount))
+                        .map(amount -> Quantities.shift(trace, Map.of(pair[0], amount, pair[1], -amount))));
+    }
+
+    /** The null key given a name, wherever it is used. */
+    static Stream<Trace> namedKeys(Trace trace) {
+        return Stream.of(Edit.each(
+                trace,
+                (i, step) -> List.of(
+                        step instanceof Call call
+                                ? call.withOperands(call.operands().stream()
+                                        .map(word -> word.equals(Words.NULL_KEY) ? "named" : word)
+                                        .toList())
+                                : step)));
+    }
+
+    /** The first step of a hook moved to the start of the trace. */
+    static Stream<Trace> hoists(Trace trace) {
+        List<Step> steps = trace.allSteps();
+        return IntStream.range(1, steps.size())
+                .filter(i -> steps.get(i - 1) instanceof Step.Hook)
+                .mapToObj(i -> trace.withSteps(
+                        Stream.concat(Stream.of(steps.get(i)), Edit.replace(trace, i, List.of()).steps().stream())
+                                .toList()));
+    }
+
+    /** Two repeats that follow each other, as one. */
+    static Stream<Trace> fusions(Trace trace) {
+        return IntStream.range(1, trace.steps().size()).boxed().flatMap(i -> {
+            List<Step> steps = new ArrayList<>(trace.steps());
+            if (!(steps.get(i - 1) instanceof Step.Repeat first)
+                    || !(steps.remove((int) i) instanceof Step.Repeat second)) {
+                return Stream.of();
+            }
+            steps.set(
+                    i - 1,
+                    first.withBlocks(List.of(Stream.concat(first.body().stream(), second.body().stream())
+                            .toList())));
+            return Stream.of(trace.withSteps(steps));
         });
     }
 

@@ -93,6 +93,8 @@ public final class Shrinker {
                 repeatedly(Rearrangements::merges);
                 repeatedly(Simplifications::of);
                 repeatedly(Rearrangements::lowerings);
+                repeatedly(Rearrangements::transfers);
+                repeatedly(Rearrangements::namedKeys);
             }
             if (trace().size() <= SHORT && before.equals(trace())) {
                 repeatedly(Rearrangements::droppedPairs);
@@ -102,10 +104,13 @@ public final class Shrinker {
                 repeatedly(Rearrangements::earlierMembers);
                 repeatedly(Rearrangements::unrollings);
                 repeatedly(Rearrangements::rollings);
+                repeatedly(Rearrangements::fusions);
+                repeatedly(Rearrangements::hoists);
                 repeatedly(Rearrangements::moves);
             }
             if (trace().size() <= VERY_SHORT && !trace().isConcurrent() && before.equals(trace())) {
                 repeatedly(trace -> Simplifications.of(trace).flatMap(Rearrangements::droppedSteps));
+                repeatedly(trace -> Simplifications.exchanges(trace).flatMap(Shrinker::withOneMoreChange));
             }
             if (before.equals(trace())) {
                 // Last, because every run after it may take a million calls.
@@ -113,6 +118,12 @@ public final class Shrinker {
             }
         } while (!before.equals(trace()));
         return best;
+    }
+
+    private static Stream<Trace> withOneMoreChange(Trace trace) {
+        return Stream.of(Stream.of(trace), Rearrangements.droppedSteps(trace), Rearrangements.merges(trace))
+                .flatMap(Function.identity())
+                .map(Rearrangements::repair);
     }
 
     private static List<Step> withoutExpectation(Step step) {

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -24,16 +25,40 @@ final class Simplifications {
 
     /** The trace with any one step made plainer. */
     static Stream<Trace> of(Trace trace) {
+        List<String> objects = objects(trace);
+        return eachReplaced(trace, step -> of(step, objects));
+    }
+
+    /** The trace with any one call exchanged for one that also retains, or for a push. Either may spare another step. */
+    static Stream<Trace> exchanges(Trace trace) {
+        return eachReplaced(
+                trace,
+                step -> !(step instanceof Call call) || !call.op().usesPools()
+                        ? List.of()
+                        : Stream.concat(
+                                        Stream.of(Call.of(Op.PUSH, "fresh")),
+                                        objects(trace).stream()
+                                                .map(object -> Call.of(Op.RETAIN_AUTORELEASE, object)
+                                                        .times(call.times())))
+                                .map(List::<Step>of)
+                                .toList());
+    }
+
+    private static Stream<Trace> eachReplaced(Trace trace, Function<Step, List<List<Step>>> options) {
         List<Step> steps = trace.allSteps();
+        return IntStream.range(0, steps.size())
+                .boxed()
+                .flatMap(i -> options.apply(steps.get(i)).stream().map(others -> Edit.replace(trace, i, others)));
+    }
+
+    private static List<String> objects(Trace trace) {
         List<String> objects = new ArrayList<>();
         Edit.forEachName(trace, (name, kind) -> {
             if (kind == Operand.NEW_OBJECT) {
                 objects.add(name);
             }
         });
-        return IntStream.range(0, steps.size())
-                .boxed()
-                .flatMap(i -> of(steps.get(i), objects).stream().map(plainer -> Edit.replace(trace, i, plainer)));
+        return objects;
     }
 
     private static List<List<Step>> of(Step step, List<String> objects) {
@@ -79,6 +104,9 @@ final class Simplifications {
 
     /** An earlier operation, given this call's operands where they are of the right kind, and any object where none is. */
     private static void onOperands(Op op, Call call, List<String> objects, List<Call> options) {
+        if (op.signature().equals(call.op().signature()) && (op.repeats() || call.times() == 1)) {
+            options.add(call.withOp(op));
+        }
         List<Operand> wanted =
                 op.signature().stream().filter(kind -> kind != Operand.TRAITS).toList();
         if (wanted.isEmpty()
@@ -95,9 +123,7 @@ final class Simplifications {
         } else if (wanted.size() == 1 && first != Operand.NEW_OBJECT && (op == Op.RETAIN || op == Op.RELEASE)) {
             objects.forEach(object -> options.add(Call.of(op, object).times(times)));
         } else if (wanted.size() == 2 && sameSubject && wanted.get(1) == Operand.VALUE) {
-            objects.forEach(object -> options.add(Call.of(op, call.subject(), object)));
-        } else if (wanted.equals(call.op().signature())) {
-            options.add(call.withOp(op));
+            plainerWords(Operand.VALUE, objects).forEach(value -> options.add(Call.of(op, call.subject(), value)));
         }
     }
 
@@ -114,11 +140,7 @@ final class Simplifications {
 
     /** The trace with any one preset replaced by the retains and releases that it stands for, on each layout that there is. */
     static Stream<Trace> withoutPresets(Trace trace) {
-        List<Step> steps = trace.allSteps();
-        return IntStream.range(0, steps.size())
-                .boxed()
-                .filter(i -> Canon.isPreset(steps.get(i)))
-                .flatMap(i -> withoutPreset((Call) steps.get(i)).stream().map(calls -> Edit.replace(trace, i, calls)));
+        return eachReplaced(trace, step -> Canon.isPreset(step) ? withoutPreset((Call) step) : List.of());
     }
 
     /** The trace with every ivar turned into a slot or a variable of its own. */

@@ -33,7 +33,8 @@ public final class Session implements Bench {
     /** Each call of a bulk step or a drain may take this long, on top of the order's patience. */
     private static final Duration PER_CALL = Duration.ofNanos(2_000);
 
-    private static final int ENOUGH_FAILURES = 20;
+    /** Enough that the commonest symptom is the same under most seeds. */
+    private static final int ENOUGH_FAILURES = 100;
 
     private static final class Enough extends RuntimeException {}
 

@@ -1,5 +1,6 @@
 package dev.arccheck.kit.worker;
 
+import dev.arccheck.kit.run.Frames;
 import dev.arccheck.kit.target.Progress;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
@@ -49,9 +50,7 @@ final class Watchdog {
 
     /** Where the thread is, in the first code that is not Java's own. */
     String whereabouts() {
-        return Stream.of(watched.getStackTrace())
-                .filter(frame -> !frame.getClassName().matches("(java|jdk|sun)\\..*"))
-                .findFirst()
+        return Frames.firstOutsideJava(watched.getStackTrace())
                 .map(frame -> " in " + frame.getClassName() + "." + frame.getMethodName())
                 .orElse("");
     }

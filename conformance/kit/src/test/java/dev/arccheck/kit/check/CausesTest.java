@@ -112,6 +112,20 @@ class CausesTest {
     }
 
     @Test
+    void aHigherLevelLeadsIfItNeedsOnlyOneMoreStep() {
+        Failure late = new Defect(Rule.LIFE_NOT_EARLY, Op.RELEASE, Set.of())
+                .in(TraceParser.parse("alloc a"))
+                .orElseThrow();
+        Defect borrow = new Defect(Rule.COUNT_BORROW, Op.RELEASE, Set.of());
+        Failure exact = borrow.in(TraceParser.parse("alloc a; release a")).orElseThrow();
+        Failure wordy =
+                borrow.in(TraceParser.parse("alloc a; retain a; release a")).orElseThrow();
+
+        assertThat(Cause.of(List.of(late, exact))).isEqualTo(new Cause(exact, List.of(late)));
+        assertThat(Cause.of(List.of(late, wordy)).lead()).isEqualTo(late);
+    }
+
+    @Test
     void aKnownFailureCoversOneThatGoesWrongAtTheSamePlace() {
         String simplest = "alloc a; initWeak w a; onDealloc a { loadWeakRetained w }";
         assertThat(findings(List.of(simplest), COPY).anyNew()).isFalse();

@@ -137,7 +137,7 @@ class FailureTextTest {
         assertThat(FailureText.of(result, List.of(simplest), Failure::id))
                 .endsWith("The same cause shows in 1 other trace:\n    " + other.id() + "  alloc a; retain a\n");
         assertThat(FailureText.of(result, List.of(other), Failure::id))
-                .endsWith("Mend this simpler failure first:\n    " + simplest.id() + "  alloc a; release a\n");
+                .endsWith("It has the same cause as:\n    " + simplest.id() + "  alloc a; release a\n");
     }
 
     @Test
