@@ -75,8 +75,8 @@ class Run:
         for step in steps:
             assert isinstance(step, Call)
             name = step.operands[0]
-            usable = {"o": self.objects, "w": self.slots, "p": self.pools, "v": [name]}[name[0]]
-            if name not in usable or name in self.dead:
+            usable = name[0] == "v" or name in self.objects or name in self.slots or name in self.pools
+            if not usable or name in self.dead:
                 continue
             if step.operation != "release":
                 self.call(step)

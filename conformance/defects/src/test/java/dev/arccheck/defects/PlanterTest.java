@@ -41,7 +41,7 @@ class PlanterTest {
         Path jar = plant(PATCH.replace("\n", "\r\n"));
         assertThat(Defect.in(folder))
                 .containsExactly(
-                        new Defect("wrong-name", Profile.parse("951.1:tiny"), true, "The name is wrong.", jar));
+                        new Defect("wrong-name", Profile.parse("951.1:tiny"), Defect.Kind.CONCURRENT, "The name is wrong.", jar));
     }
 
     @Test

@@ -10,7 +10,8 @@
     X(tagged)                                                                                                          \
     X(retain)                                                                                                          \
     X(release)                                                                                                         \
-    X(expect) X(onDealloc) X(initWeak) X(storeWeak) X(initWeakOrNil) X(storeWeakOrNil) X(loadWeak) X(loadWeakRetained) \
+    X(expect)                                                                                                          \
+    X(onDealloc) X(initWeak) X(storeWeak) X(initWeakOrNil) X(storeWeakOrNil) X(loadWeak) X(loadWeakRetained)           \
         X(copyWeak) X(moveWeak) X(destroyWeak) X(push) X(pop) X(autorelease) X(retainAutorelease)                      \
             X(autoreleaseReturnValue) X(retainAutoreleaseReturnValue) X(retainAutoreleasedReturnValue)                 \
                 X(unsafeClaimAutoreleasedReturnValue) X(storeStrong) X(loadStrong) X(setIvar) X(getIvar)               \
