@@ -1,6 +1,6 @@
 package dev.arccheck.model;
 
-import dev.arccheck.spec.Rule;
+import dev.arccheck.spec.rule.Rule;
 import java.io.Serializable;
 
 /**

@@ -1,4 +1,4 @@
-/** What an implementation claims, and the rules that it is held to. */
+/** What an implementation claims. */
 @NullMarked
 package dev.arccheck.spec;
 

@@ -2,6 +2,7 @@ package dev.arccheck.spec;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.arccheck.spec.rule.Rule;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -43,6 +43,9 @@ final class ExplainCommand implements Callable<Integer> {
     @Nullable
     Profile profile;
 
+    @Option(names = "--clean-up", description = "Go on through the steps that take the trace back to an empty heap.")
+    boolean withCleanUp;
+
     @Option(names = "--html", paramLabel = "OUT", description = "Also draw it, as one self-contained page.")
     @Nullable
     Path html;
@@ -55,7 +58,7 @@ final class ExplainCommand implements Callable<Integer> {
             OwnFile.beginning(html, Pages.SIGNATURE)
                     .write(Pages.explanation(String.valueOf(path.getFileName()), file.text(), walkthrough));
         }
-        terminal.print(walkthrough.text());
+        terminal.print(walkthrough.text(file.text()));
         if (html != null) {
             terminal.note("Drawn in " + html);
         }
@@ -67,7 +70,7 @@ final class ExplainCommand implements Callable<Integer> {
             return Walkthrough.of(
                     file.trace(),
                     new ReferenceProvider(profile == null ? required(file) : profile),
-                    false,
+                    withCleanUp,
                     html == null ? MOST_FRAMES : MOST_FRAMES_ON_A_PAGE);
         } catch (InvalidTraceException e) {
             throw new SetupException(e.in(path.toString()));

@@ -9,7 +9,7 @@ import dev.arccheck.kit.target.SetupException;
 import dev.arccheck.kit.target.ToolException;
 import dev.arccheck.spec.Level;
 import dev.arccheck.spec.Profile;
-import dev.arccheck.spec.Rule;
+import dev.arccheck.spec.rule.Rule;
 import dev.arccheck.spec.trace.Words;
 import java.time.Duration;
 import java.util.List;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.security.auth.module.UnixSystem;
 import dev.arccheck.cli.output.OutputFolder;
-import dev.arccheck.spec.Rule;
+import dev.arccheck.spec.rule.Rule;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -84,6 +84,23 @@ class CheckCommandTest {
     }
 
     @Test
+    void aKnownFailureReachedThroughAnotherCallPassesAndIsNamed() throws IOException {
+        String known = "weak.nil-after-dealloc-e6ccaccb";
+        String trace = "alloc a raw; initWeak w a; onDealloc a { loadWeakRetained w }; release a";
+        Path baseline =
+                Files.writeString(folder.resolve("known.txt"), "arccheck baseline 1\nfailure " + known + "\n" + trace);
+        Files.writeString(
+                Files.createDirectories(out().resolve("failures")).resolve("mine.trace"),
+                trace.replace("loadWeakRetained", "copyWeak x"));
+
+        assertThat(shallowCheck("defect:raw-try-retain-revives", "--baseline", baseline)
+                        .exits(0)
+                        .out())
+                .containsPattern("run.no-crash-\\w+ is not listed, but shows " + known);
+        assertThat(out().resolve("report.html")).content().contains("same cause as");
+    }
+
+    @Test
     void aShardWithNoWorkIsNoPass() {
         assertThat(Run.of("check", "reference", "--only", "exhaustive", "--shard", "99/99", "--out", out())
                         .exits(3)

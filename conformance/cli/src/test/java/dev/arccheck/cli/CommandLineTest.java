@@ -3,7 +3,7 @@ package dev.arccheck.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.arccheck.kit.target.SetupException;
-import dev.arccheck.spec.Rule;
+import dev.arccheck.spec.rule.Rule;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -35,7 +35,7 @@ class ExplainCommandTest {
             1-fresh-object        | a: extra_rc 0, retainCount 1; deallocating 0 -> 1; on the fast path
             2-overflow-and-borrow | extra_rc 255 -> 128; overflow: 128 moved to the side table; borrow: 128 taken back
             3-fifth-weak-slot     | 4 of 4 -> 5 of 8; out of line; w5: a -> b; zeroed: w1, w2, w3, w4
-            4-dealloc-order       | dealloc of owner; w still holds owner; dealloc of child; dealloc of extra; zeroed: w; owner is freed
+            4-dealloc-order       | dealloc of owner; w still holds owner; destructor of owner; dealloc of child; child is freed; dealloc of extra; zeroed: w; owner is freed
             5-immortal-literal    | nothing changes: text is immortal; loadWeakRetained w => text; v: a -> nil
             6-return-handshake    | placeholder; [(boundary), slow]; the pool is skipped; with no retain; fast is freed; slow is freed
             """)
@@ -69,6 +69,19 @@ class ExplainCommandTest {
     }
 
     @Test
+    void aCommentStandsAboveTheNextStepThatIsShown() throws IOException {
+        assertThat(explain("alloc a; # why; onDealloc a {; retain a; release a; }; release a; # footer"))
+                .containsSubsequence("dealloc of a begins", "# why", "retain a")
+                .doesNotContain("footer");
+    }
+
+    @Test
+    void theCleanUpIsShownOnRequest() throws IOException {
+        assertThat(explain("alloc a")).doesNotContain("clean-up");
+        assertThat(explain("alloc a", "--clean-up")).containsSubsequence("clean-up: release a", "a is freed");
+    }
+
+    @Test
     void aLongRepeatIsFolded() throws IOException {
         Path page = folder.resolve("pool.html");
         String text = explain("push p; repeat 600 {; alloc a[i]; autorelease a[i]; }; pop p", "--html", page);
@@ -87,7 +100,7 @@ class ExplainCommandTest {
             if (Trace.of(Unroller.unroll(trace.steps())).size() <= 2_000) {
                 Walkthrough walkthrough = Walkthrough.of(trace, new ReferenceProvider(profile), true, 500);
                 assertThat(walkthrough.frames()).as(name).isNotEmpty();
-                assertThat(walkthrough.text()).as(name).doesNotContain("the trace expects", "?");
+                assertThat(walkthrough.text("")).as(name).doesNotContain("the trace expects", "?");
             }
         });
     }

@@ -10,7 +10,7 @@ import dev.arccheck.cli.html.Pages;
 import dev.arccheck.cli.output.OutputFolder;
 import dev.arccheck.kit.judge.Failure;
 import dev.arccheck.kit.target.SetupException;
-import dev.arccheck.spec.Rule;
+import dev.arccheck.spec.rule.Rule;
 import dev.arccheck.spec.trace.TraceParser;
 import java.io.IOException;
 import java.nio.file.Files;

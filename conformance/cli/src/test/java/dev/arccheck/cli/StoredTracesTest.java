@@ -17,7 +17,7 @@ import dev.arccheck.spec.Claim;
 import dev.arccheck.spec.Level;
 import dev.arccheck.spec.Profile;
 import dev.arccheck.spec.Release;
-import dev.arccheck.spec.Rule;
+import dev.arccheck.spec.rule.Rule;
 import dev.arccheck.spec.trace.Op;
 import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.Trace;

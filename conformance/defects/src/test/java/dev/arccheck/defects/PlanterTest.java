@@ -40,8 +40,8 @@ class PlanterTest {
     void aJarCarriesItsHeaderWhateverTheLineEnds() throws IOException {
         Path jar = plant(PATCH.replace("\n", "\r\n"));
         assertThat(Defect.in(folder))
-                .containsExactly(
-                        new Defect("wrong-name", Profile.parse("951.1:tiny"), Defect.Kind.CONCURRENT, "The name is wrong.", jar));
+                .containsExactly(new Defect(
+                        "wrong-name", Profile.parse("951.1:tiny"), Defect.Kind.CONCURRENT, "The name is wrong.", jar));
     }
 
     @Test

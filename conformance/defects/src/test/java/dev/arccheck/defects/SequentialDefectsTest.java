@@ -16,7 +16,7 @@ import dev.arccheck.kit.target.Descriptor;
 import dev.arccheck.kit.target.Effort;
 import dev.arccheck.reference.ReferenceProvider;
 import dev.arccheck.spec.Level;
-import dev.arccheck.spec.Rule;
+import dev.arccheck.spec.rule.Rule;
 import dev.arccheck.spec.runtime.Capability;
 import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.Trace;

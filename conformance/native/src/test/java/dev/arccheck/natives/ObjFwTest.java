@@ -9,7 +9,7 @@ import dev.arccheck.kit.check.Result;
 import dev.arccheck.kit.target.SetupException;
 import dev.arccheck.kit.target.Target;
 import dev.arccheck.kit.target.TargetSpec;
-import dev.arccheck.spec.Rule;
+import dev.arccheck.spec.rule.Rule;
 import dev.arccheck.spec.trace.Trace;
 import dev.arccheck.spec.trace.TraceParser;
 import java.nio.file.Path;

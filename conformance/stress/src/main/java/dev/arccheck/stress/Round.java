@@ -10,7 +10,7 @@ import dev.arccheck.kit.target.Exploration;
 import dev.arccheck.kit.target.TargetSpec;
 import dev.arccheck.kit.target.ToolException;
 import dev.arccheck.model.Violation;
-import dev.arccheck.spec.Rule;
+import dev.arccheck.spec.rule.Rule;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;

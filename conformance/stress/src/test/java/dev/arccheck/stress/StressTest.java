@@ -14,7 +14,7 @@ import dev.arccheck.kit.target.TargetFactory;
 import dev.arccheck.kit.target.TargetSpec;
 import dev.arccheck.reference.ReferenceProvider;
 import dev.arccheck.spec.Profile;
-import dev.arccheck.spec.Rule;
+import dev.arccheck.spec.rule.Rule;
 import dev.arccheck.spec.runtime.ArcRuntime;
 import java.time.Duration;
 import java.util.List;

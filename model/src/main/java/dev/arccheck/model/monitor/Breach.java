@@ -3,7 +3,7 @@ package dev.arccheck.model.monitor;
 import static java.util.Objects.requireNonNull;
 
 import dev.arccheck.model.Violation;
-import dev.arccheck.spec.Rule;
+import dev.arccheck.spec.rule.Rule;
 
 /** Thrown where a rule breaks, by code that does not know its place in the history. */
 final class Breach extends RuntimeException {

@@ -1,8 +1,8 @@
 package dev.arccheck.model.monitor;
 
-import dev.arccheck.spec.Rule;
 import dev.arccheck.spec.history.Event;
 import dev.arccheck.spec.history.Selector;
+import dev.arccheck.spec.rule.Rule;
 import dev.arccheck.spec.trace.Trait;
 import dev.arccheck.spec.trace.Words;
 import java.util.Collections;

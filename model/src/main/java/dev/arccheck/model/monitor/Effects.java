@@ -5,7 +5,7 @@ import static dev.arccheck.spec.trace.Words.NIL;
 import dev.arccheck.model.monitor.Lives.Ref;
 import dev.arccheck.spec.Claim;
 import dev.arccheck.spec.Level;
-import dev.arccheck.spec.Rule;
+import dev.arccheck.spec.rule.Rule;
 import dev.arccheck.spec.runtime.Ivars;
 import dev.arccheck.spec.trace.Limits;
 import dev.arccheck.spec.trace.Op;

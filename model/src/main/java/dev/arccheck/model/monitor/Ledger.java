@@ -3,7 +3,7 @@ package dev.arccheck.model.monitor;
 import static dev.arccheck.spec.trace.Words.NIL;
 
 import dev.arccheck.model.monitor.Lives.Ref;
-import dev.arccheck.spec.Rule;
+import dev.arccheck.spec.rule.Rule;
 import dev.arccheck.spec.runtime.Ivars;
 import dev.arccheck.spec.runtime.Policy;
 import java.util.ArrayList;

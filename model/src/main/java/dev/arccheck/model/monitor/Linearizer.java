@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.arccheck.model.Undecided;
 import dev.arccheck.model.Violation;
-import dev.arccheck.spec.Rule;
+import dev.arccheck.spec.rule.Rule;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;

@@ -2,7 +2,7 @@ package dev.arccheck.model.monitor;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.arccheck.spec.Rule;
+import dev.arccheck.spec.rule.Rule;
 import dev.arccheck.spec.trace.Limits;
 import java.util.Collections;
 import java.util.HashMap;

@@ -1,7 +1,7 @@
 package dev.arccheck.model.monitor;
 
 import dev.arccheck.model.monitor.Lives.Ref;
-import dev.arccheck.spec.Rule;
+import dev.arccheck.spec.rule.Rule;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -1,6 +1,6 @@
 package dev.arccheck.spec.history;
 
-import dev.arccheck.spec.Rule;
+import dev.arccheck.spec.rule.Rule;
 import java.util.Optional;
 
 /** How a run ended. */

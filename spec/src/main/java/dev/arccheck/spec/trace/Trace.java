@@ -47,6 +47,15 @@ public record Trace(Scope scope, List<Step> steps) implements Serializable {
         return steps.stream().anyMatch(Step.Parallel.class::isInstance);
     }
 
+    /** The same trace, with no schedule to try first. */
+    public Trace unscheduled() {
+        return withSteps(steps.stream()
+                .map(step -> step instanceof Step.Parallel block
+                        ? new Step.Parallel(block.threads(), null, block.line())
+                        : step)
+                .toList());
+    }
+
     /** The same trace, with the line numbers of its printed form. */
     public Trace numbered() {
         return TraceParser.parse(toString());

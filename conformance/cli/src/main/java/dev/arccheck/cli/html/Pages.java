@@ -11,7 +11,6 @@ import dev.arccheck.kit.explain.Walkthrough;
 import dev.arccheck.kit.judge.Failure;
 import dev.arccheck.kit.report.Listing;
 import dev.arccheck.kit.report.Text;
-import dev.arccheck.spec.trace.Step;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.StringWriter;
@@ -44,7 +43,7 @@ public final class Pages {
                 lines.add(new Listing.Line(Integer.toString(number), Text.line(texts.get(number - 1)), false));
             }
         }
-        return render("explain", new Explanation(Text.line(title), StepperView.of(lines, walkthrough, Step.NO_LINE)));
+        return render("explain", new Explanation(Text.line(title), StepperView.of(lines, walkthrough, frame -> true)));
     }
 
     public static String report(Result result, List<Known> baseline, Function<Failure, String> replay) {

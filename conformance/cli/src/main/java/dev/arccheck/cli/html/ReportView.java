@@ -13,9 +13,8 @@ import dev.arccheck.kit.report.Text;
 import dev.arccheck.model.exact.Boundary;
 import dev.arccheck.reference.ReferenceProvider;
 import dev.arccheck.spec.Profile;
-import dev.arccheck.spec.Rule;
+import dev.arccheck.spec.rule.Rule;
 import dev.arccheck.spec.trace.InvalidTraceException;
-import dev.arccheck.spec.trace.Step;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;
@@ -157,7 +156,12 @@ record ReportView(
         try {
             Walkthrough walkthrough =
                     Walkthrough.of(failure.trace().numbered(), new ReferenceProvider(profile), line <= 0, mostFrames);
-            return StepperView.of(Listing.of(failure), walkthrough, line > 0 ? line : Step.CLEAN_UP);
+            return StepperView.of(
+                    Listing.of(failure),
+                    walkthrough,
+                    frame -> line > 0
+                            ? frame.line() == line
+                            : failure.culprit().filter(frame::isCleanUp).isPresent());
         } catch (InvalidTraceException tooLong) {
             return null;
         }

@@ -6,8 +6,8 @@ import dev.arccheck.kit.explain.Walkthrough;
 import dev.arccheck.kit.report.Listing;
 import dev.arccheck.kit.report.Text;
 import dev.arccheck.spec.Profile;
-import dev.arccheck.spec.trace.Step;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -41,15 +41,13 @@ record StepperView(
 
     record Cell(String content, boolean boundary) {}
 
-    /** It opens at the first frame of the given line, or else at the start; for the clean-up, at the end. */
-    static StepperView of(List<Listing.Line> lines, Walkthrough walkthrough, int startLine) {
+    /** It opens at the first frame that {@code opens} accepts, or else at the end. */
+    static StepperView of(List<Listing.Line> lines, Walkthrough walkthrough, Predicate<Frame> opens) {
         List<Frame> frames = walkthrough.frames();
-        int start = startLine == Step.CLEAN_UP
-                ? frames.size() - 1
-                : IntStream.range(0, frames.size())
-                        .filter(i -> frames.get(i).line() == startLine)
-                        .findFirst()
-                        .orElse(0);
+        int start = IntStream.range(0, frames.size())
+                .filter(i -> opens.test(frames.get(i)))
+                .findFirst()
+                .orElse(frames.size() - 1);
         return new StepperView(
                 walkthrough.caption(),
                 lines.stream().map(SourceLine::of).toList(),

@@ -7,7 +7,7 @@ import dev.arccheck.kit.check.Result;
 import dev.arccheck.kit.report.FailureText;
 import dev.arccheck.kit.report.Text;
 import dev.arccheck.kit.target.ToolException;
-import dev.arccheck.spec.Rule;
+import dev.arccheck.spec.rule.Rule;
 import java.io.StringWriter;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,12 +1,13 @@
 package dev.arccheck.cli.output;
 
 import dev.arccheck.kit.baseline.Known;
+import dev.arccheck.kit.check.Cause;
 import dev.arccheck.kit.check.Result;
 import dev.arccheck.kit.judge.Failure;
 import dev.arccheck.kit.report.FailureText;
 import dev.arccheck.kit.report.Summary;
 import dev.arccheck.kit.report.Text;
-import dev.arccheck.spec.Rule;
+import dev.arccheck.spec.rule.Rule;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
@@ -34,6 +35,12 @@ public record Report(Result result, List<Known> baseline, Function<Failure, Stri
         }
         text.append(Summary.of(result));
         baseline.forEach(known -> text.append("baseline       " + known + "\n"));
+        for (Cause cause : result.causes()) {
+            cause.others().stream()
+                    .filter(result::isKnown)
+                    .forEach(other -> text.append("baseline       " + other.id() + " is not listed, but shows "
+                            + cause.lead().id() + "\n"));
+        }
         result.problems().forEach(problem -> text.append("problem        " + Text.complaint(problem) + "\n"));
         return text + "\n" + Summary.verdict(result) + "\n";
     }

@@ -17,7 +17,7 @@ import dev.arccheck.kit.report.Listing;
 import dev.arccheck.kit.report.Summary;
 import dev.arccheck.kit.report.Text;
 import dev.arccheck.model.exact.Boundary;
-import dev.arccheck.spec.Rule;
+import dev.arccheck.spec.rule.Rule;
 import dev.arccheck.spec.trace.InvalidTraceException;
 import dev.arccheck.spec.trace.TraceParser;
 import dev.arccheck.spec.trace.Words;

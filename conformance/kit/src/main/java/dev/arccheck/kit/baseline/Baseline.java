@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.toUnmodifiableSet;
 
 import dev.arccheck.kit.report.Text;
 import dev.arccheck.model.validity.Ownership;
-import dev.arccheck.spec.Rule;
+import dev.arccheck.spec.rule.Rule;
 import dev.arccheck.spec.trace.InvalidTraceException;
 import dev.arccheck.spec.trace.Trace;
 import dev.arccheck.spec.trace.TraceParser;
@@ -106,17 +106,29 @@ public record Baseline(List<Entry> entries) {
         }
         List<String> reasons = new ArrayList<>();
         StringBuilder steps = new StringBuilder();
+        int stray = 0;
+        int number = firstLine;
         for (String line : lines.subList(1, lines.size())) {
+            number++;
             // A reason runs to the end of its line, so that it can name "bug #12".
             Matcher reason = REASON.matcher(line);
             if (reason.matches()) {
+                stray = stray == 0 && !reasons.isEmpty() && !steps.toString().isBlank() ? number : stray;
                 reasons.add(reason.group(1));
             } else {
                 steps.append(line);
             }
             steps.append('\n');
         }
-        return new Entry(id, String.join(" ", reasons).strip(), trace(steps.toString(), firstLine));
+        try {
+            return new Entry(id, String.join(" ", reasons).strip(), trace(steps.toString(), firstLine));
+        } catch (InvalidTraceException e) {
+            throw stray == 0 || e.line() < stray
+                    ? e
+                    : new InvalidTraceException(
+                            stray,
+                            "this reason has no 'failure ID' line above it; to drop an entry, delete its trace too");
+        }
     }
 
     private static Trace trace(String text, int linesBefore) {

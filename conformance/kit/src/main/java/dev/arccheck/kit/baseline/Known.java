@@ -15,7 +15,7 @@ public record Known(Baseline.Entry entry, Fate fate) {
     public enum Fate {
         STILL_FAILS,
         NO_LONGER_FAILS,
-        /** Its trace now breaks another rule, which is a failure of its own. */
+        /** Its trace now fails under another id, which is a failure of its own. */
         FAILS_DIFFERENTLY,
         /** The run stopped before its trace, or the target could not run it. */
         NOT_CHECKED

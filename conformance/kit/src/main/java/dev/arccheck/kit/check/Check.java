@@ -10,6 +10,7 @@ import dev.arccheck.kit.engine.Source;
 import dev.arccheck.kit.exhaustive.Exhaustive;
 import dev.arccheck.kit.generate.Generated;
 import dev.arccheck.kit.judge.Coverage;
+import dev.arccheck.kit.judge.Coverage.Count;
 import dev.arccheck.kit.judge.Failure;
 import dev.arccheck.kit.race.Races;
 import dev.arccheck.kit.stored.Stored;
@@ -114,8 +115,8 @@ public final class Check implements AutoCloseable {
             } else {
                 takeTurns(backlogs, time);
             }
-            if (triage.findings().causes().isEmpty()
-                    && coverage.of(Coverage.Count.TRACES) + coverage.of(Coverage.Count.SCENARIOS) == 0
+            if (!triage.findings().anyNew()
+                    && Stream.of(Count.TRACES, Count.SCENARIOS, Count.FAILED).allMatch(count -> coverage.of(count) == 0)
                     && problems.isEmpty()) {
                 problems.add("nothing was checked");
             }
@@ -177,16 +178,15 @@ public final class Check implements AutoCloseable {
     /** Starts one batch, and more until {@code lastStart}, and waits for them. */
     private void drain(Backlog backlog, Instant lastStart, @Nullable Instant deadline) {
         Deque<Pending> pending = new ArrayDeque<>();
-        Crew crew = crew(backlog);
-        while (!isOver()
-                && (pending.isEmpty() || Instant.now().isBefore(lastStart))
-                && backlog.batches().hasNext()) {
-            // One more than there are workers, so that none idles while the oldest batch is awaited.
-            if (pending.size() > crew.size()) {
+        do {
+            if (pending.size() == crew(backlog).capacity()) {
                 take(backlog, pending.remove());
+            } else if (backlog.batches().hasNext()) {
+                pending.add(submit(backlog, backlog.batches().next(), deadline));
             }
-            pending.add(submit(backlog, backlog.batches().next(), deadline));
-        }
+        } while (!isOver()
+                && Instant.now().isBefore(lastStart)
+                && backlog.batches().hasNext());
         pending.forEach(next -> take(backlog, next));
     }
 

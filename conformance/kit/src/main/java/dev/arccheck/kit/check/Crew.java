@@ -19,27 +19,30 @@ final class Crew implements AutoCloseable {
     private final List<Worker> workers;
     private final Deque<Worker> idle;
     private final ExecutorService threads;
+    private final int capacity;
 
-    /** An untimed run takes at most four cores, and one crew, so that it starts few JVMs. */
+    /** An untimed run takes at most four cores, and its default engines share a crew, so that it starts few JVMs. */
     static Map<Engine, Crew> forEachEngine(TargetSpec spec, boolean timed) {
         int cores = Runtime.getRuntime().availableProcessors();
-        Crew common = new Crew(spec, timed ? cores : Math.min(cores, 4), !timed);
+        Crew common = new Crew(spec, timed ? cores : Math.min(cores, 4), !timed, 1);
         // Lincheck's instrumentation takes seconds to put on and off, and runs slower under the optimizing compiler.
-        Crew races = timed ? new Crew(spec, cores, true) : common;
-        // A jcstress test keeps two cores busy.
-        Crew stress = new Crew(spec, timed ? Math.max(1, cores / 2) : 1, true);
+        Crew races = timed ? new Crew(spec, cores, true, 1) : common;
+        // A jcstress test keeps two cores busy, and no deadline stops it.
+        Crew stress = new Crew(spec, timed ? Math.max(1, cores / 2) : 1, true, 0);
         return Map.of(
                 Engine.SEQUENTIAL, common, Engine.EXHAUSTIVE, common, Engine.CONCURRENT, races, Engine.STRESS, stress);
     }
 
-    private Crew(TargetSpec spec, int size, boolean brief) {
+    private Crew(TargetSpec spec, int size, boolean brief, int queued) {
+        capacity = size + queued;
         workers = Stream.generate(() -> new Worker(spec, brief)).limit(size).toList();
         idle = new ConcurrentLinkedDeque<>(workers);
         threads = Executors.newFixedThreadPool(size);
     }
 
-    int size() {
-        return workers.size();
+    /** How many orders to have under way. With one queued, no worker idles while the oldest is awaited. */
+    int capacity() {
+        return capacity;
     }
 
     CompletableFuture<Harvest> submit(Order order) {

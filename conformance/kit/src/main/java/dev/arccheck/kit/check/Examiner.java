@@ -14,9 +14,12 @@ import dev.arccheck.kit.worker.Harvest;
 import dev.arccheck.kit.worker.Order;
 import dev.arccheck.kit.worker.Worker;
 import dev.arccheck.spec.Level;
+import dev.arccheck.spec.rule.Rule;
 import dev.arccheck.spec.trace.Trace;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Judges and shrinks single traces in a worker of its own. */
@@ -28,6 +31,9 @@ public final class Examiner implements AutoCloseable {
 
     /** A race that does not fail costs a whole exploration. */
     private static final int MOST_FRUITLESS_RACES = 40;
+
+    /** For a race that takes two switches to show, whose every exploration can take minutes. */
+    private static final Duration FOR_A_DEEP_RACE = Duration.ofMinutes(1);
 
     private final Worker worker;
     private final Level level;
@@ -65,39 +71,46 @@ public final class Examiner implements AutoCloseable {
 
     /** The verdict on a valid trace. */
     public Verdict judge(Trace trace, Effort effort) {
-        return judge(trace, effort, Order.PATIENCE);
+        return judge(trace, effort, Order.PATIENCE, null);
     }
 
-    private Verdict judge(Trace trace, Effort effort, Duration patience) {
-        Harvest harvest = worker.run(Order.alone(new Replay(List.of(trace), effort), level, patience));
+    private Verdict judge(Trace trace, Effort effort, Duration patience, @Nullable Instant deadline) {
+        Harvest harvest = worker.run(
+                Order.alone(new Replay(List.of(trace), effort), level, patience).until(deadline));
         restarts += harvest.cutShort() ? 1 : 0;
         return requireNonNull(harvest.last());
     }
 
+    /** Judges the traces made from a failure. Each that passes costs every schedule, so it tries no more than the failure took. */
+    Function<Trace, Verdict> oracleFor(Failure failure, Duration patience) {
+        if (!failure.trace().isConcurrent() || judge(failure.trace().unscheduled(), Effort.QUICK) instanceof Failure) {
+            return trace -> judge(trace, Effort.QUICK, patience, null);
+        }
+        Instant deadline = Instant.now().plus(FOR_A_DEEP_RACE);
+        return trace -> judge(trace, Effort.DEEP, patience, deadline);
+    }
+
     public Failure shrink(Failure failure) {
-        // Each candidate that passes costs every schedule, so a race gets no more of them than it needs.
-        Effort effort = !failure.trace().isConcurrent() || judge(failure.trace(), Effort.QUICK) instanceof Failure
-                ? Effort.QUICK
-                : Effort.DEEP;
+        Function<Trace, Verdict> oracle = oracleFor(failure, SHORT_PATIENCE);
         restarts = 0;
         fruitlessRaces = 0;
         Failure shrunk = Shrinker.shrink(
                 failure,
                 candidate -> {
-                    Verdict verdict = judge(candidate, effort, SHORT_PATIENCE);
-                    fruitlessRaces += candidate.isConcurrent()
-                                    && !(verdict instanceof Failure again && again.rule() == failure.rule())
-                            ? 1
-                            : 0;
+                    Verdict verdict = oracle.apply(candidate);
+                    fruitlessRaces += candidate.isConcurrent() && !breaks(verdict, failure.rule()) ? 1 : 0;
                     return verdict;
                 },
                 () -> restarts < MOST_RESTARTS && fruitlessRaces < MOST_FRUITLESS_RACES);
         if (fruitlessRaces >= MOST_FRUITLESS_RACES) {
-            shrunk = Shrinker.prune(shrunk, candidate -> judge(candidate, effort));
+            shrunk = Shrinker.prune(shrunk, oracle);
         }
-        boolean confirmed = restarts == 0
-                || (judge(shrunk.trace(), effort) instanceof Failure again && again.rule() == failure.rule());
-        return confirmed ? shrunk : failure;
+        // With so little patience, a slow call may have passed for a hang.
+        return restarts == 0 || breaks(judge(shrunk.trace(), Effort.DEEP), failure.rule()) ? shrunk : failure;
+    }
+
+    private static boolean breaks(Verdict verdict, Rule rule) {
+        return verdict instanceof Failure failure && failure.rule() == rule;
     }
 
     @Override

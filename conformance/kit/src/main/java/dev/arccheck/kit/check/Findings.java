@@ -3,6 +3,7 @@ package dev.arccheck.kit.check;
 import static java.util.Objects.requireNonNull;
 
 import dev.arccheck.kit.judge.Failure;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -10,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The distinct failures of a run, by cause. Another thread may read them at any time. */
 final class Findings {
@@ -18,6 +20,8 @@ final class Findings {
 
     /** For each failure's id, the id of the simplest failure with the same cause. */
     private final Map<String, String> simplest = new HashMap<>();
+
+    private final Map<String, Failure> undiagnosed = new LinkedHashMap<>();
 
     Findings(Set<String> baseline) {
         this.baseline = baseline;
@@ -32,8 +36,16 @@ final class Findings {
         return !baseline.containsAll(simplest.values());
     }
 
+    /** Notes a failure that is about to be diagnosed. If the run stops first it counts, unless it might have been known. */
+    synchronized void expect(Failure shrunk) {
+        if (baseline.isEmpty()) {
+            undiagnosed.put(shrunk.id(), shrunk);
+        }
+    }
+
     /** Adds a shrunk failure, after the part that its diagnosis names. Of two with one id, the shorter is kept. */
     synchronized void add(Failure shrunk, Optional<Diagnosis> diagnosis) {
+        undiagnosed.remove(shrunk.id());
         byId.merge(
                 shrunk.id(),
                 shrunk,
@@ -53,10 +65,10 @@ final class Findings {
 
     /** In the order found. */
     synchronized List<Cause> causes() {
-        return byId.values().stream()
+        Collection<List<Failure>> groups = byId.values().stream()
                 .collect(Collectors.groupingBy(this::causeOf, LinkedHashMap::new, Collectors.toList()))
-                .values()
-                .stream()
+                .values();
+        return Stream.concat(groups.stream(), undiagnosed.values().stream().map(List::of))
                 .map(group -> isListed(group.get(0)) ? Cause.ledBy(group.get(0), group) : Cause.of(group))
                 .toList();
     }

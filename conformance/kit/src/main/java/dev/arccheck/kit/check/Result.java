@@ -5,7 +5,7 @@ import dev.arccheck.kit.engine.Search;
 import dev.arccheck.kit.judge.Coverage;
 import dev.arccheck.kit.judge.Failure;
 import dev.arccheck.kit.target.Descriptor;
-import dev.arccheck.spec.Rule;
+import dev.arccheck.spec.rule.Rule;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

@@ -5,7 +5,8 @@ import dev.arccheck.kit.judge.Signature;
 import dev.arccheck.kit.judge.Verdict;
 import dev.arccheck.kit.shrink.Shrinker;
 import dev.arccheck.kit.target.Effort;
-import dev.arccheck.spec.Rule;
+import dev.arccheck.kit.worker.Order;
+import dev.arccheck.spec.rule.Rule;
 import dev.arccheck.spec.trace.Trace;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -75,18 +76,15 @@ final class Triage {
     void record(Failure failure) {
         boolean fresh = seen.add(failure.id());
         if (fresh) {
+            findings.expect(failure);
             listener.found(failure);
         }
         // A known failure is left whole. Its parts could be new ids, and fail a build in which nothing has changed.
-        Optional<Diagnosis> diagnosis = groups && fresh && !findings.isListed(failure)
-                ? Diagnosis.of(failure, this::judge, this::shrink)
+        Optional<Diagnosis> diagnosis = groups && fresh && !findings.isListed(failure) && Diagnosis.suits(failure)
+                ? Diagnosis.of(failure, examiner.oracleFor(failure, Order.PATIENCE), findings::isListed, this::shrink)
                 : Optional.empty();
         diagnosis.map(Diagnosis::part).ifPresent(this::record);
         findings.add(failure, diagnosis);
-    }
-
-    private Verdict judge(Trace trace) {
-        return examiner.judge(trace, Effort.QUICK);
     }
 
     private Failure shrink(Failure failure) {
@@ -94,6 +92,6 @@ final class Triage {
         // runtime.
         return failure.rule() == Rule.TRACE_EXPECTATION
                 ? failure
-                : examiner.shrink(Shrinker.withoutIdleMisuse(failure, this::judge));
+                : examiner.shrink(Shrinker.withoutIdleMisuse(failure, trace -> examiner.judge(trace, Effort.QUICK)));
     }
 }

@@ -1,5 +1,6 @@
 package dev.arccheck.kit.explain;
 
+import dev.arccheck.spec.trace.Step;
 import java.util.List;
 
 /**
@@ -23,6 +24,13 @@ public record Frame(
         public String toString() {
             return (field + " " + (before.isEmpty() ? "" : before + " -> ") + after).strip();
         }
+    }
+
+    static final String CLEAN_UP = "clean-up: ";
+
+    /** Whether it shows this step of the clean-up. */
+    public boolean isCleanUp(Step.Call call) {
+        return (title + " ").startsWith(CLEAN_UP + call.times(1) + " ");
     }
 
     public boolean changed(String subject, String field) {

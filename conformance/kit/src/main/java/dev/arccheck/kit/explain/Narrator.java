@@ -45,7 +45,7 @@ final class Narrator {
 
         String title() {
             return (event.thread() == 0 ? "" : "thread " + event.thread() + ": ")
-                    + (call().line() == Step.CLEAN_UP ? "clean-up: " : "")
+                    + (call().line() == Step.CLEAN_UP ? Frame.CLEAN_UP : "")
                     + (call().op() == Op.EXPECT ? call() : call().expecting(null));
         }
     }
@@ -135,10 +135,10 @@ final class Narrator {
             String callback = Words.of(enter.callback()) + " of " + enter.object();
             frame(
                     caller.call().line(),
-                    open.size() - (caller.hasFrame ? 0 : 1),
-                    caller.hasFrame ? callback : caller.title(),
+                    open.size() - 1,
+                    caller.title() + (caller.hasFrame ? " goes on" : ""),
                     look(),
-                    caller.hasFrame ? List.of() : List.of(callback + " begins"));
+                    List.of(callback + " begins"));
             caller.hasFrame = true;
         }
     }

@@ -1,6 +1,7 @@
 package dev.arccheck.kit.explain;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.mapping;
@@ -15,9 +16,13 @@ import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.Trace;
 import dev.arccheck.spec.trace.Unroller;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * A trace, run in this JVM on a runtime that is trusted and can be inspected.
@@ -69,12 +74,15 @@ public record Walkthrough(Profile profile, boolean concurrent, List<Frame> frame
                 + (concurrent ? " The threads run one after another here, which is one schedule of many." : "");
     }
 
-    /** For a terminal: each step, then the fields that it changed, then what that is called. */
-    public String text() {
+    /** For a terminal: each step under the comments above it in the source, the fields that it changed, and what that is called. */
+    public String text(String source) {
+        Map<Integer, List<String>> comments = comments(source);
         StringBuilder text = new StringBuilder(caption()).append("\n\n");
         for (Frame frame : frames) {
             String indent = "  ".repeat(Math.min(frame.depth(), 16));
             String under = " ".repeat(8) + indent;
+            requireNonNullElse(comments.remove(frame.line()), List.<String>of())
+                    .forEach(comment -> text.append(" ".repeat(6) + indent + comment + "\n"));
             text.append(String.format(
                     Locale.ROOT, "%4s  %s%s\n", frame.line() > 0 ? frame.line() : "", indent, frame.title()));
             frame.changes().stream()
@@ -84,5 +92,23 @@ public record Walkthrough(Profile profile, boolean concurrent, List<Frame> frame
             frame.notes().forEach(note -> text.append(under + "* " + note + "\n"));
         }
         return text.toString();
+    }
+
+    /** The lines that are only a comment, by the number of the next line that has a frame. */
+    private Map<Integer, List<String>> comments(String source) {
+        Set<Integer> framed = frames.stream().map(Frame::line).collect(Collectors.toSet());
+        Map<Integer, List<String>> comments = new HashMap<>();
+        List<String> above = new ArrayList<>();
+        int number = 0;
+        for (String line :
+                source.replace("\uFEFF", "").lines().map(String::strip).toList()) {
+            if (framed.contains(++number)) {
+                comments.put(number, List.copyOf(above));
+                above.clear();
+            } else if (line.startsWith("#")) {
+                above.add(Text.line(line));
+            }
+        }
+        return comments;
     }
 }

@@ -1,7 +1,7 @@
 package dev.arccheck.kit.judge;
 
 import dev.arccheck.model.exact.Boundary;
-import dev.arccheck.spec.Rule;
+import dev.arccheck.spec.rule.Rule;
 import java.io.Serializable;
 import java.util.Arrays;
 

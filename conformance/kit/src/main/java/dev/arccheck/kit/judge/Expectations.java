@@ -1,8 +1,8 @@
 package dev.arccheck.kit.judge;
 
 import dev.arccheck.model.Violation;
-import dev.arccheck.spec.Rule;
 import dev.arccheck.spec.history.Event;
+import dev.arccheck.spec.rule.Rule;
 import dev.arccheck.spec.trace.Limits;
 import dev.arccheck.spec.trace.Step;
 import java.util.ArrayDeque;

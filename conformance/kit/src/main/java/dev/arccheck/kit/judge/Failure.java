@@ -2,8 +2,8 @@ package dev.arccheck.kit.judge;
 
 import dev.arccheck.kit.target.Exploration;
 import dev.arccheck.model.Violation;
-import dev.arccheck.spec.Rule;
 import dev.arccheck.spec.history.Event;
+import dev.arccheck.spec.rule.Rule;
 import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.Trace;
 import java.util.ArrayDeque;

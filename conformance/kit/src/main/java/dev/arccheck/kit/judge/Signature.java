@@ -1,6 +1,6 @@
 package dev.arccheck.kit.judge;
 
-import dev.arccheck.spec.Rule;
+import dev.arccheck.spec.rule.Rule;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Set;

@@ -14,7 +14,7 @@ import dev.arccheck.kit.report.Summary;
 import dev.arccheck.kit.target.Effort;
 import dev.arccheck.kit.target.SetupException;
 import dev.arccheck.kit.target.Target;
-import dev.arccheck.spec.Rule;
+import dev.arccheck.spec.rule.Rule;
 import dev.arccheck.spec.runtime.RuntimeProvider;
 import dev.arccheck.spec.trace.InvalidTraceException;
 import dev.arccheck.spec.trace.TraceParser;
@@ -58,11 +58,13 @@ public abstract class RuntimeConformance {
      */
     protected final void replay(String trace) {
         try (Target target = new JvmTarget(provider())) {
+            // A trace on one line is written out, so that the failing step can be marked.
+            String text = trace.lines().count() == 1 ? TraceParser.parse(trace).toString() : trace;
             Verdict verdict = new Judge(target, target.descriptor().level(), new Coverage())
-                    .judge(TraceParser.parse(trace), Effort.DEEP);
+                    .judge(TraceParser.parse(text), Effort.DEEP);
             if (!(verdict instanceof Verdict.Passed)) {
                 Assertions.fail(
-                        verdict instanceof Failure failure ? FailureText.of(failure, trace) : verdict.toString());
+                        verdict instanceof Failure failure ? FailureText.of(failure, text) : verdict.toString());
             }
         } catch (InvalidTraceException e) {
             Assertions.fail(e.in("trace"));
@@ -96,7 +98,7 @@ public abstract class RuntimeConformance {
     }
 
     private static String replayCall(Failure failure) {
-        return "@Test void regression() { replay(\"" + FailureText.oneLine(failure) + "\"); }";
+        return "@org.junit.jupiter.api.Test void regression() { replay(\"" + FailureText.oneLine(failure) + "\"); }";
     }
 
     private static void assertHolds(Result result, Rule rule) {

@@ -5,12 +5,9 @@ import static java.util.stream.Collectors.joining;
 import dev.arccheck.kit.check.Cause;
 import dev.arccheck.kit.check.Result;
 import dev.arccheck.kit.judge.Failure;
-import dev.arccheck.kit.judge.Signature;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
-import java.util.StringJoiner;
 import java.util.function.Function;
 
 /** Failures, for a terminal or an assertion. */
@@ -37,24 +34,16 @@ public final class FailureText {
         return text(failure, Listing.of(failure, source));
     }
 
-    /**
-     * Some of a run's failures of one rule, each with the command that replays it and the others of its cause. One that
-     * has all the operations of a smaller one is shown briefly.
-     */
+    /** Some of a run's failures of one rule: the smallest few in full, with their replay commands and the rest of their causes. */
     public static String of(Result result, List<Failure> failures, Function<Failure, String> replay) {
-        List<Signature> shown = new ArrayList<>();
-        List<Failure> others = new ArrayList<>();
-        StringJoiner text = new StringJoiner("\n");
-        for (Failure failure : failures.stream().sorted(SMALLEST_FIRST).toList()) {
-            if (shown.size() == MOST_IN_FULL || Signature.explain(shown, failure)) {
-                others.add(failure);
-            } else {
-                shown.add(Signature.of(failure));
-                text.add(of(failure) + "  replay    " + replay.apply(failure) + "\n"
-                        + kin(failure, result.causeOf(failure)));
-            }
-        }
-        return text + list("Also broken by " + Text.count(others.size(), "other trace"), others);
+        List<Failure> sorted = failures.stream().sorted(SMALLEST_FIRST).toList();
+        List<Failure> others = sorted.stream().skip(MOST_IN_FULL).toList();
+        return sorted.stream()
+                        .limit(MOST_IN_FULL)
+                        .map(failure -> of(failure) + "  replay    " + replay.apply(failure) + "\n"
+                                + kin(failure, result.causeOf(failure)))
+                        .collect(joining("\n"))
+                + list("Also broken by " + Text.count(others.size(), "other trace"), others);
     }
 
     private static String kin(Failure failure, Cause cause) {

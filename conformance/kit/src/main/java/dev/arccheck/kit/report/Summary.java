@@ -10,7 +10,7 @@ import dev.arccheck.kit.judge.Coverage;
 import dev.arccheck.kit.judge.Coverage.Count;
 import dev.arccheck.model.exact.Boundary;
 import dev.arccheck.spec.Level;
-import dev.arccheck.spec.Rule;
+import dev.arccheck.spec.rule.Rule;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

@@ -19,7 +19,7 @@ public final class Text {
 
     /** The same for an error's message, which may list what is missing or quote a program, and so gets more room. */
     public static String complaint(String message) {
-        return printable(shortened(message.strip().replaceAll("(?<![:.,;\\s])\\R", ";\n"), MOST_OF_A_COMPLAINT));
+        return printable(shortened(message.strip().replaceAll("(?<![:.,;{\\s])\\R", ";\n"), MOST_OF_A_COMPLAINT));
     }
 
     private static String printable(String words) {

@@ -1,16 +1,22 @@
 package dev.arccheck.kit.shrink;
 
+import dev.arccheck.model.validity.Draft;
+import dev.arccheck.model.validity.Ownership;
+import dev.arccheck.spec.trace.InvalidTraceException;
 import dev.arccheck.spec.trace.Op;
 import dev.arccheck.spec.trace.Operand;
 import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.Trace;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.BiPredicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Rewrites a trace at its steps, which are numbered in the order of the text. */
 final class Edit {
@@ -32,6 +38,44 @@ final class Edit {
 
     static Trace drop(Trace trace, BiPredicate<Integer, Step> unwanted) {
         return each(trace, (i, step) -> unwanted.test(i, step) ? List.of() : List.of(step));
+    }
+
+    static Stream<Trace> droppedSteps(Trace trace) {
+        return IntStream.range(0, trace.allSteps().size()).mapToObj(number -> replace(trace, number, List.of()));
+    }
+
+    /** Drops every step that mentions one of the names. */
+    static Trace dropNames(Trace trace, Collection<String> unwanted) {
+        return drop(trace, (i, step) -> !Collections.disjoint(unwanted, names(step)));
+    }
+
+    /** The stems of all the trace's names, in order of first appearance. */
+    static List<String> names(Trace trace) {
+        return trace.allSteps().stream()
+                .flatMap(step -> names(step).stream())
+                .distinct()
+                .toList();
+    }
+
+    static boolean isValid(Trace trace) {
+        try {
+            Ownership.check(trace);
+            return true;
+        } catch (InvalidTraceException invalid) {
+            return false;
+        }
+    }
+
+    /** Drops what has become invalid at top level, and cuts a release down to what is owned. */
+    static Trace repair(Trace trace) {
+        Draft draft = new Draft(needs -> true);
+        for (Step step : trace.steps()) {
+            if (!draft.offer(List.of(step)) && step instanceof Step.Call call && call.op() == Op.RELEASE) {
+                long owned = draft.ownership().owned(call.subject());
+                boolean unused = owned > 0 && draft.offer(List.of(call.times(Math.min(owned, call.times()))));
+            }
+        }
+        return trace.withSteps(draft.steps());
     }
 
     /** Renames operands, hooks' objects and expected results. An indexed name is renamed by its stem. */

@@ -4,6 +4,7 @@ import dev.arccheck.spec.trace.Op;
 import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.Trace;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -23,26 +24,18 @@ public final class Parts {
         if (whole.size() > MOST_STEPS) {
             return List.of();
         }
-        Trace trace = Edit.each(
-                whole,
-                (i, step) -> List.of(
-                        step instanceof Step.Parallel block
-                                ? new Step.Parallel(block.threads(), null, block.line())
-                                : step));
-        return Stream.of(plainerCalls(trace), withoutNames(trace), Rearrangements.droppedSteps(trace), Stream.of(trace))
+        Trace trace = whole.unscheduled();
+        return Stream.of(plainerCalls(trace), withoutNames(trace), Edit.droppedSteps(trace), Stream.of(trace))
                 .flatMap(Function.identity())
-                .map(Rearrangements::repair)
+                .map(Edit::repair)
                 .map(Canon::tidy)
-                .filter(part -> !part.steps().isEmpty() && !part.equals(whole) && Rearrangements.isValid(part))
+                .filter(part -> !part.steps().isEmpty() && !part.equals(whole) && Edit.isValid(part))
                 .distinct()
                 .toList();
     }
 
     private static Stream<Trace> withoutNames(Trace trace) {
-        return trace.allSteps().stream()
-                .flatMap(step -> Edit.names(step).stream())
-                .distinct()
-                .map(name -> Edit.drop(trace, (i, step) -> Edit.names(step).contains(name)));
+        return Edit.names(trace).stream().map(name -> Edit.dropNames(trace, Set.of(name)));
     }
 
     private static Stream<Trace> plainerCalls(Trace trace) {

@@ -1,8 +1,5 @@
 package dev.arccheck.kit.shrink;
 
-import dev.arccheck.model.validity.Draft;
-import dev.arccheck.model.validity.Ownership;
-import dev.arccheck.spec.trace.InvalidTraceException;
 import dev.arccheck.spec.trace.Op;
 import dev.arccheck.spec.trace.Operand;
 import dev.arccheck.spec.trace.Step;
@@ -25,27 +22,6 @@ import java.util.stream.Stream;
 /** Candidates that change several steps at once, for failures that no single change preserves. */
 final class Rearrangements {
     private Rearrangements() {}
-
-    static boolean isValid(Trace trace) {
-        try {
-            Ownership.check(trace);
-            return true;
-        } catch (InvalidTraceException invalid) {
-            return false;
-        }
-    }
-
-    /** Drops what has become invalid at top level, and cuts a release down to what is owned. */
-    static Trace repair(Trace trace) {
-        Draft draft = new Draft(needs -> true);
-        for (Step step : trace.steps()) {
-            if (!draft.offer(List.of(step)) && step instanceof Call call && call.op() == Op.RELEASE) {
-                long owned = draft.ownership().owned(call.subject());
-                boolean unused = owned > 0 && draft.offer(List.of(call.times(Math.min(owned, call.times()))));
-            }
-        }
-        return trace.withSteps(draft.steps());
-    }
 
     /** One step dropped, and its effect folded into the number of another: a merge, or a retain against a release. */
     static Stream<Trace> merges(Trace trace) {
@@ -123,10 +99,6 @@ final class Rearrangements {
         });
     }
 
-    static Stream<Trace> droppedSteps(Trace trace) {
-        return IntStream.range(0, trace.allSteps().size()).mapToObj(number -> Edit.replace(trace, number, List.of()));
-    }
-
     static Stream<Trace> droppedPairs(Trace trace) {
         return pairs(trace.allSteps().size())
                 .filter(pair -> pair[0] < pair[1])
@@ -143,7 +115,7 @@ final class Rearrangements {
         List<String> names = List.copyOf(kinds.keySet());
         return pairs(names.size())
                 .filter(pair -> Objects.equals(kinds.get(names.get(pair[0])), kinds.get(names.get(pair[1]))))
-                .map(pair -> repair(
+                .map(pair -> Edit.repair(
                         Edit.rename(trace, name -> name.equals(names.get(pair[0])) ? names.get(pair[1]) : name)));
     }
 

@@ -3,12 +3,11 @@ package dev.arccheck.kit.shrink;
 import dev.arccheck.kit.judge.Failure;
 import dev.arccheck.kit.judge.Verdict;
 import dev.arccheck.model.validity.Ownership;
-import dev.arccheck.spec.Rule;
+import dev.arccheck.spec.rule.Rule;
 import dev.arccheck.spec.trace.InvalidTraceException;
 import dev.arccheck.spec.trace.Op;
 import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.Trace;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -55,7 +54,7 @@ public final class Shrinker {
     public static Failure withoutIdleMisuse(Failure failure, Function<Trace, Verdict> oracle) {
         Trace lawful = Edit.drop(failure.trace(), (i, step) -> step instanceof Step.Call call && call.misuse());
         return !lawful.equals(failure.trace())
-                        && oracle.apply(Rearrangements.repair(lawful)) instanceof Failure plainer
+                        && oracle.apply(Edit.repair(lawful)) instanceof Failure plainer
                         && plainer.rule() != Rule.TRACE_EXPECTATION
                 ? plainer
                 : failure;
@@ -64,7 +63,7 @@ public final class Shrinker {
     /** Only drops steps: the cheap end to a shrink that was cut short. */
     public static Failure prune(Failure failure, Function<Trace, Verdict> oracle) {
         Shrinker shrinker = new Shrinker(failure, oracle, () -> true);
-        shrinker.repeatedly(Rearrangements::droppedSteps);
+        shrinker.repeatedly(Edit::droppedSteps);
         return shrinker.best;
     }
 
@@ -109,7 +108,7 @@ public final class Shrinker {
                 repeatedly(Rearrangements::moves);
             }
             if (trace().size() <= VERY_SHORT && !trace().isConcurrent() && before.equals(trace())) {
-                repeatedly(trace -> Simplifications.of(trace).flatMap(Rearrangements::droppedSteps));
+                repeatedly(trace -> Simplifications.of(trace).flatMap(Edit::droppedSteps));
                 repeatedly(trace -> Simplifications.exchanges(trace).flatMap(Shrinker::withOneMoreChange));
             }
             if (before.equals(trace())) {
@@ -121,9 +120,9 @@ public final class Shrinker {
     }
 
     private static Stream<Trace> withOneMoreChange(Trace trace) {
-        return Stream.of(Stream.of(trace), Rearrangements.droppedSteps(trace), Rearrangements.merges(trace))
+        return Stream.of(Stream.of(trace), Edit.droppedSteps(trace), Rearrangements.merges(trace))
                 .flatMap(Function.identity())
-                .map(Rearrangements::repair);
+                .map(Edit::repair);
     }
 
     private static List<Step> withoutExpectation(Step step) {
@@ -134,17 +133,10 @@ public final class Shrinker {
 
     /** Drops every step that mentions some of the names. In a long trace most objects have no part in the failure. */
     private void dropNames() {
-        inChunks(this::names, (from, to) -> {
-            Set<String> unwanted = Set.copyOf(names().subList(from, to));
-            return Edit.drop(trace(), (i, step) -> !Collections.disjoint(unwanted, Edit.names(step)));
-        });
-    }
-
-    private List<String> names() {
-        return trace().allSteps().stream()
-                .flatMap(step -> Edit.names(step).stream())
-                .distinct()
-                .toList();
+        inChunks(
+                () -> Edit.names(trace()),
+                (from, to) ->
+                        Edit.dropNames(trace(), Set.copyOf(Edit.names(trace()).subList(from, to))));
     }
 
     private void dropSteps() {
@@ -158,7 +150,7 @@ public final class Shrinker {
                     to > 0 && mayGoOn.getAsBoolean();
                     to = Math.min(to - chunk, items.get().size())) {
                 Trace candidate = without.apply(Math.max(0, to - chunk), to);
-                boolean unused = attempt(candidate) || attempt(Rearrangements.repair(candidate));
+                boolean unused = attempt(candidate) || attempt(Edit.repair(candidate));
             }
         }
     }
@@ -169,7 +161,7 @@ public final class Shrinker {
             repeatedly(trace -> {
                 List<Step> steps = trace.allSteps();
                 return Quantities.reductions(number < steps.size() ? Quantities.of(steps.get(number)) : 0).stream()
-                        .map(amount -> Rearrangements.repair(Quantities.shift(trace, Map.of(number, -amount))));
+                        .map(amount -> Edit.repair(Quantities.shift(trace, Map.of(number, -amount))));
             });
         }
     }

@@ -32,7 +32,7 @@ final class Slices {
                 Stream.iterate(start, names -> widen(cut, names))
                         .limit(MOST_HOPS)
                         .distinct()
-                        .map(names -> Rearrangements.repair(Edit.drop(
+                        .map(names -> Edit.repair(Edit.drop(
                                 cut,
                                 (i, step) -> !Edit.names(step).stream()
                                         .allMatch(name -> names.contains(name) || pools.contains(name))))),

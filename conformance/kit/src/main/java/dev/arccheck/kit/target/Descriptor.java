@@ -2,7 +2,7 @@ package dev.arccheck.kit.target;
 
 import dev.arccheck.spec.Claim;
 import dev.arccheck.spec.Level;
-import dev.arccheck.spec.Rule;
+import dev.arccheck.spec.rule.Rule;
 import dev.arccheck.spec.runtime.Capability;
 import dev.arccheck.spec.trace.Op;
 import dev.arccheck.spec.trace.Trait;

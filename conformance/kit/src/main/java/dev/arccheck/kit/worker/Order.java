@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param found the failures so far; one that none of them explains is kept beside those that they do
  * @param avoid the kinds of operation in each hang found so far; a trace that has them all is left out
  * @param patience how long one call may take before it counts as a hang
- * @param deadline when to stop between traces, if the run has a time limit
+ * @param deadline when to stop, between traces or between the schedules of a deep exploration
  * @param failFast whether to stop once there are enough failures to choose a small one from
  */
 public record Order(
@@ -33,5 +33,9 @@ public record Order(
     /** An order that is no part of a longer run. */
     public static Order alone(Batch batch, Level level, Duration patience) {
         return new Order(batch, level, List.of(), List.of(), patience, null, true);
+    }
+
+    public Order until(@Nullable Instant other) {
+        return new Order(batch, level, found, avoid, patience, other, failFast);
     }
 }

@@ -2,6 +2,7 @@ package dev.arccheck.kit.worker;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
@@ -10,7 +11,10 @@ import java.util.stream.Stream;
 /** A new temporary folder, which is deleted with all that is in it. */
 public record Scratch(Path folder) implements Closeable {
     public static Scratch create() throws IOException {
-        return new Scratch(Files.createTempDirectory("arccheck"));
+        Path folder = Files.createTempDirectory("arccheck");
+        // For a process that is interrupted before it closes this.
+        folder.toFile().deleteOnExit();
+        return new Scratch(folder);
     }
 
     @Override
@@ -19,6 +23,8 @@ public record Scratch(Path folder) implements Closeable {
             for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
                 Files.delete(file);
             }
+        } catch (UncheckedIOException e) {
+            throw e.getCause();
         }
     }
 }

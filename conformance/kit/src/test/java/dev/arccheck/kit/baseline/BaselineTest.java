@@ -79,6 +79,7 @@ class BaselineTest {
             failure count.borrow   | count.borrow        | f:3: an entry begins with: failure ID
             retain a x256          | retian a            | f:6: unknown operation 'retian'
             retain a x256          | retain a            | f:7:
+            failure life.once-0000abcd | # gone        | f:10: this reason has no 'failure ID' line
             reason bug #12         | failure life.once-00000000 | f:3: this failure has no trace
             """)
     void aFaultIsGivenWithItsLine(String good, String bad, String complaint) {

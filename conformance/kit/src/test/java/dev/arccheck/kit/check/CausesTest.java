@@ -7,8 +7,8 @@ import dev.arccheck.kit.judge.Verdict;
 import dev.arccheck.kit.shrink.Shrinker;
 import dev.arccheck.kit.target.Exploration;
 import dev.arccheck.model.Violation;
-import dev.arccheck.spec.Rule;
 import dev.arccheck.spec.history.Event;
+import dev.arccheck.spec.rule.Rule;
 import dev.arccheck.spec.trace.Op;
 import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.Trace;
@@ -79,7 +79,8 @@ class CausesTest {
         Findings findings =
                 new Findings(baseline.stream().map(text -> failure(text).id()).collect(Collectors.toSet()));
         for (String text : traces) {
-            Optional<Diagnosis> diagnosis = Diagnosis.of(failure(text), CausesTest::judge, CausesTest::shrink);
+            Optional<Diagnosis> diagnosis =
+                    Diagnosis.of(failure(text), CausesTest::judge, findings::isListed, CausesTest::shrink);
             diagnosis.ifPresent(found -> findings.add(found.part(), Optional.empty()));
             findings.add(failure(text), diagnosis);
         }
@@ -137,6 +138,17 @@ class CausesTest {
         String get = HOLD + "; onDealloc a { getAssociated a k }";
         assertThat(causes(get)).containsExactly(List.of(Rule.RUN_NO_HANG, Rule.ASSOC_VALUE));
         assertThat(findings(List.of(HOLD), get).anyNew()).isTrue();
+    }
+
+    @Test
+    void aRunThatStopsDuringADiagnosisStillHasTheFailureUnlessItMightBeKnown() {
+        Findings alone = findings(List.of());
+        alone.expect(failure(COPY));
+        assertThat(alone.causes()).containsExactly(new Cause(failure(COPY), List.of()));
+
+        Findings withBaseline = findings(List.of(LOAD));
+        withBaseline.expect(failure(COPY));
+        assertThat(withBaseline.causes()).isEmpty();
     }
 
     @Test

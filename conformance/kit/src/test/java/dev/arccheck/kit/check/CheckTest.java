@@ -17,7 +17,8 @@ import dev.arccheck.kit.judge.Verdict;
 import dev.arccheck.kit.target.Effort;
 import dev.arccheck.kit.target.SetupException;
 import dev.arccheck.spec.Level;
-import dev.arccheck.spec.Rule;
+import dev.arccheck.spec.rule.Rule;
+import dev.arccheck.spec.trace.Trace;
 import dev.arccheck.spec.trace.TraceParser;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -25,6 +26,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -93,6 +95,18 @@ class CheckTest {
     @Test
     void aRunThatJudgedNothingIsInconclusive() {
         assertThat(check(Flaw.NONE, SEQUENTIAL, "push p").status()).isEqualTo(Status.INCONCLUSIVE);
+    }
+
+    @Test
+    void aRunThatOnlyReplayedItsBaselineIsInconclusive() {
+        Trace leak = TraceParser.parse("alloc a; alloc b; alloc c");
+        String id = check(Flaw.SPINS_AND_LEAKS, SEQUENTIAL, leak.toString())
+                .failures()
+                .get(0)
+                .id();
+        Result result = check(Flaw.SPINS_AND_LEAKS, SEQUENTIAL.knowing(Set.of(id), List.of(leak)));
+        assertThat(result.failures()).hasSize(1);
+        assertThat(result.status()).isEqualTo(Status.INCONCLUSIVE);
     }
 
     @Test

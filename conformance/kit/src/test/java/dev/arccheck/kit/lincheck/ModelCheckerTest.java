@@ -11,7 +11,7 @@ import dev.arccheck.kit.jvm.JvmTarget;
 import dev.arccheck.kit.target.Effort;
 import dev.arccheck.kit.target.ToolException;
 import dev.arccheck.spec.Level;
-import dev.arccheck.spec.Rule;
+import dev.arccheck.spec.rule.Rule;
 import dev.arccheck.spec.runtime.ArcRuntime;
 import dev.arccheck.spec.runtime.Host;
 import dev.arccheck.spec.trace.TraceParser;

@@ -11,8 +11,8 @@ import dev.arccheck.kit.target.Descriptor;
 import dev.arccheck.kit.target.Exploration;
 import dev.arccheck.model.Violation;
 import dev.arccheck.spec.Claim;
-import dev.arccheck.spec.Rule;
 import dev.arccheck.spec.history.Event;
+import dev.arccheck.spec.rule.Rule;
 import dev.arccheck.spec.trace.Callback;
 import dev.arccheck.spec.trace.Op;
 import dev.arccheck.spec.trace.Step;
@@ -22,6 +22,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class FailureTextTest {
@@ -119,12 +120,18 @@ class FailureTextTest {
     }
 
     @Test
-    void oneRuleShowsItsSmallestFailureInFull() {
-        Failure small = failingAt("alloc a\nrelease a", 1);
+    void oneRuleShowsItsThreeSmallestFailuresInFull() {
         Failure large = failingAt("alloc a\nonDealloc a {\nretain a\n}\nrelease a", 3);
-        Result result = result(new Cause(large, List.of()), new Cause(small, List.of()));
+        List<Failure> small = Stream.of("retain", "release", "autorelease")
+                .map(op -> failingAt("alloc a\n" + op + " a", 1))
+                .toList();
+        Result result = result(Stream.concat(Stream.of(large), small.stream())
+                .map(failure -> new Cause(failure, List.of()))
+                .toArray(Cause[]::new));
         assertThat(FailureText.of(result, result.failures(), failure -> "run " + failure.id()))
-                .isEqualTo(FailureText.of(small) + "  replay    run " + small.id() + "\n\n"
+                .startsWith(FailureText.of(small.get(0)))
+                .endsWith(FailureText.of(small.get(2)) + "  replay    run "
+                        + small.get(2).id() + "\n\n"
                         + "  Also broken by 1 other trace:\n"
                         + "    " + large.id() + "  alloc a; onDealloc a { retain a }; release a\n");
     }

@@ -8,7 +8,7 @@ import dev.arccheck.kit.judge.Verdict;
 import dev.arccheck.kit.target.Exploration;
 import dev.arccheck.model.Violation;
 import dev.arccheck.model.validity.Ownership;
-import dev.arccheck.spec.Rule;
+import dev.arccheck.spec.rule.Rule;
 import dev.arccheck.spec.trace.Op;
 import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.Trace;

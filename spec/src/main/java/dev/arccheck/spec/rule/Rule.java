@@ -1,13 +1,14 @@
-package dev.arccheck.spec;
+package dev.arccheck.spec.rule;
 
 import static dev.arccheck.spec.Level.ARC;
 import static dev.arccheck.spec.Level.LAYOUT;
 import static dev.arccheck.spec.Level.OBJC4;
-import static dev.arccheck.spec.Rule.Source.APPLE;
-import static dev.arccheck.spec.Rule.Source.CLANG;
-import static dev.arccheck.spec.Rule.Source.DE_FACTO;
-import static dev.arccheck.spec.Rule.Source.TRACE;
+import static dev.arccheck.spec.rule.Rule.Source.APPLE;
+import static dev.arccheck.spec.rule.Rule.Source.CLANG;
+import static dev.arccheck.spec.rule.Rule.Source.DE_FACTO;
+import static dev.arccheck.spec.rule.Rule.Source.TRACE;
 
+import dev.arccheck.spec.Level;
 import dev.arccheck.spec.runtime.Capability;
 import java.util.Optional;
 import java.util.stream.Stream;
