@@ -12,7 +12,9 @@ import org.openjdk.jmh.annotations.State;
 /** One reference runtime for all threads, reached through the interfaces as any user reaches it. */
 @State(Scope.Benchmark)
 public class Subject implements Host {
+    @SuppressWarnings("this-escape") // a new runtime only keeps its host, and JMH must be able to extend this class
     final ArcRuntime arc = new ReferenceProvider().create(this);
+
     final WeakReferences weak = (WeakReferences) arc;
     final AutoreleasePools pools = (AutoreleasePools) arc;
 

@@ -46,7 +46,7 @@ final class Canon {
         return trace.allSteps().stream().mapToLong(measure).sum();
     }
 
-    /** A repeat counts as two of its rounds, so that one with no more than that is written out. */
+    /** A repeat counts as two of its rounds, so that rolling up two rounds gains no length. */
     private static long length(Trace trace) {
         return trace.size()
                 + sum(
