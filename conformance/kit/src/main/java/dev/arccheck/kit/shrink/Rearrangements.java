@@ -115,8 +115,15 @@ final class Rearrangements {
         List<String> names = List.copyOf(kinds.keySet());
         return pairs(names.size())
                 .filter(pair -> Objects.equals(kinds.get(names.get(pair[0])), kinds.get(names.get(pair[1]))))
-                .map(pair -> Edit.repair(
-                        Edit.rename(trace, name -> name.equals(names.get(pair[0])) ? names.get(pair[1]) : name)));
+                .map(pair -> Edit.rename(trace, name -> name.equals(names.get(pair[0])) ? names.get(pair[1]) : name))
+                .map(unified -> Edit.repair(Edit.drop(unified, (i, step) -> copiesOntoItself(step))));
+    }
+
+    /** Inside a block, where a repair would drop the whole block. */
+    private static boolean copiesOntoItself(Step step) {
+        return step instanceof Call call
+                && (call.op() == Op.COPY_WEAK || call.op() == Op.MOVE_WEAK)
+                && call.subject().equals(call.operand(1));
     }
 
     /** One member of a family replaced by an earlier one, so that the family can then be smaller. */

@@ -72,6 +72,29 @@ class ShrinkerTest {
         return calls.stream().filter(call -> call.op() == op).count();
     }
 
+    @Test
+    void aMoveInsideADeallocGivesWayToItsSource() {
+        String text = "alloc a; initWeak w a; onDealloc a { %s }; release a";
+        assertThat(Rearrangements.unifications(TraceParser.parse(text.formatted("moveWeak x w; loadWeakRetained x")))
+                        .map(Trace::toString))
+                .contains(
+                        TraceParser.parse(text.formatted("loadWeakRetained w")).toString());
+    }
+
+    @Test
+    void aNumberMovesToTheEarlierOfTwoStepsThatAddUp() {
+        assertThat(shrink(
+                        "alloc a; retain a x5; retainAutorelease a x5",
+                        calls -> count(calls, Op.RETAIN) > 0
+                                && count(calls, Op.RETAIN_AUTORELEASE) > 0
+                                && calls.stream()
+                                                .filter(call -> call.op().repeats())
+                                                .mapToLong(Step.Call::times)
+                                                .sum()
+                                        >= 10))
+                .hasToString("retain nil x9\nretainAutorelease nil\n");
+    }
+
     @ParameterizedTest
     @ValueSource(
             strings = {
