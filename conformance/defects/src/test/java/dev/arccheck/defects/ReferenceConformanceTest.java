@@ -1,16 +1,25 @@
 package dev.arccheck.defects;
 
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.arccheck.kit.check.Options;
 import dev.arccheck.kit.check.Shard;
 import dev.arccheck.kit.junit.RuntimeConformance;
 import dev.arccheck.reference.ReferenceProvider;
 import dev.arccheck.spec.runtime.RuntimeProvider;
+import org.junit.jupiter.api.Test;
 
 /** The reference is checked as any user's runtime is. */
 class ReferenceConformanceTest extends RuntimeConformance {
     @Override
     protected RuntimeProvider provider() {
         return new ReferenceProvider();
+    }
+
+    @Test
+    void aRegressionTestOnOneLineMarksItsFailingStep() {
+        assertThatThrownBy(() -> replay("alloc a; retainCount a => 2; release a"))
+                .hasMessageContaining(">   2  retainCount a");
     }
 
     /** A quarter of a default check keeps the build short. */

@@ -6,16 +6,12 @@
 #include <stdio.h>
 
 // clang-format off
-#define OPERATIONS(X)                                                                                                  \
-    X(alloc)                                                                                                           \
-    X(tagged)                                                                                                          \
-    X(retain)                                                                                                          \
-    X(release)                                                                                                         \
-    X(expect) X(onDealloc) X(initWeak) X(storeWeak) X(initWeakOrNil) X(storeWeakOrNil) X(loadWeak) X(loadWeakRetained) \
-        X(copyWeak) X(moveWeak) X(destroyWeak) X(push) X(pop) X(autorelease) X(retainAutorelease)                      \
-            X(autoreleaseReturnValue) X(retainAutoreleaseReturnValue) X(retainAutoreleasedReturnValue)                 \
-                X(unsafeClaimAutoreleasedReturnValue) X(storeStrong) X(loadStrong) X(setIvar) X(getIvar)               \
-                    X(setAssociated) X(getAssociated) X(removeAssociated)
+#define OPERATIONS(X) \
+    X(alloc) X(tagged) X(retain) X(release) X(expect) X(onDealloc) X(initWeak) X(storeWeak) X(initWeakOrNil) \
+    X(storeWeakOrNil) X(loadWeak) X(loadWeakRetained) X(copyWeak) X(moveWeak) X(destroyWeak) X(push) X(pop) \
+    X(autorelease) X(retainAutorelease) X(autoreleaseReturnValue) X(retainAutoreleaseReturnValue) \
+    X(retainAutoreleasedReturnValue) X(unsafeClaimAutoreleasedReturnValue) X(storeStrong) X(loadStrong) X(setIvar) \
+    X(getIvar) X(setAssociated) X(getAssociated) X(removeAssociated)
 // clang-format on
 
 #define AS_CONSTANT(name) OP_##name,
