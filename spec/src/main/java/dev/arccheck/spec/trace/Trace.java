@@ -4,6 +4,7 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** A test, as data: what every engine produces and every target runs. */
 public record Trace(Scope scope, List<Step> steps) implements Serializable {
@@ -47,11 +48,11 @@ public record Trace(Scope scope, List<Step> steps) implements Serializable {
         return steps.stream().anyMatch(Step.Parallel.class::isInstance);
     }
 
-    /** The same trace, with no schedule to try first. */
-    public Trace unscheduled() {
+    /** The same trace, with this schedule to try first, or none. */
+    public Trace withSchedule(@Nullable String schedule) {
         return withSteps(steps.stream()
                 .map(step -> step instanceof Step.Parallel block
-                        ? new Step.Parallel(block.threads(), null, block.line())
+                        ? new Step.Parallel(block.threads(), schedule, block.line())
                         : step)
                 .toList());
     }

@@ -83,7 +83,8 @@ public final class Examiner implements AutoCloseable {
 
     /** Judges the traces made from a failure. Each that passes costs every schedule, so it tries no more than the failure took. */
     Function<Trace, Verdict> oracleFor(Failure failure, Duration patience) {
-        if (!failure.trace().isConcurrent() || judge(failure.trace().unscheduled(), Effort.QUICK) instanceof Failure) {
+        if (!failure.trace().isConcurrent()
+                || judge(failure.trace().withSchedule(null), Effort.QUICK) instanceof Failure) {
             return trace -> judge(trace, Effort.QUICK, patience, null);
         }
         Instant deadline = Instant.now().plus(FOR_A_DEEP_RACE);

@@ -72,7 +72,8 @@ public final class Judge {
         }
         if (hearing.violation != null) {
             coverage.add(Count.FAILED, 1);
-            return new Failure(withSchedule(trace, exploration), hearing.violation, hearing.history, exploration)
+            return new Failure(
+                            trace.withSchedule(exploration.schedule()), hearing.violation, hearing.history, exploration)
                     .abridged();
         }
         if (hearing.undecided != null) {
@@ -93,14 +94,6 @@ public final class Judge {
         return hearing.violation != null
                 ? new Failure(trace, hearing.violation, history, Exploration.of(1)).abridged()
                 : new Verdict.Inconclusive(String.valueOf(hearing.undecided));
-    }
-
-    private static Trace withSchedule(Trace trace, Exploration exploration) {
-        return trace.withSteps(trace.steps().stream()
-                .map(step -> step instanceof Step.Parallel block
-                        ? new Step.Parallel(block.threads(), exploration.schedule(), block.line())
-                        : step)
-                .toList());
     }
 
     /** Hears the histories of one program. */

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.BiPredicate;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -38,6 +39,14 @@ final class Edit {
 
     static Trace drop(Trace trace, BiPredicate<Integer, Step> unwanted) {
         return each(trace, (i, step) -> unwanted.test(i, step) ? List.of() : List.of(step));
+    }
+
+    /** The trace with any one step replaced by one of its options. */
+    static Stream<Trace> eachReplaced(Trace trace, Function<Step, List<List<Step>>> options) {
+        List<Step> steps = trace.allSteps();
+        return IntStream.range(0, steps.size())
+                .boxed()
+                .flatMap(i -> options.apply(steps.get(i)).stream().map(others -> replace(trace, i, others)));
     }
 
     static Stream<Trace> droppedSteps(Trace trace) {

@@ -6,7 +6,6 @@ import dev.arccheck.spec.trace.Trace;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -24,7 +23,7 @@ public final class Parts {
         if (whole.size() > MOST_STEPS) {
             return List.of();
         }
-        Trace trace = whole.unscheduled();
+        Trace trace = whole.withSchedule(null);
         return Stream.of(plainerCalls(trace), withoutNames(trace), Edit.droppedSteps(trace), Stream.of(trace))
                 .flatMap(Function.identity())
                 .map(Edit::repair)
@@ -39,12 +38,11 @@ public final class Parts {
     }
 
     private static Stream<Trace> plainerCalls(Trace trace) {
-        List<Step> steps = trace.allSteps();
-        return IntStream.range(0, steps.size())
-                .boxed()
-                .flatMap(i -> steps.get(i) instanceof Step.Call call
-                        ? definition(call).map(inner -> Edit.replace(trace, i, List.of(inner)))
-                        : Stream.of());
+        return Edit.eachReplaced(
+                trace,
+                step -> step instanceof Step.Call call
+                        ? definition(call).map(List::<Step>of).toList()
+                        : List.of());
     }
 
     /** The calls that clang's ARC contract defines this one by. */

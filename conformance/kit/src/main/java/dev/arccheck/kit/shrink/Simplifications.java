@@ -15,8 +15,6 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Function;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Plainer steps that may do what a step does for its failure. Any that does not is soon rejected. */
@@ -26,12 +24,12 @@ final class Simplifications {
     /** The trace with any one step made plainer. */
     static Stream<Trace> of(Trace trace) {
         List<String> objects = objects(trace);
-        return eachReplaced(trace, step -> of(step, objects));
+        return Edit.eachReplaced(trace, step -> of(step, objects));
     }
 
     /** The trace with any one call exchanged for one that also retains, or for a push. Either may spare another step. */
     static Stream<Trace> exchanges(Trace trace) {
-        return eachReplaced(
+        return Edit.eachReplaced(
                 trace,
                 step -> !(step instanceof Call call) || !call.op().usesPools()
                         ? List.of()
@@ -42,13 +40,6 @@ final class Simplifications {
                                                         .times(call.times())))
                                 .map(List::<Step>of)
                                 .toList());
-    }
-
-    private static Stream<Trace> eachReplaced(Trace trace, Function<Step, List<List<Step>>> options) {
-        List<Step> steps = trace.allSteps();
-        return IntStream.range(0, steps.size())
-                .boxed()
-                .flatMap(i -> options.apply(steps.get(i)).stream().map(others -> Edit.replace(trace, i, others)));
     }
 
     private static List<String> objects(Trace trace) {
@@ -140,7 +131,7 @@ final class Simplifications {
 
     /** The trace with any one preset replaced by the retains and releases that it stands for, on each layout that there is. */
     static Stream<Trace> withoutPresets(Trace trace) {
-        return eachReplaced(trace, step -> Canon.isPreset(step) ? withoutPreset((Call) step) : List.of());
+        return Edit.eachReplaced(trace, step -> Canon.isPreset(step) ? withoutPreset((Call) step) : List.of());
     }
 
     /** The trace with every ivar turned into a slot or a variable of its own. */

@@ -175,12 +175,12 @@ public final class Worker implements AutoCloseable {
     /** It may be called from any thread, and ends an exchange in progress. */
     @Override
     public synchronized void close() {
-        boolean first = !closed;
         closed = true;
         stop();
         try {
-            if (first && scratch != null) {
+            if (scratch != null) {
                 scratch.close();
+                scratch = null;
             }
         } catch (IOException e) {
             // A file left behind is no reason to lose the verdict.

@@ -116,7 +116,7 @@ static void explore_schedules(void) {
     }
     // The fewest preemptions come first, so the first failure is among the simplest.
     schedule.length = 0;
-    for (int preemptions = 0; preemptions <= most_preemptions(); preemptions++)
+    for (int preemptions = 0, most = most_preemptions(); preemptions <= most; preemptions++)
         if (!search(preemptions, false, points))
             return;
 }
