@@ -7,9 +7,8 @@ import dev.arccheck.kit.baseline.Baseline;
 import dev.arccheck.kit.report.Text;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashSet;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -43,32 +42,42 @@ final class BaselineCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        Set<String> ids = new HashSet<>();
+        List<Baseline.Entry> entries = new ArrayList<>();
         StringBuilder text = new StringBuilder(Baseline.HEADER);
         if (Files.exists(path)) {
             // People add reasons and comments, so the text is extended and not printed afresh.
             text = Input.read(path, old -> {
-                ids.addAll(Baseline.parse(old).ids());
+                entries.addAll(Baseline.parse(old).entries());
                 return new StringBuilder(old.endsWith("\n") ? old : old + "\n");
             });
         }
-        int before = ids.size();
+        int before = entries.size();
         String lineEnd = text.indexOf("\r\n") >= 0 ? "\r\n" : "\n";
         for (Path run : runs) {
             Path report = Files.isRegularFile(run) ? run : run.resolve(ReportJson.NAME);
-            for (Baseline.Entry entry : Input.read(report, json -> ReportJson.failures(json, reason))) {
-                if (ids.add(entry.id())) {
-                    text.append(entry.text().replace("\n", lineEnd));
+            for (ReportJson.Reported failure : Input.read(report, json -> ReportJson.failures(json, reason))) {
+                if (entries.stream().noneMatch(entry -> lists(entry, failure))) {
+                    entries.add(failure.entry());
+                    text.append(failure.entry().text().replace("\n", lineEnd));
                 }
             }
         }
-        if (ids.size() > before || !Files.exists(path)) {
+        if (entries.size() > before || !Files.exists(path)) {
             // Whatever is there has just been read as a baseline.
             new OwnFile(path, old -> true).write(text.toString());
         }
-        terminal.print(Text.line(path + " lists " + Text.count(ids.size(), "known failure") + ", "
-                        + (ids.size() - before) + " of them new")
+        terminal.print(Text.line(path + " lists " + Text.count(entries.size(), "known failure") + ", "
+                        + (entries.size() - before) + " of them new")
                 + "\n");
         return ExitCode.OK;
+    }
+
+    /** A failure that has an entry's id, but came sooner than the entry's trace, needs an entry of its own. */
+    private static boolean lists(Baseline.Entry entry, ReportJson.Reported failure) {
+        return entry.id().equals(failure.entry().id())
+                && (failure.known()
+                        || entry.trace()
+                                .withSchedule(null)
+                                .equals(failure.entry().trace().withSchedule(null)));
     }
 }

@@ -79,23 +79,30 @@ final class CheckCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        TargetSpec spec = target.spec();
-        Baseline baseline = baselineFile == null ? Baseline.NONE : Input.read(baselineFile, Baseline::parse);
-        OutputFolder folder = new OutputFolder(out, spec.label());
-        folder.claim();
-        Options options = new Options(
-                target.level,
-                only == null ? Engine.DEFAULT : only,
-                seed,
-                time,
-                failFast,
-                shard,
-                first(baseline, folder),
-                baseline.ids());
-        CheckRun run = new CheckRun(target, baseline, folder, terminal);
-        try (Check check = new Check(spec, options, run)) {
-            return run.run(check, sources());
+        // First of all, so that whatever stops this run, the last run's verdict does not stand in for its own.
+        try (OutputFolder folder = OutputFolder.open(out, target.typed)) {
+            TargetSpec spec = target.spec();
+            Baseline baseline = baselineFile == null ? Baseline.NONE : Input.read(baselineFile, Baseline::parse);
+            folder.claim();
+            Options options = new Options(
+                    target.level,
+                    only == null ? Engine.DEFAULT : only,
+                    seed,
+                    time,
+                    failFast,
+                    shard,
+                    first(baseline, folder),
+                    baseline.listed());
+            CheckRun run = new CheckRun(target, baseline, folder, terminal);
+            try (Check check = new Check(spec, options, run)) {
+                return run.run(check, sources());
+            }
         }
+    }
+
+    /** For a command line that could be read only in part. */
+    void setAsideReports() {
+        OutputFolder.open(out, target.typed).close();
     }
 
     private static List<Source> sources() {
@@ -104,7 +111,7 @@ final class CheckCommand implements Callable<Integer> {
 
     private List<Trace> first(Baseline baseline, OutputFolder folder) {
         Set<Trace> traces = new LinkedHashSet<>();
-        baseline.entries().forEach(entry -> traces.add(entry.trace()));
+        baseline.listed().forEach(entry -> traces.add(entry.trace()));
         for (Path saved : folder.saved()) {
             try {
                 traces.add(TraceFile.read(saved).trace());
@@ -115,6 +122,7 @@ final class CheckCommand implements Callable<Integer> {
         if (!traces.isEmpty()) {
             terminal.note("Replaying " + Text.count(traces.size(), "saved trace") + " first");
         }
+        baseline.listed().forEach(entry -> traces.remove(entry.trace()));
         return List.copyOf(traces);
     }
 }

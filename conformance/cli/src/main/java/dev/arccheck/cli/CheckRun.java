@@ -39,18 +39,12 @@ final class CheckRun implements Listener {
     /** Returns the exit code. */
     int run(Check check, List<Source> sources) {
         progress = ProgressDisplay.on(terminal);
-        Thread onSignal = new Thread(() ->
-                Runtime.getRuntime().halt(Main.guarded(terminal::note, () -> report(check.interrupt()))));
-        Runtime.getRuntime().addShutdownHook(onSignal);
+        Exit.onSignal(() -> Main.guarded(terminal::note, () -> report(check.interrupt())));
         try {
             return report(check.run(sources));
         } finally {
             closeProgress();
-            try {
-                Runtime.getRuntime().removeShutdownHook(onSignal);
-            } catch (IllegalStateException alreadyRunning) {
-                // It ends the process, with the same code.
-            }
+            Exit.onSignal(null);
         }
     }
 
@@ -65,6 +59,9 @@ final class CheckRun implements Listener {
             } finally {
                 terminal.print(report.text());
             }
+            result.unrepeatable()
+                    .forEach(failure ->
+                            terminal.note("An unrepeatable trace is kept in " + folder.unrepeatable(failure)));
             terminal.note("Reports are in " + folder.root());
             exitCode = result.status().exitCode();
         }

@@ -23,6 +23,7 @@ import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.IVersionProvider;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.ScopeType;
 import picocli.CommandLine.UnmatchedArgumentException;
 
@@ -71,7 +72,13 @@ public final class Main {
     }
 
     public static void main(String[] arguments) {
-        System.exit(guarded(System.err::println, () -> run(commandLine(), arguments)));
+        Exit.run(() -> guarded(System.err::println, () -> {
+            int exitCode = run(commandLine(), arguments);
+            if (exitCode == ExitCode.OK && System.out.checkError()) {
+                throw new ToolException("standard output could not be written");
+            }
+            return exitCode;
+        }));
     }
 
     static CommandLine commandLine() {
@@ -89,7 +96,25 @@ public final class Main {
             line.usage(line.getErr());
             return BAD_INPUT;
         }
-        return guarded(line.getErr()::println, () -> line.getExecutionStrategy().execute(line.parseArgs(arguments)));
+        return guarded(line.getErr()::println, () -> line.getExecutionStrategy().execute(parse(line, arguments)));
+    }
+
+    /** A check that is refused must not leave an earlier verdict in its folder, so the whole line is read before any complaint. */
+    private static ParseResult parse(CommandLine line, String... arguments) {
+        line.getCommandSpec().parser().collectErrors(true);
+        line.getSubcommands()
+                .values()
+                .forEach(command -> command.getCommandSpec().parser().collectErrors(true));
+        ParseResult parsed = line.parseArgs(arguments);
+        for (ParseResult part = parsed; part != null; part = part.subcommand()) {
+            if (!part.errors().isEmpty()) {
+                if (part.commandSpec().userObject() instanceof CheckCommand check) {
+                    check.setAsideReports();
+                }
+                throw (RuntimeException) part.errors().get(0);
+            }
+        }
+        return parsed;
     }
 
     /** Turns whatever is thrown into one line and an exit code. A JVM's own code for that is 1, which blames the target. */
@@ -120,6 +145,10 @@ public final class Main {
                     + (suggestion.isEmpty()
                             ? "; see '" + command.getCommandSpec().qualifiedName() + " --help'"
                             : suggestion);
+        }
+        if (cause instanceof OutOfMemoryError) {
+            return "it ran out of memory (" + cause.getMessage()
+                    + "), which is not the target's fault; give it more, as in JAVA_TOOL_OPTIONS=-Xmx4g";
         }
         return cause instanceof SetupException || cause instanceof ToolException
                 ? String.valueOf(cause.getMessage())

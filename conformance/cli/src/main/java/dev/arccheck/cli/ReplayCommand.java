@@ -1,22 +1,32 @@
 package dev.arccheck.cli;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.arccheck.kit.check.Examiner;
+import dev.arccheck.kit.check.Replayed;
 import dev.arccheck.kit.check.Result.Status;
 import dev.arccheck.kit.judge.Failure;
 import dev.arccheck.kit.judge.Verdict;
 import dev.arccheck.kit.report.FailureText;
 import dev.arccheck.kit.report.Text;
-import dev.arccheck.kit.target.Effort;
 import dev.arccheck.kit.target.TargetSpec;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -24,6 +34,8 @@ import picocli.CommandLine.Parameters;
         description = "Run traces on a target and judge them.",
         footer = "  arccheck replay my-runtime.jar arccheck-out/failures/*.trace")
 final class ReplayCommand implements Callable<Integer> {
+    private static final int SECONDS_BETWEEN_NOTES = 5;
+
     @Mixin
     TargetOptions target = new TargetOptions();
 
@@ -33,27 +45,74 @@ final class ReplayCommand implements Callable<Integer> {
     @Parameters(index = "1..*", arity = "1..*", paramLabel = "FILE", description = "A trace.")
     List<Path> files = List.of();
 
+    @Option(
+            names = "--time",
+            paramLabel = "TIME",
+            description = "Search each race's schedules for this long, as in 90s or 10m. The default is at most 20s.")
+    @Nullable
+    Duration time;
+
     @Override
     public Integer call() {
         TargetSpec spec = target.spec();
         List<TraceFile> traces = files.stream().map(TraceFile::read).toList();
         Set<Status> statuses = EnumSet.noneOf(Status.class);
         try (Examiner examiner = new Examiner(spec, target.level)) {
-            traces.forEach(file -> statuses.add(report(file, examiner.judge(file.trace(), Effort.DEEP))));
+            traces.forEach(file -> statuses.add(report(file, replay(examiner, file, time, terminal))));
         }
         return (statuses.contains(Status.BROKEN) ? Status.BROKEN : Collections.max(statuses)).exitCode();
     }
 
-    private Status report(TraceFile file, Verdict verdict) {
+    /** A failure counts only if it shows again on a fresh worker. */
+    static Replayed replay(Examiner examiner, TraceFile file, @Nullable Duration time, Terminal terminal) {
+        Instant start = Instant.now();
+        long limit = requireNonNullElse(time, Examiner.FOR_A_REPLAY).toSeconds();
+        ScheduledExecutorService clock = Executors.newSingleThreadScheduledExecutor();
+        Replayed replayed;
+        try {
+            if (file.trace().isConcurrent()) {
+                Runnable progress = () -> terminal.note(file.path() + ": trying schedules, "
+                        + Duration.between(start, Instant.now()).toSeconds() + " s of at most " + limit);
+                Future<?> unused = clock.scheduleAtFixedRate(
+                        progress, SECONDS_BETWEEN_NOTES, SECONDS_BETWEEN_NOTES, TimeUnit.SECONDS);
+            }
+            replayed = examiner.replay(file.trace(), time);
+        } finally {
+            clock.shutdownNow();
+        }
+        if (replayed.verdict() instanceof Failure failure
+                && examiner.repeat(failure).isEmpty()) {
+            return new Replayed(
+                    new Verdict.Inconclusive("unrepeatable: it broke " + failure.rule() + " ("
+                            + failure.violation().actual() + "), but not when it was run again"),
+                    0,
+                    0,
+                    false);
+        }
+        return replayed;
+    }
+
+    private Status report(TraceFile file, Replayed replayed) {
         String name = Text.line(file.path().toString());
-        if (verdict instanceof Failure failure) {
+        if (replayed.verdict() instanceof Failure failure) {
             terminal.print(FailureText.of(failure, file.text()) + "  replay    " + target.replay(file.path()) + "\n\n");
             return Status.BROKEN;
         }
-        Optional<String> doubt = doubt(verdict);
+        Optional<String> doubt = doubt(replayed.verdict());
         terminal.print(
                 doubt.map(reason -> "INCONCLUSIVE " + name + ": " + reason).orElse("PASSED " + name) + "\n");
+        if (replayed.quick() > 0) {
+            terminal.print("  explored  " + explored(replayed) + "\n");
+        }
         return doubt.isPresent() ? Status.INCONCLUSIVE : Status.CONFORMS;
+    }
+
+    private static String explored(Replayed replayed) {
+        String schedules = Text.count(replayed.quick(), "schedule");
+        return (replayed.verdict() instanceof Verdict.Passed
+                        ? "the " + schedules + " of a default check, and " + Text.number(replayed.deeper()) + " more"
+                        : schedules)
+                + (replayed.outOfTime() ? ", until the time was up; --time gives it longer" : "");
     }
 
     /** Why a trace neither passed nor failed, if so. */

@@ -4,7 +4,6 @@ import dev.arccheck.kit.check.Examiner;
 import dev.arccheck.kit.judge.Failure;
 import dev.arccheck.kit.judge.Verdict;
 import dev.arccheck.kit.report.Text;
-import dev.arccheck.kit.target.Effort;
 import dev.arccheck.kit.target.SetupException;
 import dev.arccheck.kit.target.TargetSpec;
 import dev.arccheck.kit.target.ToolException;
@@ -34,14 +33,15 @@ final class ShrinkCommand implements Callable<Integer> {
         TargetSpec spec = target.spec();
         TraceFile file = TraceFile.read(path);
         try (Examiner examiner = new Examiner(spec, target.level)) {
-            Verdict verdict = examiner.judge(file.trace(), Effort.DEEP);
+            Verdict verdict =
+                    ReplayCommand.replay(examiner, file, null, terminal).verdict();
             if (!(verdict instanceof Failure failure)) {
                 throw ReplayCommand.doubt(verdict)
                         .<RuntimeException>map(reason -> new ToolException(path + ": " + reason))
                         .orElseGet(() -> new SetupException(
                                 path + ": passes on " + spec.label() + ", so there is nothing to shrink"));
             }
-            Failure shrunk = examiner.shrink(failure);
+            Failure shrunk = examiner.repeat(examiner.shrink(failure)).orElse(failure);
             terminal.print(shrunk.trace().toString());
             terminal.note("Shrunk from " + Text.count(file.trace().size(), "step") + " to "
                     + shrunk.trace().size() + "; it breaks " + shrunk.rule());

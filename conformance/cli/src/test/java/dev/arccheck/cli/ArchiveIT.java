@@ -14,11 +14,15 @@ import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The archive, unpacked away from the checkout and used from a shell. */
 @Timeout(value = 3, unit = TimeUnit.MINUTES)
 class ArchiveIT {
     private static final String SOAK = "\"$A\" check reference --only sequential --time 2m";
+
+    private static final String BRIEF = "\"$A\" check reference --only exhaustive --shard 1/99";
 
     @TempDir
     static Path downloads;
@@ -89,7 +93,7 @@ class ArchiveIT {
     @Test
     void aSignalLeavesAReportAndNoChild() throws IOException, InterruptedException {
         Process check = start("exec " + SOAK);
-        List<ProcessHandle> children = awaitJvms(check, 2);
+        List<ProcessHandle> children = awaitJvms(check, 3);
         check.destroy();
         assertInterrupted(finish(check), children);
     }
@@ -133,6 +137,57 @@ class ArchiveIT {
         return root.descendants()
                 .filter(child -> child.info().command().orElse("").endsWith("/java"))
                 .toList();
+    }
+
+    @Test
+    void aKilledRunLeavesNoVerdictAndARunningOneKeepsItsFolder() throws IOException, InterruptedException {
+        sh(BRIEF).exits(0);
+        Process check = start("exec " + SOAK);
+        List<ProcessHandle> children = awaitJvms(check, 3);
+
+        assertThat(sh(BRIEF).exits(2).err()).contains("another check is using this folder");
+
+        check.destroyForcibly();
+        children.forEach(child -> child.onExit().join());
+        assertThat(work.resolve("arccheck-out")).isDirectoryNotContaining("glob:**.{json,xml,html}");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "ulimit -v 2000000; JAVA_TOOL_OPTIONS=-Xmx4g",
+                "mkdir bin; printf '#!/bin/sh\\nexit 1' >bin/java; chmod +x bin/java; JAVA_HOME=$PWD",
+                "mkdir bin; printf '#!/bin/sh\\nkill $PPID; exec sleep 600' >bin/java; chmod +x bin/java; JAVA_HOME=$PWD"
+            })
+    void aJvmThatDoesNotStartOrIsStoppedAtOnceIsInconclusive(String setUp) throws IOException, InterruptedException {
+        assertThat(sh(setUp + " " + BRIEF).exits(3).err()).contains("arccheck: ");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"-XX:+UseParallelGC", "-Xmx128m"})
+    void theUsersOwnJvmOptionsWork(String option) throws IOException, InterruptedException {
+        sh("JAVA_TOOL_OPTIONS=" + option + " " + BRIEF).exits(0);
+    }
+
+    @Test
+    void aWorkerThatRunsOutOfMemorySaysSo() throws IOException, InterruptedException {
+        Files.writeString(work.resolve("t.trace"), "repeat 70000 { alloc a[i] }");
+
+        assertThat(sh("JAVA_TOOL_OPTIONS=-Xmx64m \"$A\" replay reference t.trace")
+                        .exits(3)
+                        .err())
+                .contains("ran out of memory");
+    }
+
+    @Test
+    @EnabledOnOs(value = OS.LINUX, disabledReason = "it needs /dev/full")
+    void outputThatCannotBeWrittenIsNoSuccess() throws IOException, InterruptedException {
+        Files.writeString(work.resolve("t.trace"), Run.BORROW);
+
+        assertThat(sh("\"$A\" shrink " + Run.DEFECT + " /dev/stdin <t.trace >/dev/full")
+                        .exits(3)
+                        .err())
+                .contains("standard output could not be written");
     }
 
     @Test

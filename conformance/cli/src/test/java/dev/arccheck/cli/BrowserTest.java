@@ -129,7 +129,7 @@ class BrowserTest {
     @Test
     void theReportKeepsHostileWordsAsTextInLightAndDark() {
         String race = "alloc a\nparallel {\nthread {\nretain a\n}\nthread {\nretain a\n}\n}";
-        new OutputFolder(folder, Reports.HOSTILE)
+        OutputFolder.open(folder, Reports.HOSTILE)
                 .write(Reports.of(
                         Reports.failure(Rule.LIFE_ONCE, race), Reports.failure(Rule.RUN_NO_HANG, Run.BORROW)));
         browser.get(folder.resolve("report.html").toUri().toString());

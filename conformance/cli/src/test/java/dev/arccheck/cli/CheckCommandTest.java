@@ -9,6 +9,7 @@ import com.google.gson.JsonParser;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -115,6 +116,36 @@ class CheckCommandTest {
         shallowCheck("reference").isRefusal("junit.xml: arccheck did not write this");
         assertThat(theirs).hasContent("<testsuite/>");
         assertThat(out().toFile().list()).containsExactly("junit.xml");
+    }
+
+    @Test
+    void aRefusedRunLeavesNoEarlierVerdict() throws IOException {
+        shallowCheck("reference").exits(0);
+        String passed = Files.readString(out().resolve("report.json"));
+
+        for (List<?> refused : List.of(
+                List.of("gone.jar"),
+                List.of("reference", "--seed", "many"),
+                List.of("reference", "--sed"),
+                List.of())) {
+            Files.writeString(out().resolve("report.json"), passed);
+            Run.of(Stream.of(List.of("check"), refused, List.of("--out", out()))
+                            .flatMap(List::stream)
+                            .toArray())
+                    .exits(2);
+
+            assertThat(out()).isDirectoryNotContaining("glob:**.{json,xml,html}");
+            assertThat(out().resolve("earlier/report.json.old")).hasContent(passed);
+        }
+    }
+
+    @Test
+    void aReplayedRaceSaysWhatWasExplored() throws IOException {
+        Path race = Files.writeString(
+                folder.resolve("race.trace"), "alloc a; parallel { thread { retain a }; thread { retain nil } }");
+
+        assertThat(Run.of("replay", "reference", race, "--time", "10m").exits(0).out())
+                .containsPattern("explored  the \\d+ schedules of a default check, and \\d+ more\n");
     }
 
     @Test

@@ -21,6 +21,7 @@ import java.util.List;
 import javax.xml.parsers.DocumentBuilderFactory;
 import javax.xml.xpath.XPath;
 import javax.xml.xpath.XPathFactory;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -38,14 +39,20 @@ class OutputFolderTest {
 
     @BeforeEach
     void writeOneFailure() {
-        folder = new OutputFolder(root, Reports.HOSTILE);
+        folder = OutputFolder.open(root, Reports.HOSTILE);
         folder.claim();
         folder.write(Reports.of(FAILURE));
     }
 
+    @AfterEach
+    void close() {
+        folder.close();
+    }
+
     @Test
     void holdsTheReportsAndNoDrafts() throws IOException {
-        assertThat(root.toFile().list()).containsOnly("report.json", "report.html", "junit.xml", "failures");
+        assertThat(root.toFile().list())
+                .containsOnly("report.json", "report.html", "junit.xml", "failures", "unrepeatable", ".arccheck.lock");
         assertThat(root.resolve("failures").toFile().list()).containsOnly(FAILURE.id() + ".trace");
         assertThat(TraceParser.read(folder.path(FAILURE))).isEqualTo(FAILURE.trace());
     }
@@ -58,6 +65,9 @@ class OutputFolderTest {
         XPath path = XPathFactory.newDefaultInstance().newXPath();
         assertThat(path.evaluate("count(//testcase[@name != 'run'])", xml)).isEqualTo("" + Rule.values().length);
         assertThat(path.evaluate("//testcase[not(*)]/@name", xml)).isEqualTo("run.no-crash");
+        assertThat(path.evaluate("//testcase/@classname", xml))
+                .as("a package and a class")
+                .matches("arccheck\\.[^.]+");
         assertThat(path.evaluate("count(//skipped) = /testsuite/@skipped", xml)).isEqualTo("true");
         assertThat(path.evaluate("//testcase[@name='life.once']/failure", xml))
                 .contains("retain a x256", Reports.MARKUP);
@@ -114,7 +124,11 @@ class OutputFolderTest {
         Path copy = Files.copy(folder.path(FAILURE), root.resolve("failures/copy.trace"));
         folder.write(Reports.of());
         assertThat(folder.saved()).containsExactly(copy, root.resolve("earlier/" + FAILURE.id() + ".trace"));
-        assertThat(new OutputFolder(root, "another target").saved()).containsExactly(copy);
+        assertThatThrownBy(() -> OutputFolder.open(root, "another target"))
+                .hasMessageContaining("another check is using");
+        folder.close();
+        folder = OutputFolder.open(root, "another target");
+        assertThat(folder.saved()).containsExactly(copy);
     }
 
     @Test

@@ -28,7 +28,8 @@ import java.util.stream.Stream;
 
 /** Made-up results, with awkward text wherever a user or a target chooses the words. */
 final class Reports {
-    static final String MARKUP = "</title></script>]]>--><img src=x onerror=\"document.title='run'\"> & {{style}}";
+    static final String MARKUP =
+            "</title></script>]]>--><img src=x onerror=\"document.title='run'\"> & {{style}} lib.so.1";
     static final String HOSTILE = MARKUP + "\0\033\uFFFF\nretain z";
 
     private Reports() {}
@@ -54,8 +55,9 @@ final class Reports {
                 Options.defaults(),
                 coverage,
                 Stream.of(failures)
-                        .map(failure -> new Cause(failure, List.of()))
+                        .map(failure -> new Cause(failure, List.of(), false))
                         .toList(),
+                List.of(failure(Rule.RUN_NO_CRASH, "alloc a")),
                 List.of(new Search("2 objects", 5, 9, true)),
                 Map.of(Engine.CONCURRENT, HOSTILE),
                 List.of(HOSTILE),

@@ -14,7 +14,6 @@ import dev.arccheck.spec.trace.Trace;
 import dev.arccheck.spec.trace.TraceParser;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
@@ -62,7 +61,7 @@ class ObjFwTest {
                 .map(TraceParser::parse)
                 .toList();
         TargetSpec spec = NativeTargets.library("ObjFW", folder.resolve("libobjfw.so.1"));
-        Result result = Check.run(spec, Options.defaults().knowing(Set.of(), traces), List.of());
+        Result result = Check.run(spec, Options.defaults().replaying(traces), List.of());
 
         assertThat(result.failures()).hasSize(5);
         assertThat(result.causes())

@@ -139,7 +139,7 @@ class SchedulerTest {
             Judge judge = new Judge(target, Level.ARC, coverage);
             Trace trace = TraceParser.parse(TWO_RETAINS);
 
-            assertThat(judge.judge(trace, Effort.DEEP, () -> false)).isInstanceOf(Verdict.Inconclusive.class);
+            assertThat(judge.judge(trace, Effort.DEEP, tried -> false)).isInstanceOf(Verdict.Inconclusive.class);
             assertThat(coverage.of(Coverage.Count.INTERLEAVINGS)).isEqualTo(1);
             assertThat(judge.judge(trace, Effort.QUICK)).isEqualTo(new Verdict.Passed());
         }

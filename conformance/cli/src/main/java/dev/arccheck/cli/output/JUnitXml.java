@@ -94,7 +94,9 @@ final class JUnitXml {
         for (Case test : cases) {
             xml.writeCharacters("\n  ");
             xml.writeStartElement("testcase");
-            xml.writeAttribute("classname", suite);
+            // Jenkins takes all before the last dot for a package.
+            xml.writeAttribute(
+                    "classname", "arccheck." + Text.line(result.label()).replace('.', '_'));
             xml.writeAttribute("name", test.name());
             if (test.outcome() != Outcome.PASSED) {
                 xml.writeStartElement(Text.word(test.outcome()));

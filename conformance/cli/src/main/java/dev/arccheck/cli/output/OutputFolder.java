@@ -8,6 +8,7 @@ import dev.arccheck.kit.target.ToolException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -15,9 +16,10 @@ import java.util.stream.Stream;
  * The folder that {@code --out} names. {@code failures} holds what the last run found. A saved trace that a run does not
  * find again may have taken hours to find, so it moves to {@code earlier} and is not deleted.
  */
-public final class OutputFolder {
+public final class OutputFolder implements AutoCloseable {
     public static final String DEFAULT = "arccheck-out";
     static final String FAILURES = "failures";
+    static final String UNREPEATABLE = "unrepeatable";
 
     private final Path root;
     private final String target;
@@ -26,9 +28,10 @@ public final class OutputFolder {
     private final OwnFile json;
     private final OwnFile junit;
     private final OwnFile html;
+    private final FolderLock lock;
 
-    /** The folder, for a check of the target with this label. */
-    public OutputFolder(Path root, String target) {
+    private OutputFolder(Path root, String target) {
+        lock = new FolderLock(root);
         this.root = root;
         this.target = target;
         failures = root.resolve(FAILURES);
@@ -39,15 +42,41 @@ public final class OutputFolder {
     }
 
     /**
+     * The folder, for a check of the target with this label. Any reports in it move to {@code earlier}, under names that no
+     * CI server looks for.
+     *
+     * @throws SetupException if another check is using it
+     */
+    public static OutputFolder open(Path root, String target) {
+        OutputFolder folder = new OutputFolder(root, target);
+        try {
+            for (OwnFile report : List.of(folder.json, folder.junit, folder.html)) {
+                if (Files.exists(report.path()) && !report.isForeign()) {
+                    folder.lock.acquire();
+                    move(
+                            report,
+                            new OwnFile(folder.earlier.resolve(report.path().getFileName() + ".old"), report.isOurs()));
+                }
+            }
+            return folder;
+        } catch (RuntimeException e) {
+            folder.close();
+            throw e;
+        }
+    }
+
+    /**
      * Sees that nothing a run might write would replace someone else's file.
      *
-     * @throws SetupException if it would
+     * @throws SetupException if it would, or if another check is using the folder
      */
     public void claim() {
         List.of(json, junit, html).forEach(OwnFile::claim);
+        lock.acquire();
         // A name that no failure has, to try the folder itself.
         SavedTrace.at(failures.resolve(".arccheck")).claim();
-        Stream.concat(traces(failures), traces(earlier))
+        Stream.of(failures, earlier, root.resolve(UNREPEATABLE))
+                .flatMap(OutputFolder::traces)
                 .filter(OutputFolder::isNamedAsFailure)
                 .forEach(path -> SavedTrace.at(path).claim());
     }
@@ -66,6 +95,10 @@ public final class OutputFolder {
         return failures.resolve(SavedTrace.name(failure));
     }
 
+    public Path unrepeatable(Failure failure) {
+        return root.resolve(UNREPEATABLE).resolve(SavedTrace.name(failure));
+    }
+
     /** Saves one failure, at once, so that even a run that is killed keeps what it found. */
     public void save(Failure failure) {
         SavedTrace.at(path(failure)).write(SavedTrace.text(failure, target));
@@ -77,9 +110,11 @@ public final class OutputFolder {
         for (Path path : traces(failures).toList()) {
             OwnFile file = SavedTrace.at(path);
             if (!found.contains(path) && !file.isForeign()) {
-                SavedTrace.at(earlier.resolve(path.getFileName())).write(file.text());
-                delete(path);
+                move(file, SavedTrace.at(earlier.resolve(path.getFileName())));
             }
+        }
+        for (Failure failure : report.result().unrepeatable()) {
+            SavedTrace.at(unrepeatable(failure)).write(SavedTrace.text(failure, target));
         }
         junit.write(JUnitXml.of(report));
         json.write(ReportJson.of(report));
@@ -106,11 +141,17 @@ public final class OutputFolder {
         }
     }
 
-    private static void delete(Path path) {
+    private static void move(OwnFile from, OwnFile to) {
+        to.claim();
         try {
-            Files.delete(path);
+            Files.move(from.path(), to.path(), StandardCopyOption.ATOMIC_MOVE);
         } catch (IOException e) {
-            throw new ToolException(path + ": cannot be moved: " + OwnFile.reason(e));
+            throw new ToolException(from.path() + ": cannot be moved: " + OwnFile.reason(e));
         }
+    }
+
+    @Override
+    public void close() {
+        lock.close();
     }
 }

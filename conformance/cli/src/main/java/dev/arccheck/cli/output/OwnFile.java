@@ -13,7 +13,6 @@ import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.util.UUID;
 import java.util.function.Predicate;
 
@@ -58,7 +57,11 @@ public record OwnFile(Path path, Predicate<String> isOurs) {
         Path draft = draft();
         try {
             try {
-                Files.write(draft, text.getBytes(UTF_8), StandardOpenOption.CREATE_NEW);
+                if (Files.exists(path)) {
+                    // So that the file keeps its mode and owner.
+                    Files.copy(path, draft, StandardCopyOption.COPY_ATTRIBUTES);
+                }
+                Files.write(draft, text.getBytes(UTF_8));
                 Files.move(draft, path, StandardCopyOption.ATOMIC_MOVE);
             } finally {
                 Files.deleteIfExists(draft);

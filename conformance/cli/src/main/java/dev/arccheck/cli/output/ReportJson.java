@@ -19,6 +19,7 @@ import dev.arccheck.kit.report.Text;
 import dev.arccheck.model.exact.Boundary;
 import dev.arccheck.spec.rule.Rule;
 import dev.arccheck.spec.trace.InvalidTraceException;
+import dev.arccheck.spec.trace.Trace;
 import dev.arccheck.spec.trace.TraceParser;
 import dev.arccheck.spec.trace.Words;
 import java.time.Duration;
@@ -59,6 +60,7 @@ public final class ReportJson {
             List<SearchPart> searches,
             List<RulePart> rules,
             List<FailurePart> failures,
+            List<UnrepeatablePart> unrepeatable,
             List<BaselinePart> baseline,
             Map<String, String> enginesNotRun,
             List<String> problems) {}
@@ -97,6 +99,8 @@ public final class ReportJson {
             String file,
             String replay) {}
 
+    record UnrepeatablePart(String rule, String actual, String trace, String file) {}
+
     record BaselinePart(String id, String reason, String fate) {}
 
     private ReportJson() {}
@@ -124,6 +128,7 @@ public final class ReportJson {
                 result.searches().stream().map(ReportJson::search).toList(),
                 Stream.of(Rule.values()).map(rule -> rule(result, rule)).toList(),
                 result.failures().stream().map(one -> failure(report, one)).toList(),
+                result.unrepeatable().stream().map(ReportJson::unrepeatable).toList(),
                 report.baseline().stream().map(ReportJson::known).toList(),
                 notRun,
                 result.problems());
@@ -135,28 +140,44 @@ public final class ReportJson {
         return gson.toJson(root) + "\n";
     }
 
+    /** A failure of a report, as an entry for a baseline, and whether that run's own baseline covered it. */
+    public record Reported(Baseline.Entry entry, boolean known) {}
+
     /**
-     * The failures that a report lists, as entries for a baseline.
+     * The failures that a report lists.
      *
      * @throws InvalidTraceException if the text is not a report of this version
      */
-    public static List<Baseline.Entry> failures(String text, String reason) {
+    public static List<Reported> failures(String text, String reason) {
         try {
             JsonObject root = JsonParser.parseString(text).getAsJsonObject();
             if (!field(root, "format").getAsString().equals(FORMAT)
                     || field(root, "version").getAsInt() != VERSION) {
                 throw new JsonParseException("another format");
             }
-            List<Baseline.Entry> entries = new ArrayList<>();
+            List<Reported> entries = new ArrayList<>();
             for (JsonElement failure : field(root, "failures").getAsJsonArray()) {
-                entries.add(new Baseline.Entry(
+                Baseline.Entry entry = entry(
                         field(failure, "id").getAsString(),
                         reason,
-                        TraceParser.parse(field(failure, "trace").getAsString())));
+                        field(failure, "trace").getAsString());
+                entries.add(new Reported(entry, field(failure, "known").getAsBoolean()));
             }
             return entries;
         } catch (JsonParseException | IllegalStateException | UnsupportedOperationException | NumberFormatException e) {
             throw new InvalidTraceException(0, "not a " + NAME + " of version " + VERSION + ", as check writes it");
+        }
+    }
+
+    private static Baseline.Entry entry(String id, String reason, String text) {
+        try {
+            Trace trace = TraceParser.parse(text);
+            if (!Failure.isIdOf(id, trace)) {
+                throw new InvalidTraceException(0, "its id does not fit its trace");
+            }
+            return new Baseline.Entry(id, reason, trace.numbered());
+        } catch (InvalidTraceException e) {
+            throw new InvalidTraceException(0, "the failure '" + Text.line(id) + "' is damaged: " + e.getMessage());
         }
     }
 
@@ -220,6 +241,14 @@ public final class ReportJson {
                 line > 0 ? line : null,
                 OutputFolder.FAILURES + "/" + SavedTrace.name(failure),
                 report.replay().apply(failure));
+    }
+
+    private static UnrepeatablePart unrepeatable(Failure failure) {
+        return new UnrepeatablePart(
+                failure.rule().id(),
+                failure.violation().actual(),
+                failure.trace().toString(),
+                OutputFolder.UNREPEATABLE + "/" + SavedTrace.name(failure));
     }
 
     private static BaselinePart known(Known known) {

@@ -2,9 +2,12 @@ package dev.arccheck.kit.baseline;
 
 import static java.util.stream.Collectors.toUnmodifiableSet;
 
+import dev.arccheck.kit.check.Listed;
+import dev.arccheck.kit.judge.Failure;
 import dev.arccheck.kit.report.Text;
 import dev.arccheck.model.validity.Ownership;
 import dev.arccheck.spec.rule.Rule;
+import dev.arccheck.spec.trace.Callback;
 import dev.arccheck.spec.trace.InvalidTraceException;
 import dev.arccheck.spec.trace.Trace;
 import dev.arccheck.spec.trace.TraceParser;
@@ -33,6 +36,23 @@ public record Baseline(List<Entry> entries) {
         public String text() {
             return "\nfailure " + id + "\n" + ("reason " + Text.line(reason)).strip() + "\n"
                     + trace.toString().indent(2);
+        }
+    }
+
+    /** The entries whose traces can be run. */
+    public List<Listed> listed() {
+        return entries.stream()
+                .filter(entry -> isDefined(entry.trace()))
+                .map(entry -> new Listed(entry.id(), entry.trace()))
+                .toList();
+    }
+
+    private static boolean isDefined(Trace trace) {
+        try {
+            Ownership.check(trace);
+            return true;
+        } catch (InvalidTraceException undefined) {
+            return false;
         }
     }
 
@@ -121,7 +141,7 @@ public record Baseline(List<Entry> entries) {
             steps.append('\n');
         }
         try {
-            return new Entry(id, String.join(" ", reasons).strip(), trace(steps.toString(), firstLine));
+            return new Entry(id, String.join(" ", reasons).strip(), trace(id, steps.toString(), firstLine));
         } catch (InvalidTraceException e) {
             throw stray == 0 || e.line() < stray
                     ? e
@@ -131,13 +151,17 @@ public record Baseline(List<Entry> entries) {
         }
     }
 
-    private static Trace trace(String text, int linesBefore) {
+    private static Trace trace(String id, String text, int linesBefore) {
         try {
             Trace trace = TraceParser.parse(text);
             if (trace.steps().isEmpty()) {
                 throw new InvalidTraceException(0, "this failure has no trace");
             }
-            Ownership.check(trace);
+            // Version 1 files may hold a +initialize that uses a variable in mid-store, which is undefined. They still
+            // open.
+            if (!Failure.isIdOf(id, trace) || !Failure.kinds(trace).contains(Callback.INITIALIZE.keyword())) {
+                Ownership.check(trace);
+            }
             return trace.numbered();
         } catch (InvalidTraceException e) {
             throw new InvalidTraceException(linesBefore + Math.max(0, e.line()), String.valueOf(e.getMessage()));

@@ -15,9 +15,11 @@ public record Known(Baseline.Entry entry, Fate fate) {
     public enum Fate {
         STILL_FAILS,
         NO_LONGER_FAILS,
+        /** A smaller trace now fails under the same id, which is a failure of its own. */
+        FAILS_SOONER,
         /** Its trace now fails under another id, which is a failure of its own. */
         FAILS_DIFFERENTLY,
-        /** The run stopped before its trace, or the target could not run it. */
+        /** The run stopped before its trace, or it could not be run to the end. */
         NOT_CHECKED
     }
 
@@ -29,8 +31,10 @@ public record Known(Baseline.Entry entry, Fate fate) {
     }
 
     private static Fate fate(Baseline.Entry entry, Result result, @Nullable Verdict verdict) {
-        if (result.failures().stream().anyMatch(failure -> failure.id().equals(entry.id()))) {
-            return Fate.STILL_FAILS;
+        for (Failure failure : result.failures()) {
+            if (failure.id().equals(entry.id())) {
+                return result.isKnown(failure) ? Fate.STILL_FAILS : Fate.FAILS_SOONER;
+            }
         }
         return verdict instanceof Verdict.Passed
                 ? Fate.NO_LONGER_FAILS

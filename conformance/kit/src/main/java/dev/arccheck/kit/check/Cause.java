@@ -8,8 +8,9 @@ import java.util.stream.Stream;
  * Failures that seem to have one cause.
  *
  * @param lead the one that shows it best
+ * @param known whether the baseline covers it
  */
-public record Cause(Failure lead, List<Failure> others) {
+public record Cause(Failure lead, List<Failure> others, boolean known) {
     /**
      * The simplest leads, unless one more step lets a higher level see the damage where it is done.
      *
@@ -24,12 +25,12 @@ public record Cause(Failure lead, List<Failure> others) {
                 lead = other;
             }
         }
-        return ledBy(lead, failures);
+        return ledBy(lead, failures, false);
     }
 
-    static Cause ledBy(Failure lead, List<Failure> failures) {
+    static Cause ledBy(Failure lead, List<Failure> failures, boolean known) {
         return new Cause(
-                lead, failures.stream().filter(other -> !other.equals(lead)).toList());
+                lead, failures.stream().filter(other -> !other.equals(lead)).toList(), known);
     }
 
     public List<Failure> failures() {

@@ -10,7 +10,6 @@ import dev.arccheck.kit.engine.Source;
 import dev.arccheck.kit.exhaustive.Exhaustive;
 import dev.arccheck.kit.generate.Generated;
 import dev.arccheck.kit.judge.Coverage;
-import dev.arccheck.kit.judge.Coverage.Count;
 import dev.arccheck.kit.judge.Failure;
 import dev.arccheck.kit.race.Races;
 import dev.arccheck.kit.stored.Stored;
@@ -53,9 +52,12 @@ public final class Check implements AutoCloseable {
     private static final int MOST_DISTINCT_HANGS = 5;
 
     /** One source's batches that are still to run. */
-    private record Backlog(Engine engine, Iterator<Batch> batches) {}
+    private record Backlog(Engine engine, Iterator<Work> batches) {}
 
-    private record Pending(Order order, CompletableFuture<Harvest> harvest) {}
+    /** A batch, and whether it is of the fixed work that every run must finish. */
+    private record Work(Batch batch, boolean standard) {}
+
+    private record Pending(Work work, Order order, CompletableFuture<Harvest> harvest) {}
 
     private final TargetSpec spec;
     private final Options options;
@@ -70,7 +72,9 @@ public final class Check implements AutoCloseable {
     private final List<Search> searches = new CopyOnWriteArrayList<>();
     private final Map<Engine, String> unsupported = new ConcurrentHashMap<>();
     private final List<String> problems = new CopyOnWriteArrayList<>();
+    private final Gaps gaps = new Gaps();
     private final List<Set<String>> hangs = new ArrayList<>();
+    private int lostWorkers;
     private long planned;
     private long done;
 
@@ -100,10 +104,19 @@ public final class Check implements AutoCloseable {
         }
     }
 
-    /** Runs those of the sources whose engines the options name. */
+    /**
+     * Runs those of the sources whose engines the options name.
+     *
+     * @throws SetupException if the target turns out to lack a class or library
+     */
     public Result run(List<Source> sources) {
         try {
             List<Backlog> backlogs = plan(sources);
+            for (Listed entry : options.known()) {
+                if (!isOver()) {
+                    triage.replay(entry);
+                }
+            }
             for (Trace trace : options.first()) {
                 if (!isOver()) {
                     triage.replay(trace);
@@ -116,8 +129,8 @@ public final class Check implements AutoCloseable {
                 takeTurns(backlogs, time);
             }
             if (!triage.findings().anyNew()
-                    && Stream.of(Count.TRACES, Count.SCENARIOS, Count.FAILED).allMatch(count -> coverage.of(count) == 0)
-                    && problems.isEmpty()) {
+                    && Gaps.decidedNothing(coverage)
+                    && allProblems().isEmpty()) {
                 problems.add("nothing was checked");
             }
         } catch (ToolException e) {
@@ -143,8 +156,12 @@ public final class Check implements AutoCloseable {
                     (standard.size() + options.shard().count() - options.shard().index())
                             / options.shard().count();
             Stream<Batch> deeper = options.time() == null ? Stream.of() : source.deeper(assignment);
-            backlogs.add(
-                    new Backlog(source.engine(), options.shard().select(Stream.concat(standard.stream(), deeper))));
+            backlogs.add(new Backlog(
+                    source.engine(),
+                    options.shard()
+                            .select(Stream.concat(
+                                    standard.stream().map(batch -> new Work(batch, true)),
+                                    deeper.map(batch -> new Work(batch, false))))));
         }
         return backlogs;
     }
@@ -194,17 +211,21 @@ public final class Check implements AutoCloseable {
         return requireNonNull(crews.get(backlog.engine()));
     }
 
-    private Pending submit(Backlog backlog, Batch batch, @Nullable Instant deadline) {
+    private Pending submit(Backlog backlog, Work work, @Nullable Instant deadline) {
         Order order = new Order(
-                batch,
+                work.batch(),
                 target.level(),
                 triage.signatures(),
                 List.copyOf(hangs),
                 Order.PATIENCE,
                 deadline,
+                false,
+                Long.MAX_VALUE,
                 options.failFast() && options.known().isEmpty());
         return new Pending(
-                order, isOver() ? new CompletableFuture<>() : crew(backlog).submit(order));
+                work,
+                order,
+                isOver() ? new CompletableFuture<>() : crew(backlog).submit(order));
     }
 
     private void take(Backlog backlog, Pending pending) {
@@ -215,20 +236,24 @@ public final class Check implements AutoCloseable {
         try {
             harvest = pending.harvest().join();
         } catch (CompletionException e) {
+            if (e.getCause() instanceof SetupException setUp && !isOver()) {
+                throw setUp;
+            }
             problem(requireNonNull(e.getCause()));
             return;
         }
-        harvest.reported().forEach(triage::record);
+        harvest.reported().forEach(triage::report);
         for (Failure failure : harvest.failures()) {
             if (!isOver()) {
                 triage.consider(failure);
             }
         }
         if (harvest.cutShort()) {
-            resume(backlog, pending.order(), harvest);
+            resume(backlog, pending, harvest);
             return;
         }
         coverage.add(harvest.coverage());
+        gaps.add(backlog.engine(), harvest.coverage(), pending.work().standard());
         searches.addAll(harvest.searches());
         Duration time = options.time();
         listener.progressed(
@@ -242,27 +267,25 @@ public final class Check implements AutoCloseable {
     }
 
     /** Shrinks the trace that cost a worker, and runs its batch again without the traces like it. */
-    private void resume(Backlog backlog, Order order, Harvest harvest) {
+    private void resume(Backlog backlog, Pending pending, Harvest harvest) {
         if (!(harvest.last() instanceof Failure failure)) {
             problem(new ToolException("a worker was lost in a trace that the model could not judge"));
             return;
         }
         if (hangs.stream().noneMatch(failure.kinds()::containsAll)) {
-            Failure shrunk = examiner.shrink(failure);
-            triage.record(shrunk);
-            // The shrinker may have brought in operations that the first trace lacks.
-            hangs.add(
-                    failure.kinds().containsAll(shrunk.kinds())
-                            ? shrunk.kinds()
-                            : shrunk.kinds().stream()
-                                    .filter(failure.kinds()::contains)
-                                    .collect(Collectors.toSet()));
+            lostWorkers++;
+            triage.record(examiner.shrink(failure), failure).ifPresent(shrunk -> {
+                // The shrinker may have brought in operations that the first trace lacks.
+                hangs.add(shrunk.kinds().stream()
+                        .filter(failure.kinds()::contains)
+                        .collect(Collectors.toSet()));
+            });
         }
-        if (hangs.size() > MOST_DISTINCT_HANGS) {
+        if (lostWorkers > MOST_DISTINCT_HANGS) {
             problem(new ToolException(
-                    "the search stopped after " + hangs.size() + " different traces each cost a worker"));
+                    "the search stopped after " + lostWorkers + " different traces each cost a worker"));
         } else {
-            take(backlog, submit(backlog, order.batch(), order.deadline()));
+            take(backlog, submit(backlog, pending.work(), pending.order().deadline()));
         }
     }
 
@@ -280,6 +303,21 @@ public final class Check implements AutoCloseable {
         return Duration.between(start, Instant.now());
     }
 
+    /** What stopped the run, and what it went on without. */
+    private List<String> allProblems() {
+        List<String> all = new ArrayList<>(problems);
+        all.addAll(gaps.problems());
+        triage.findings()
+                .unrepeatable()
+                .forEach(failure -> all.add("an unrepeatable failure: a trace broke " + failure.rule() + " ("
+                        + failure.violation().actual() + "), but not when it was run again"));
+        if (triage.isOverLimit()) {
+            all.add(
+                    "there were too many failures to shrink them all; mend these, or list them in a baseline, and run again");
+        }
+        return all;
+    }
+
     private Result result() {
         return new Result(
                 spec.label(),
@@ -287,9 +325,10 @@ public final class Check implements AutoCloseable {
                 options,
                 coverage,
                 triage.findings().causes(),
+                triage.findings().unrepeatable(),
                 List.copyOf(searches),
                 new TreeMap<>(unsupported),
-                List.copyOf(problems),
+                allProblems(),
                 elapsed());
     }
 

@@ -1,8 +1,10 @@
 package dev.arccheck.kit.check;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.arccheck.kit.engine.Replay;
+import dev.arccheck.kit.judge.Coverage.Count;
 import dev.arccheck.kit.judge.Failure;
 import dev.arccheck.kit.judge.Verdict;
 import dev.arccheck.kit.shrink.Shrinker;
@@ -19,6 +21,7 @@ import dev.arccheck.spec.trace.Trace;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +37,9 @@ public final class Examiner implements AutoCloseable {
 
     /** For a race that takes two switches to show, whose every exploration can take minutes. */
     private static final Duration FOR_A_DEEP_RACE = Duration.ofMinutes(1);
+
+    /** How long the replay of a race searches, unless it is told. */
+    public static final Duration FOR_A_REPLAY = Duration.ofSeconds(20);
 
     private final Worker worker;
     private final Level level;
@@ -75,10 +81,68 @@ public final class Examiner implements AutoCloseable {
     }
 
     private Verdict judge(Trace trace, Effort effort, Duration patience, @Nullable Instant deadline) {
+        return requireNonNull(run(trace, effort, patience, deadline).last());
+    }
+
+    private Harvest run(Trace trace, Effort effort, Duration patience, @Nullable Instant deadline) {
         Harvest harvest = worker.run(
                 Order.alone(new Replay(List.of(trace), effort), level, patience).until(deadline));
         restarts += harvest.cutShort() ? 1 : 0;
-        return requireNonNull(harvest.last());
+        return harvest;
+    }
+
+    /**
+     * Judges a trace that may have taken a long run to find. A race passes if it survives the schedules of a default
+     * check, and as many others as there is time for.
+     *
+     * @param time how long to search. Without it the search is bounded, and ends after {@link #FOR_A_REPLAY} at the latest
+     */
+    public Replayed replay(Trace trace, @Nullable Duration time) {
+        Instant deadline = trace.isConcurrent() ? Instant.now().plus(requireNonNullElse(time, FOR_A_REPLAY)) : null;
+        Harvest first = run(trace, Effort.QUICK, Order.PATIENCE, deadline);
+        long quick = first.coverage().of(Count.INTERLEAVINGS);
+        Verdict verdict = requireNonNull(first.last());
+        if (!trace.isConcurrent() || !(verdict instanceof Verdict.Passed)) {
+            return new Replayed(verdict, quick, 0, verdict.equals(Verdict.Inconclusive.OUT_OF_TIME));
+        }
+        Harvest second = run(trace, time == null ? Effort.DEEP : Effort.ENDLESS, Order.PATIENCE, deadline);
+        boolean outOfTime = Verdict.Inconclusive.OUT_OF_TIME.equals(second.last());
+        return new Replayed(
+                outOfTime ? verdict : requireNonNull(second.last()),
+                quick,
+                Math.max(0, second.coverage().of(Count.INTERLEAVINGS) - quick),
+                outOfTime);
+    }
+
+    /** Runs a failure's trace in a new JVM, where nothing that an earlier trace or the machine did can be the cause. */
+    public Optional<Failure> repeat(Failure failure) {
+        worker.restart();
+        Trace trace = failure.trace();
+        Harvest harvest = run(trace, Effort.QUICK, Order.PATIENCE, null);
+        Verdict verdict = harvest.last();
+        long needed = failure.exploration().histories();
+        if (trace.isConcurrent()
+                && !(verdict instanceof Failure)
+                && needed > harvest.coverage().of(Count.INTERLEAVINGS)) {
+            // Schedules always come in the same order.
+            verdict = worker.run(Order.alone(new Replay(List.of(trace), Effort.ENDLESS), level, Order.PATIENCE)
+                            .within(needed))
+                    .last();
+        }
+        return verdict instanceof Failure again ? Optional.of(again) : Optional.empty();
+    }
+
+    /** A smaller trace that fails as a shrunk one does, if there now is one. */
+    Optional<Failure> worsened(Failure shrunk) {
+        return Optional.of(shrunk)
+                .filter(failure -> failure.rule() != Rule.TRACE_EXPECTATION)
+                .map(this::prune)
+                .filter(smaller -> !smaller.trace().equals(shrunk.trace()))
+                .flatMap(this::repeat);
+    }
+
+    Failure prune(Failure failure) {
+        return Shrinker.prune(failure, trace -> judge(trace, Effort.QUICK, SHORT_PATIENCE, null));
     }
 
     /** Judges the traces made from a failure. Each that passes costs every schedule, so it tries no more than the failure took. */
@@ -103,11 +167,14 @@ public final class Examiner implements AutoCloseable {
                     return verdict;
                 },
                 () -> restarts < MOST_RESTARTS && fruitlessRaces < MOST_FRUITLESS_RACES);
-        if (fruitlessRaces >= MOST_FRUITLESS_RACES) {
-            shrunk = Shrinker.prune(shrunk, oracle);
+        if (restarts >= MOST_RESTARTS || fruitlessRaces >= MOST_FRUITLESS_RACES) {
+            // A baseline relies on a shrunk trace having nothing that can simply be taken away.
+            shrunk = prune(shrunk);
         }
         // With so little patience, a slow call may have passed for a hang.
-        return restarts == 0 || breaks(judge(shrunk.trace(), Effort.DEEP), failure.rule()) ? shrunk : failure;
+        return restarts == 0 || breaks(oracleFor(shrunk, Order.PATIENCE).apply(shrunk.trace()), failure.rule())
+                ? shrunk
+                : failure;
     }
 
     private static boolean breaks(Verdict verdict, Rule rule) {

@@ -6,8 +6,6 @@ import dev.arccheck.spec.trace.Trace;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,8 +13,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param level where to check, if lower than the target's claim
  * @param time how long to search; without it a run does a fixed amount of work
- * @param first traces to replay before the search
- * @param known the ids of failures that do not fail the run
+ * @param first other traces to replay before the search
+ * @param known failures that do not fail the run. Their traces are replayed before any other
  */
 public record Options(
         @Nullable Level level,
@@ -26,11 +24,11 @@ public record Options(
         boolean failFast,
         Shard shard,
         List<Trace> first,
-        Set<String> known) {
+        List<Listed> known) {
     public static final long DEFAULT_SEED = 1;
 
     public static Options defaults() {
-        return new Options(null, Engine.DEFAULT, DEFAULT_SEED, null, false, Shard.WHOLE, List.of(), Set.of());
+        return new Options(null, Engine.DEFAULT, DEFAULT_SEED, null, false, Shard.WHOLE, List.of(), List.of());
     }
 
     public Options at(@Nullable Level other) {
@@ -49,17 +47,12 @@ public record Options(
         return new Options(level, engines, seed, other, failFast, shard, first, known);
     }
 
-    /** With these failures known, and their traces replayed first. */
-    public Options knowing(Set<String> ids, List<Trace> traces) {
-        return new Options(
-                level,
-                engines,
-                seed,
-                time,
-                failFast,
-                shard,
-                Stream.concat(traces.stream(), first.stream()).toList(),
-                Stream.concat(ids.stream(), known.stream()).collect(Collectors.toSet()));
+    public Options knowing(List<Listed> failures) {
+        return new Options(level, engines, seed, time, failFast, shard, first, failures);
+    }
+
+    public Options replaying(List<Trace> traces) {
+        return new Options(level, engines, seed, time, failFast, shard, traces, known);
     }
 
     public Options sharded(Shard part) {

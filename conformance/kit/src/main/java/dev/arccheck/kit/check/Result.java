@@ -15,6 +15,7 @@ import java.util.Map;
  *
  * @param target the target, at the level that was checked
  * @param causes each distinct failure, shrunk, in groups by cause and in the order found
+ * @param unrepeatable failures that did not show again on a fresh worker
  * @param unsupported why each engine that was asked for and did not run could not
  * @param problems what kept planned work from finishing
  */
@@ -24,6 +25,7 @@ public record Result(
         Options options,
         Coverage coverage,
         List<Cause> causes,
+        List<Failure> unrepeatable,
         List<Search> searches,
         Map<Engine, String> unsupported,
         List<String> problems,
@@ -73,9 +75,9 @@ public record Result(
         return failure.equals(causeOf(failure).lead());
     }
 
-    /** Whether the baseline lists the failure, or the lead of its cause. */
+    /** Whether the baseline covers the failure, or the lead of its cause. */
     public boolean isKnown(Failure failure) {
-        return options.known().contains(causeOf(failure).lead().id());
+        return causeOf(failure).known();
     }
 
     public Status status() {

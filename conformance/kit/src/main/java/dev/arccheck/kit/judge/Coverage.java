@@ -4,6 +4,8 @@ import dev.arccheck.model.exact.Boundary;
 import dev.arccheck.spec.rule.Rule;
 import java.io.Serializable;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.Map;
 
 /** How much was judged, how often each rule could have been broken, and how often each rare path was taken. */
 @SuppressWarnings("EnumOrdinal") // it is counted into at every event, and never stored
@@ -16,13 +18,13 @@ public final class Coverage implements Serializable {
         STEPS,
         /** Traces with threads, passed or failed. */
         SCENARIOS,
-        /** Histories of those scenarios. */
+        /** Histories of traces with threads, undecided ones included. */
         INTERLEAVINGS,
         /** Traces that broke a rule, before grouping. */
         FAILED,
         /** Traces that need what the target lacks. */
         UNSUPPORTED,
-        /** Traces that the model could not follow to the end. */
+        /** Traces that the model could not follow to the end, and races that were not fully explored. */
         UNDECIDED,
         /** Traces left out because they hold all the operations of a hang already found. */
         AVOIDED
@@ -31,6 +33,18 @@ public final class Coverage implements Serializable {
     private final long[] counts = new long[Count.values().length];
     private final long[] rules = new long[Rule.values().length];
     private final long[] boundaries = new long[Boundary.values().length];
+
+    private final Map<String, Long> undecidedRaces = new LinkedHashMap<>();
+
+    synchronized void undecidedRace(String reason) {
+        add(Count.UNDECIDED, 1);
+        undecidedRaces.merge(reason, 1L, Long::sum);
+    }
+
+    /** How many of the undecided traces are races, for each reason. */
+    public synchronized Map<String, Long> undecidedRaces() {
+        return new LinkedHashMap<>(undecidedRaces);
+    }
 
     public void add(Count count, long more) {
         counts[count.ordinal()] += more;
@@ -44,7 +58,8 @@ public final class Coverage implements Serializable {
         boundaries[boundary.ordinal()]++;
     }
 
-    public void add(Coverage other) {
+    public synchronized void add(Coverage other) {
+        other.undecidedRaces.forEach((reason, races) -> undecidedRaces.merge(reason, races, Long::sum));
         Arrays.setAll(counts, i -> counts[i] + other.counts[i]);
         Arrays.setAll(rules, i -> rules[i] + other.rules[i]);
         Arrays.setAll(boundaries, i -> boundaries[i] + other.boundaries[i]);

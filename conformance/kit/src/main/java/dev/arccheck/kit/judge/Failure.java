@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /** A trace that breaks a rule, with the history that shows it. */
 public record Failure(Trace trace, Violation violation, List<Event> history, Exploration exploration)
@@ -70,22 +71,33 @@ public record Failure(Trace trace, Violation violation, List<Event> history, Exp
 
     public static Set<String> kinds(Trace trace) {
         Set<String> kinds = new TreeSet<>();
-        Trace.walk(trace.steps(), step -> {
-            if (step instanceof Step.Call call) {
-                kinds.add(call.op().toString());
-            } else if (step instanceof Step.Hook hook) {
-                kinds.add(hook.callback().keyword());
-            } else if (step instanceof Step.Parallel) {
-                kinds.add("parallel");
-            }
-        });
+        Trace.walk(trace.steps(), step -> kind(step).ifPresent(kinds::add));
         return kinds;
+    }
+
+    /** The step's keyword. A repeat has none, since it only abbreviates. */
+    public static Optional<String> kind(Step step) {
+        if (step instanceof Step.Call call) {
+            return Optional.of(call.op().toString());
+        } else if (step instanceof Step.Hook hook) {
+            return Optional.of(hook.callback().keyword());
+        }
+        return step instanceof Step.Parallel ? Optional.of("parallel") : Optional.empty();
     }
 
     /** {@code RULE-HASH}: the same for the same rule and kinds of operation, whatever the seed or machine. */
     public String id() {
-        return rule().id() + "-"
-                + HexFormat.of().toHexDigits(String.join(" ", kinds()).hashCode());
+        return id(rule(), trace);
+    }
+
+    /** Whether a failure of this trace could have this id. */
+    public static boolean isIdOf(String id, Trace trace) {
+        return Stream.of(Rule.values()).anyMatch(rule -> id(rule, trace).equals(id));
+    }
+
+    private static String id(Rule rule, Trace trace) {
+        return rule.id() + "-"
+                + HexFormat.of().toHexDigits(String.join(" ", kinds(trace)).hashCode());
     }
 
     /** A rough cause, before shrinking. Only a few failures of each are worth shrinking. */

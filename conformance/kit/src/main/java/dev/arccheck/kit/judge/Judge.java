@@ -1,6 +1,7 @@
 package dev.arccheck.kit.judge;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.arccheck.kit.judge.Coverage.Count;
 import dev.arccheck.kit.target.Descriptor;
@@ -23,7 +24,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BooleanSupplier;
+import java.util.function.LongPredicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -48,11 +49,11 @@ public final class Judge {
      * @throws InvalidTraceException if it is not valid
      */
     public Verdict judge(Trace trace, Effort effort) {
-        return judge(trace, effort, () -> true);
+        return judge(trace, effort, tried -> true);
     }
 
-    /** The same, but a race is left undecided if {@code mayGoOn} says no between two of its schedules. */
-    public Verdict judge(Trace trace, Effort effort, BooleanSupplier mayGoOn) {
+    /** The same, but a race is left undecided if {@code mayGoOn} says no to the number of schedules tried so far. */
+    public Verdict judge(Trace trace, Effort effort, LongPredicate mayGoOn) {
         Optional<String> missing = Ownership.check(trace)
                 .unmetBy(descriptor.level(), descriptor.capabilities())
                 .or(() -> trace.scope().admits(descriptor.claim())
@@ -63,22 +64,35 @@ public final class Judge {
             return new Verdict.Unsupported(missing.get());
         }
         Program program = Program.of(trace, descriptor);
-        Hearing hearing = new Hearing(program);
-        Exploration exploration =
-                target.run(program, effort, events -> hearing.accepts(events) && hearing.goesOn(mayGoOn));
+        // A race that is left undecided has put no rule to the test.
+        Coverage tested = program.isConcurrent() ? new Coverage() : coverage;
+        Hearing hearing = new Hearing(program, tested);
+        Exploration exploration = Exploration.of(0);
+        try {
+            exploration = target.run(program, effort, events -> hearing.accepts(events) && hearing.goesOn(mayGoOn));
+        } catch (Undecided gap) {
+            hearing.undecided = gap.getMessage();
+        }
         if (program.isConcurrent()) {
+            coverage.add(Count.INTERLEAVINGS, hearing.histories);
+        }
+        if (hearing.violation == null && hearing.undecided != null) {
+            if (program.isConcurrent()) {
+                coverage.undecidedRace(hearing.undecided);
+            } else {
+                coverage.add(Count.UNDECIDED, 1);
+            }
+            return new Verdict.Inconclusive(hearing.undecided);
+        }
+        if (program.isConcurrent()) {
+            coverage.add(tested);
             coverage.add(Count.SCENARIOS, 1);
-            coverage.add(Count.INTERLEAVINGS, exploration.histories());
         }
         if (hearing.violation != null) {
             coverage.add(Count.FAILED, 1);
             return new Failure(
                             trace.withSchedule(exploration.schedule()), hearing.violation, hearing.history, exploration)
                     .abridged();
-        }
-        if (hearing.undecided != null) {
-            coverage.add(Count.UNDECIDED, 1);
-            return new Verdict.Inconclusive(hearing.undecided);
         }
         if (!program.isConcurrent()) {
             coverage.add(Count.TRACES, 1);
@@ -89,7 +103,7 @@ public final class Judge {
 
     /** The verdict on a history that was cut short from outside, by a hang or an exit of the whole process. */
     public Verdict judgeCutShort(Trace trace, List<Event> history) {
-        Hearing hearing = new Hearing(Program.of(trace, descriptor));
+        Hearing hearing = new Hearing(Program.of(trace, descriptor), coverage);
         boolean unused = hearing.accepts(history);
         return hearing.violation != null
                 ? new Failure(trace, hearing.violation, history, Exploration.of(1)).abridged()
@@ -99,6 +113,7 @@ public final class Judge {
     /** Hears the histories of one program. */
     private final class Hearing {
         private final Program program;
+        private final Coverage tested;
 
         /** Many schedules give the same history. */
         private final Set<List<Event>> accepted = new HashSet<>();
@@ -111,22 +126,26 @@ public final class Judge {
         @Nullable
         String undecided;
 
-        Hearing(Program program) {
+        long histories;
+
+        Hearing(Program program, Coverage tested) {
             this.program = program;
+            this.tested = tested;
         }
 
         boolean accepts(List<Event> events) {
+            histories++;
             if (program.isConcurrent() && !accepted.add(events)) {
                 return true;
             }
             history = events;
             violation = null;
             Claim claim = descriptor.claim();
-            hear(() -> Monitor.check(events, claim, coverage::tested));
+            hear(() -> Monitor.check(events, claim, tested::tested));
             if (claim.level().includes(Level.OBJC4) && !program.isConcurrent()) {
-                hear(() -> Equivalence.check(program, events, requireNonNull(claim.profile()), coverage));
+                hear(() -> Equivalence.check(program, events, requireNonNull(claim.profile()), tested));
             }
-            hear(() -> Expectations.check(events, coverage));
+            hear(() -> Expectations.check(events, tested));
             if (violation != null) {
                 accepted.remove(events);
             } else if (undecided == null
@@ -136,9 +155,9 @@ public final class Judge {
             return violation == null;
         }
 
-        boolean goesOn(BooleanSupplier mayGoOn) {
-            if (program.isConcurrent() && !mayGoOn.getAsBoolean()) {
-                undecided = "the time was up before every schedule had been tried";
+        boolean goesOn(LongPredicate mayGoOn) {
+            if (program.isConcurrent() && !mayGoOn.test(histories)) {
+                undecided = requireNonNullElse(undecided, Verdict.Inconclusive.OUT_OF_TIME.reason());
                 return false;
             }
             return true;

@@ -11,5 +11,8 @@ public sealed interface Verdict extends Serializable
     record Unsupported(String missing) implements Verdict {}
 
     /** No rule was broken as far as the model could follow, but it could not follow to the end. */
-    record Inconclusive(String reason) implements Verdict {}
+    record Inconclusive(String reason) implements Verdict {
+        public static final Inconclusive OUT_OF_TIME =
+                new Inconclusive("the time was up before every schedule had been tried");
+    }
 }

@@ -74,12 +74,10 @@ public abstract class RuntimeConformance {
     @TestFactory
     final Stream<DynamicTest> rules() {
         Baseline baseline = baseline().map(RuntimeConformance::read).orElse(Baseline.NONE);
-        Options options = options()
-                .knowing(
-                        baseline.ids(),
-                        baseline.entries().stream().map(Baseline.Entry::trace).toList());
+        Options options = options().knowing(baseline.listed());
         Result result = Check.run(SuiteTargets.spec(getClass()), options, Check.sources());
         System.out.println(Summary.of(result));
+        result.unrepeatable().forEach(failure -> System.out.println("Unrepeatable: " + replayCall(failure)));
         return Stream.concat(
                 Stream.of(DynamicTest.dynamicTest(
                         "the planned work finished", () -> Assertions.assertEquals(List.of(), result.problems()))),

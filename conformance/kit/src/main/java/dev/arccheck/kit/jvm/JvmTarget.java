@@ -3,6 +3,7 @@ package dev.arccheck.kit.jvm;
 import dev.arccheck.kit.lincheck.Agent;
 import dev.arccheck.kit.lincheck.ModelChecker;
 import dev.arccheck.kit.run.Interpreter;
+import dev.arccheck.kit.run.OwnThreads;
 import dev.arccheck.kit.target.Descriptor;
 import dev.arccheck.kit.target.Effort;
 import dev.arccheck.kit.target.Exploration;
@@ -25,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 public final class JvmTarget implements Target {
     private final RuntimeProvider provider;
     private final Descriptor descriptor;
+    private final OwnThreads ownThreads = new OwnThreads();
     private volatile @Nullable Progress current;
 
     private record Run(Interpreter interpreter, List<Event> history) implements Progress {
@@ -47,7 +49,10 @@ public final class JvmTarget implements Target {
     public JvmTarget(RuntimeProvider provider) {
         this.provider = provider;
         try {
-            descriptor = new Descriptor(provider.name(), provider.claim(), Interpreter.capabilities(provider::create));
+            descriptor = new Descriptor(
+                    provider.name(),
+                    provider.claim(),
+                    ownThreads.watch(() -> Interpreter.capabilities(provider::create)));
         } catch (RuntimeException | LinkageError e) {
             throw new SetupException(provider.getClass().getName() + " could not make a runtime: " + e);
         }
@@ -69,9 +74,15 @@ public final class JvmTarget implements Target {
     @Override
     public Exploration run(Program program, Effort effort, Predicate<List<Event>> acceptable) {
         if (program.isConcurrent()) {
-            return new ModelChecker(program, provider, progress -> current = progress).explore(effort, acceptable);
+            return new ModelChecker(program, provider, ownThreads, progress -> current = progress)
+                    .explore(effort, acceptable);
         }
         Agent.idle();
+        boolean unused = acceptable.test(ownThreads.watch(() -> history(program)));
+        return Exploration.of(1);
+    }
+
+    private List<Event> history(Program program) {
         List<Event> history = new ArrayList<>();
         Interpreter interpreter = new Interpreter(program, provider::create, history::add);
         current = new Run(interpreter, history);
@@ -83,8 +94,7 @@ public final class JvmTarget implements Target {
         } finally {
             current = null;
         }
-        boolean unused = acceptable.test(history);
-        return Exploration.of(1);
+        return history;
     }
 
     @Override

@@ -54,6 +54,10 @@ final class Border implements InvocationHandler {
         return type.cast(proxy(new Class<?>[] {type}, new Border(target, false)));
     }
 
+    static boolean isProxy(@Nullable Object object) {
+        return object instanceof Proxy && Proxy.getInvocationHandler(object) instanceof Border;
+    }
+
     private static Object proxy(Class<?>[] interfaces, Border border) {
         return Proxy.newProxyInstance(Border.class.getClassLoader(), interfaces, border);
     }

@@ -1,15 +1,18 @@
 package dev.arccheck.kit.lincheck;
 
+import dev.arccheck.kit.run.OwnThreads;
 import dev.arccheck.kit.target.Effort;
 import dev.arccheck.kit.target.Exploration;
 import dev.arccheck.kit.target.Program;
 import dev.arccheck.kit.target.Progress;
 import dev.arccheck.kit.target.ToolException;
+import dev.arccheck.model.Undecided;
 import dev.arccheck.spec.history.Event;
 import dev.arccheck.spec.runtime.RuntimeProvider;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -28,9 +31,12 @@ public final class ModelChecker {
 
     private static final int MOST_SPINS = 1 << 14;
 
+    private static final String LONG_LOOP = "a call has a loop too long for Lincheck, which takes it for waiting";
+
     private final Program program;
     private final RuntimeProvider provider;
     private final Consumer<@Nullable Progress> watch;
+    private final OwnThreads ownThreads;
     private long histories;
 
     /**
@@ -38,22 +44,36 @@ public final class ModelChecker {
      *
      * @param watch is given what runs on the calling thread, where Lincheck would not notice a hang, and null after it
      */
-    public ModelChecker(Program program, RuntimeProvider provider, Consumer<@Nullable Progress> watch) {
+    public ModelChecker(
+            Program program, RuntimeProvider provider, OwnThreads ownThreads, Consumer<@Nullable Progress> watch) {
+        this.ownThreads = ownThreads;
         this.program = program;
         this.provider = provider;
         this.watch = watch;
     }
 
-    /** Stops at the first history that is not acceptable. */
+    /**
+     * Stops at the first history that is not acceptable.
+     *
+     * @throws Undecided if there is none, but some schedules with one switch were not tried
+     */
     public Exploration explore(Effort effort, Predicate<List<Event>> acceptable) {
+        return explore(MOST_WITH_ONE_SWITCH, effort, acceptable);
+    }
+
+    Exploration explore(int mostWithOneSwitch, Effort effort, Predicate<List<Event>> acceptable) {
         int threads = program.threads().size();
-        int more = effort == Effort.DEEP ? DEEP_WITH_MORE : threads > 2 ? QUICK_WITH_MORE_FOR_A_CROWD : 0;
+        long more = switch (effort) {
+            case QUICK -> threads > 2 ? QUICK_WITH_MORE_FOR_A_CROWD : 0;
+            case DEEP -> DEEP_WITH_MORE;
+            case ENDLESS -> Long.MAX_VALUE;
+        };
         try {
             Agent.install();
             Optional<Exploration> exploration = Optional.empty();
             for (int spins = FEWEST_SPINS; exploration.isEmpty(); spins *= 8) {
                 try (Schedules schedules = new Schedules(threads, spins)) {
-                    exploration = search(schedules, more, spins < MOST_SPINS, acceptable);
+                    exploration = search(schedules, mostWithOneSwitch, more, spins < MOST_SPINS, acceptable);
                 }
             }
             return exploration.get();
@@ -64,12 +84,21 @@ public final class ModelChecker {
 
     /** Gives nothing if it should start again with more spins. */
     private Optional<Exploration> search(
-            Schedules schedules, int more, boolean mayRestart, Predicate<List<Event>> acceptable)
+            Schedules schedules,
+            int mostWithOneSwitch,
+            long more,
+            boolean mayRestart,
+            Predicate<List<Event>> acceptable)
             throws IllegalAccessException {
         histories = 0;
-        int beyond = 0;
+        long beyond = 0;
+        boolean longLoop = false;
         while (schedules.next()) {
-            if ((schedules.switches() > 1 || histories >= MOST_WITH_ONE_SWITCH) && ++beyond > more) {
+            if ((schedules.switches() > 1 || histories >= mostWithOneSwitch) && ++beyond > more) {
+                if (schedules.switches() <= 1) {
+                    throw new Undecided(
+                            "it has more schedules with one switch than the " + histories + " that were tried");
+                }
                 break;
             }
             Take take = begin(event -> {});
@@ -80,9 +109,18 @@ public final class ModelChecker {
                 boolean unused = acceptable.test(take.history());
                 break;
             }
+            ownThreads.complaint().ifPresent(complaint -> {
+                throw new Undecided(complaint);
+            });
             boolean finished = schedules.run(take::thread);
-            if (mayRestart && schedules.switches() == 0 && !(finished && take.isSerial())) {
-                return Optional.empty();
+            if (schedules.switches() == 0 && !(finished && take.isSerial()) && !take.isOver()) {
+                if (mayRestart) {
+                    return Optional.empty();
+                }
+                longLoop = true;
+                if (schedules.endedInLongLoop()) {
+                    return Optional.of(withoutLincheck(take.order(), acceptable));
+                }
             }
             if (!finished) {
                 take.hung();
@@ -92,7 +130,27 @@ public final class ModelChecker {
                 return Optional.of(new Exploration(histories, switches(schedules), null));
             }
         }
+        Optional<String> gap =
+                longLoop ? Optional.of(LONG_LOOP) : schedules.blindSpot().or(ownThreads::complaint);
+        if (gap.isPresent()) {
+            throw new Undecided(gap.get());
+        }
         return Optional.of(Exploration.of(histories));
+    }
+
+    /** Tells an endless loop from one that is only too long for Lincheck, by running the threads to their ends in turn. */
+    private Exploration withoutLincheck(List<Integer> order, Predicate<List<Event>> acceptable) {
+        Take take = begin(event -> {});
+        watch.accept(take);
+        for (int thread : order) {
+            CompletableFuture.runAsync(() -> take.thread(thread), task -> new Thread(task).start())
+                    .join();
+        }
+        watched(take, take::after);
+        if (order.size() < program.threads().size() || acceptable.test(take.history())) {
+            throw new Undecided(LONG_LOOP);
+        }
+        return Exploration.of(histories);
     }
 
     private List<Exploration.Switch> switches(Schedules schedules) {
@@ -102,7 +160,7 @@ public final class ModelChecker {
     }
 
     private Take begin(Consumer<Event> observer) {
-        Take take = new Take(program, provider, observer);
+        Take take = ownThreads.watch(() -> new Take(program, provider, observer));
         watched(take, take::before);
         return take;
     }
@@ -110,7 +168,10 @@ public final class ModelChecker {
     private void watched(Take take, Runnable part) {
         watch.accept(take);
         try {
-            part.run();
+            ownThreads.watch(() -> {
+                part.run();
+                return take;
+            });
         } finally {
             watch.accept(null);
         }

@@ -5,6 +5,7 @@ import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import org.jetbrains.kotlinx.lincheck.Actor;
@@ -13,6 +14,7 @@ import org.jetbrains.kotlinx.lincheck.runner.CompletedInvocationResult;
 import org.jetbrains.kotlinx.lincheck.runner.InvocationResult;
 import org.jetbrains.kotlinx.lincheck.runner.ManagedDeadlockInvocationResult;
 import org.jetbrains.kotlinx.lincheck.runner.ManagedLivelockInvocationResult;
+import org.jetbrains.kotlinx.lincheck.runner.RunnerTimeoutInvocationResult;
 import org.jetbrains.kotlinx.lincheck.runner.UnexpectedExceptionInvocationResult;
 import org.jetbrains.kotlinx.lincheck.strategy.Strategy;
 import org.jetbrains.kotlinx.lincheck.strategy.managed.BaseObjectTracker;
@@ -36,6 +38,8 @@ final class Schedules implements AutoCloseable {
     private final Strategy strategy;
     private final Field depth;
     private final Method clock;
+    private final BlindSpots blindSpots;
+    private final Yields yields;
     private @Nullable InvocationResult last;
 
     /**
@@ -61,7 +65,9 @@ final class Schedules implements AutoCloseable {
         // one published by compareAndExchange on an atomic array. This one takes every object to be shared.
         field(strategy.getClass(), "objectTracker").set(strategy, new BaseObjectTracker(true));
         Field detector = field(strategy.getClass().getSuperclass(), "loopDetector");
-        detector.set(strategy, new Yields((LoopDetector) detector.get(strategy)));
+        blindSpots = new BlindSpots(strategy);
+        yields = new Yields((LoopDetector) detector.get(strategy), blindSpots);
+        detector.set(strategy, yields);
     }
 
     private static Field field(Class<?> type, String name) throws NoSuchFieldException {
@@ -92,11 +98,26 @@ final class Schedules implements AutoCloseable {
         if (result instanceof UnexpectedExceptionInvocationResult unexpected) {
             throw new ToolException("Lincheck failed", unexpected.getException());
         }
+        if (result instanceof RunnerTimeoutInvocationResult) {
+            throw new ToolException("a schedule did not end in " + TIMEOUT.toMinutes()
+                    + " minutes: a thread is blocked in a call that Lincheck cannot see"
+                    + blindSpot().map(spot -> "; " + spot).orElse(""));
+        }
         if (!(result instanceof CompletedInvocationResult)) {
             throw new ToolException(
                     "Lincheck could not finish a schedule: " + result.getClass().getSimpleName());
         }
         return true;
+    }
+
+    /** Whether the last schedule was ended for the length of a loop that gave no sign of waiting. */
+    boolean endedInLongLoop() {
+        return last instanceof ManagedLivelockInvocationResult && !yields.anyYielded();
+    }
+
+    /** See {@link BlindSpots#first}. */
+    Optional<String> blindSpot() {
+        return blindSpots.first();
     }
 
     /** Runs the last schedule again, and returns all that its threads did. */

@@ -58,10 +58,14 @@ final class Switches {
                 .map(CodeLocationTracePoint::getStackTraceElement)
                 .filter(frame -> frame.getLineNumber() > 0
                         && !frame.getClassName().matches("(java|jdk)[./].*|.*lincheck[./]Harness"))
-                .map(frame -> frame.getClassName().replaceFirst(".*[./]", "") + "." + frame.getMethodName() + ":"
-                        + frame.getLineNumber())
+                .map(Switches::name)
                 .distinct()
                 .limit(FRAMES)
                 .collect(joining(" < "));
+    }
+
+    static String name(StackTraceElement frame) {
+        return frame.getClassName().replaceFirst(".*[./]", "") + "." + frame.getMethodName() + ":"
+                + frame.getLineNumber();
     }
 }

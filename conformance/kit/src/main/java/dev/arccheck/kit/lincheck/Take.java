@@ -6,7 +6,9 @@ import static org.jetbrains.lincheck.util.AnalysisSectionsKt.isLincheckInternalE
 import dev.arccheck.kit.run.Interpreter;
 import dev.arccheck.kit.target.Program;
 import dev.arccheck.kit.target.Progress;
+import dev.arccheck.kit.target.SetupException;
 import dev.arccheck.kit.target.ToolException;
+import dev.arccheck.model.Undecided;
 import dev.arccheck.spec.history.Event;
 import dev.arccheck.spec.history.Outcome;
 import dev.arccheck.spec.runtime.ArcRuntime;
@@ -87,6 +89,15 @@ final class Take implements Progress {
         return over;
     }
 
+    /** The threads of the block, in the order in which they began. */
+    List<Integer> order() {
+        return history.stream()
+                .map(Event::thread)
+                .filter(thread -> thread != 0)
+                .distinct()
+                .toList();
+    }
+
     /** Whether each thread ran to its end before the next began. */
     boolean isSerial() {
         List<Integer> turns = new ArrayList<>();
@@ -120,11 +131,14 @@ final class Take implements Progress {
 
     private void end(Throwable thrown) {
         try {
+            if (thrown instanceof Undecided undecided) {
+                throw undecided;
+            }
             if (cameFromLincheck(thrown)) {
                 throw new ToolException("Lincheck cannot analyse this runtime", thrown);
             }
             interpreter.ended(thrown);
-        } catch (ToolException e) {
+        } catch (ToolException | SetupException | Undecided e) {
             // Lincheck would take it for an operation's result.
             toolError = over ? toolError : e;
         }

@@ -9,21 +9,33 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Lincheck's loop detector, which knows a waiting loop only by its length, taught that a loop that yields is waiting.
- * A contended spin lock then costs one iteration and not hundreds.
+ * A contended spin lock then costs one iteration and not hundreds. It is also the one place that is told of each call, so it
+ * passes them on to {@link BlindSpots}.
  */
 final class Yields implements LoopDetector {
     private final LoopDetector counter;
     private final BitSet yielded = new BitSet();
 
-    Yields(LoopDetector counter) {
+    private final BlindSpots blindSpots;
+    private boolean anyYielded;
+
+    Yields(LoopDetector counter, BlindSpots blindSpots) {
         this.counter = counter;
+        this.blindSpots = blindSpots;
+    }
+
+    /** Whether any thread has yielded in this schedule. */
+    boolean anyYielded() {
+        return anyYielded;
     }
 
     @Override
     public Decision onMethodEnter(int thread, int place, int method, @Nullable Object receiver, Object[] arguments) {
         if (receiver == null && arguments.length == 0 && isYield(method)) {
             yielded.set(thread);
+            anyYielded = true;
         }
+        blindSpots.beforeCall(thread, place, method, receiver);
         return counter.onMethodEnter(thread, place, method, receiver, arguments);
     }
 
@@ -46,6 +58,7 @@ final class Yields implements LoopDetector {
     @Override
     public void resetAll() {
         yielded.clear();
+        anyYielded = false;
         counter.resetAll();
     }
 

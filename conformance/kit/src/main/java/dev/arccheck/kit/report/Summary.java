@@ -14,6 +14,7 @@ import dev.arccheck.spec.rule.Rule;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** What a run checked and what it left out, so that a vacuous pass shows. */
@@ -98,7 +99,12 @@ public final class Summary {
 
     /** The traces that were neither passed nor failed. */
     public static List<String> notJudged(Coverage coverage) {
-        List<String> items = new ArrayList<>(List.of(Text.count(coverage.of(Count.UNDECIDED), "trace") + " undecided"));
+        Map<String, Long> races = coverage.undecidedRaces();
+        long sequential = coverage.of(Count.UNDECIDED)
+                - races.values().stream().mapToLong(Long::longValue).sum();
+        List<String> items = new ArrayList<>(List.of(Text.count(sequential, "trace") + " undecided"));
+        races.forEach(
+                (reason, count) -> items.add(Text.count(count, "race") + " undecided (" + Text.line(reason) + ")"));
         if (coverage.of(Count.UNSUPPORTED) > 0) {
             items.add(Text.number(coverage.of(Count.UNSUPPORTED)) + " unsupported");
         }

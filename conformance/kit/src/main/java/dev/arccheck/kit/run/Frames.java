@@ -9,8 +9,10 @@ public final class Frames {
 
     /** The innermost frame that is not Java's own, which is where to look. */
     public static Optional<StackTraceElement> firstOutsideJava(StackTraceElement[] stack) {
-        return Stream.of(stack)
-                .filter(frame -> !frame.getClassName().matches("(java|jdk|sun)\\..*"))
-                .findFirst();
+        return Stream.of(stack).filter(frame -> !isJava(frame)).findFirst();
+    }
+
+    static boolean isJava(StackTraceElement frame) {
+        return frame.getClassName().matches("(java|jdk|sun)\\..*");
     }
 }

@@ -5,13 +5,12 @@ import static java.util.Objects.requireNonNull;
 import dev.arccheck.kit.run.Bindings.Named;
 import dev.arccheck.kit.target.Program;
 import dev.arccheck.kit.target.Progress;
+import dev.arccheck.kit.target.SetupException;
 import dev.arccheck.kit.target.ToolException;
 import dev.arccheck.spec.history.Event;
-import dev.arccheck.spec.history.Outcome;
 import dev.arccheck.spec.history.Selector;
 import dev.arccheck.spec.runtime.ArcRuntime;
 import dev.arccheck.spec.runtime.Capability;
-import dev.arccheck.spec.runtime.Fault;
 import dev.arccheck.spec.runtime.HeapAccounting;
 import dev.arccheck.spec.runtime.Host;
 import dev.arccheck.spec.runtime.Inspection;
@@ -24,7 +23,6 @@ import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.Step.Call;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -97,38 +95,15 @@ public final class Interpreter {
     /**
      * Ends the history with what the current thread's call threw.
      *
-     * @throws ToolException if it came from the kit and not the runtime
+     * @throws ToolException if it came from the kit or the JVM, and not the runtime
+     * @throws SetupException if it says that the class path is wrong
      */
     public void ended(Throwable thrown) {
         if (thrown instanceof Derailed) {
             // No End: the judge must find the reason earlier in the history, or give up.
             return;
         }
-        Outcome outcome = thrown instanceof Fault fault
-                ? switch (fault.kind()) {
-                    case ABORT -> Outcome.ABORTED;
-                    case USE_AFTER_FREE -> Outcome.USED_AFTER_FREE;
-                    case BAD_UNLOCK -> Outcome.BAD_UNLOCK;
-                    case DEADLOCK -> Outcome.HUNG;
-                }
-                : Outcome.CRASHED;
-        recorder.emit(new Event.End(
-                recorder.thread(),
-                outcome,
-                thrown instanceof Fault ? String.valueOf(thrown.getMessage()) : blame(thrown)));
-    }
-
-    private static String blame(Throwable thrown) {
-        Optional<StackTraceElement> origin = Frames.firstOutsideJava(thrown.getStackTrace());
-        String kit = Interpreter.class.getPackageName() + ".";
-        if (!(thrown instanceof VirtualMachineError)
-                && origin.filter(frame -> frame.getClassName().startsWith(kit)).isPresent()) {
-            throw new ToolException("the interpreter failed", thrown);
-        }
-        return thrown
-                + (thrown instanceof VirtualMachineError
-                        ? ""
-                        : origin.map(frame -> " at " + frame).orElse(""));
+        recorder.emit(Blame.end(recorder.thread(), thrown));
     }
 
     /** Takes a snapshot of everything in use, if the program is inspected. The sink may ask for one. */

@@ -1,9 +1,11 @@
 package dev.arccheck.kit.shrink;
 
+import dev.arccheck.kit.judge.Failure;
 import dev.arccheck.spec.trace.Op;
 import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.Trace;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -31,6 +33,14 @@ public final class Parts {
                 .filter(part -> !part.steps().isEmpty() && !part.equals(whole) && Edit.isValid(part))
                 .distinct()
                 .toList();
+    }
+
+    /** What is left of the trace with only these kinds of step, if that is valid. */
+    public static Optional<Trace> within(Trace whole, Set<String> kinds) {
+        Trace kept = Edit.drop(
+                whole.withSchedule(null),
+                (i, step) -> !Failure.kind(step).map(kinds::contains).orElse(true));
+        return Optional.of(Canon.tidy(Edit.repair(kept))).filter(Edit::isValid);
     }
 
     private static Stream<Trace> withoutNames(Trace trace) {

@@ -60,10 +60,22 @@ public final class Shrinker {
                 : failure;
     }
 
-    /** Only drops steps: the cheap end to a shrink that was cut short. */
+    /**
+     * Only takes away: steps, traits, and part of a number. {@link #shrink} tries all of that too, so a shrunk trace that
+     * this changes shows that the target has changed.
+     */
     public static Failure prune(Failure failure, Function<Trace, Verdict> oracle) {
         Shrinker shrinker = new Shrinker(failure, oracle, () -> true);
-        shrinker.repeatedly(Edit::droppedSteps);
+        Trace before;
+        do {
+            before = shrinker.trace();
+            shrinker.dropSteps();
+            shrinker.lowerNumbers();
+            if (shrinker.trace().size() <= SHORT) {
+                shrinker.repeatedly(Rearrangements::lowerings);
+                shrinker.repeatedly(Simplifications::withoutTraits);
+            }
+        } while (!before.equals(shrinker.trace()));
         return shrinker.best;
     }
 

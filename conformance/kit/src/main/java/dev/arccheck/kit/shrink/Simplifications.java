@@ -42,6 +42,21 @@ final class Simplifications {
                                 .toList());
     }
 
+    /** The trace without any one trait. */
+    static Stream<Trace> withoutTraits(Trace trace) {
+        return Edit.eachReplaced(
+                trace,
+                step -> !(step instanceof Call call)
+                        ? List.of()
+                        : call.traits().stream()
+                                .map(trait -> {
+                                    List<String> operands = new ArrayList<>(call.operands());
+                                    operands.remove(operands.lastIndexOf(Words.of(trait)));
+                                    return List.<Step>of(call.withOperands(operands));
+                                })
+                                .toList());
+    }
+
     private static List<String> objects(Trace trace) {
         List<String> objects = new ArrayList<>();
         Edit.forEachName(trace, (name, kind) -> {

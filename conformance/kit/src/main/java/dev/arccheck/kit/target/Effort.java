@@ -5,5 +5,7 @@ public enum Effort {
     /** A default run. */
     QUICK,
     /** A run with time to spare. It tries every schedule that {@link #QUICK} does, and more. */
-    DEEP
+    DEEP,
+    /** Every schedule that the target has. The caller must stop it. */
+    ENDLESS
 }

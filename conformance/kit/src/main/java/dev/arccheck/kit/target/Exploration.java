@@ -2,6 +2,7 @@ package dev.arccheck.kit.target;
 
 import dev.arccheck.spec.trace.Step;
 import java.io.Serializable;
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,17 @@ public record Exploration(
         long histories, List<Switch> switches, @Nullable String schedule) implements Serializable {
     public static Exploration of(long histories) {
         return new Exploration(histories, List.of(), null);
+    }
+
+    /** Whether both stop a thread inside the runtime, and never in the same function. */
+    public boolean switchesElsewhereThan(Exploration other) {
+        return !switches.isEmpty() && !other.switches.isEmpty() && Collections.disjoint(functions(), other.functions());
+    }
+
+    private List<String> functions() {
+        return switches.stream()
+                .map(one -> one.where().replaceFirst("[:+ ].*", ""))
+                .toList();
     }
 
     /**

@@ -1,5 +1,6 @@
 package dev.arccheck.kit.target;
 
+import dev.arccheck.model.Undecided;
 import dev.arccheck.spec.history.Event;
 import java.util.List;
 import java.util.Optional;
@@ -14,6 +15,7 @@ public interface Target extends AutoCloseable {
      * it, and under many schedules if it has threads. A crash or hang of the runtime ends a history and is no exception.
      *
      * @param acceptable is shown each history; the run stops at the first that it rejects
+     * @throws Undecided if it rejected none, but the target could not try or see all that was planned
      * @throws ToolException if the means of running failed, which is never the runtime's fault
      */
     Exploration run(Program program, Effort effort, Predicate<List<Event>> acceptable);

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a batch came to.
  *
- * @param failures the smallest of each symptom, commonest first
+ * @param failures the smallest of each symptom, commonest first, and then the rest that no earlier finding explains
  * @param reported failures that cannot be run again, and so cannot be shrunk
  * @param last the verdict on the last trace
  * @param cutShort whether that trace hung or ended the worker, so that the rest of the batch did not run

@@ -20,12 +20,16 @@ import dev.arccheck.spec.trace.Trace;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One order being carried out, as a rule inside a worker. */
@@ -43,6 +47,9 @@ public final class Session implements Bench {
     private final Coverage coverage = new Coverage();
     private final Judge judge;
     private final Map<String, Failure> failures = new LinkedHashMap<>();
+    /** Two defects may share a symptom, and the larger failure be the only sign of its own. */
+    private final Map<String, Failure> unexplained = new LinkedHashMap<>();
+
     private final Map<String, Integer> frequency = new HashMap<>();
     private final List<Failure> reported = new ArrayList<>();
     private final List<Search> searches = new ArrayList<>();
@@ -75,8 +82,14 @@ public final class Session implements Bench {
     }
 
     private Harvest harvest(boolean cutShort) {
-        List<Failure> commonestFirst = failures.values().stream()
-                .sorted(Comparator.comparing(failure -> -frequency.getOrDefault(failure.symptom(), 0)))
+        Set<Failure> kept = Collections.newSetFromMap(new IdentityHashMap<>());
+        List<Failure> commonestFirst = Stream.concat(
+                        failures.values().stream()
+                                .sorted(Comparator.comparing(failure -> -frequency.getOrDefault(failure.symptom(), 0))),
+                        unexplained.values().stream()
+                                .sorted(Comparator.comparing(
+                                        failure -> failure.trace().size())))
+                .filter(kept::add)
                 .toList();
         return new Harvest(coverage, commonestFirst, reported, searches, last, cutShort);
     }
@@ -100,20 +113,30 @@ public final class Session implements Bench {
         }
         current = trace;
         // Every schedule with two switches can take many minutes.
-        Verdict verdict = judge.judge(trace, effort, () -> effort == Effort.QUICK || !isLate());
+        Verdict verdict = judge.judge(
+                trace,
+                effort,
+                tried -> tried < order.mostSchedules()
+                        && ((effort == Effort.QUICK && !order.cutsQuickRaces()) || !isLate()));
         last = verdict;
         if (verdict instanceof Failure failure) {
             frequency.merge(failure.symptom(), 1, Integer::sum);
-            // Traces given by name are each worth keeping; of generated ones, the smallest of a kind is.
-            String key = order.batch() instanceof Replay
-                    ? failure.id()
-                    : failure.symptom() + Signature.explain(order.found(), failure);
-            failures.merge(
-                    key,
-                    failure,
-                    (old, fresh) -> fresh.trace().size() < old.trace().size() ? fresh : old);
+            boolean explained = Signature.explain(order.found(), failure);
+            // Traces given by name are each worth keeping; of generated ones, the smallest of a kind comes first.
+            keepSmaller(
+                    failures,
+                    order.batch() instanceof Replay ? trace.toString() : failure.symptom() + explained,
+                    failure);
+            if (!explained && !order.failFast()) {
+                keepSmaller(unexplained, failure.id(), failure);
+            }
         }
         return verdict;
+    }
+
+    private static void keepSmaller(Map<String, Failure> kept, String key, Failure failure) {
+        kept.merge(
+                key, failure, (old, fresh) -> fresh.trace().size() < old.trace().size() ? fresh : old);
     }
 
     private boolean isLate() {

@@ -28,13 +28,15 @@ public final class Worker implements AutoCloseable {
     private static final Duration TO_ANSWER = Duration.ofMinutes(30);
 
     private static final List<String> FLAGS = List.of(
-            "-XX:+UseSerialGC",
-            "-Xms256m",
             "-XX:-UsePerfData",
+            // Any thread may be the one that runs out, and a worker that has lost one would never answer.
+            "-XX:+ExitOnOutOfMemoryError",
             // Lincheck attaches an agent to its own JVM.
             "-XX:+EnableDynamicAgentLoading",
             "-Djdk.attach.allowAttachSelf=true",
-            // A worker has one core. Told so, Lincheck's threads park between turns instead of spinning.
+            // A worker has one core. Told so, Lincheck's threads park between turns instead of spinning, and the JVM
+            // takes
+            // the serial collector unless JAVA_TOOL_OPTIONS names another.
             "-XX:ActiveProcessorCount=1",
             // A message that names the exception's origin is the same in every run.
             "-XX:-OmitStackTraceInFastThrow",
@@ -48,6 +50,7 @@ public final class Worker implements AutoCloseable {
     private final TargetSpec spec;
     private final boolean brief;
     private volatile @Nullable Process process;
+    private volatile @Nullable WorkerOutput output;
     private @Nullable Scratch scratch;
     private volatile boolean closed;
     private @Nullable Link link;
@@ -91,8 +94,8 @@ public final class Worker implements AutoCloseable {
             ObjectInputStream in = new ObjectInputStream(started.getInputStream());
             current = new Link(started, out, in, (Greeting) exchange(started, out, in, spec, TO_OPEN));
         } catch (IOException e) {
-            stop();
-            throw new ToolException("a worker JVM did not start", e);
+            String lastWords = stop();
+            throw new ToolException("a worker JVM did not start: " + (lastWords.isEmpty() ? e : lastWords));
         }
         link = current;
         return current;
@@ -117,9 +120,8 @@ public final class Worker implements AutoCloseable {
         String classPath = Stream.concat(spec.classPath().stream(), Stream.of(System.getProperty("java.class.path")))
                 .collect(joining(File.pathSeparator));
         Collections.addAll(command, "-cp", classPath, WorkerMain.class.getName());
-        Process started = new ProcessBuilder(command)
-                .redirectError(ProcessBuilder.Redirect.INHERIT)
-                .start();
+        Process started = new ProcessBuilder(command).start();
+        output = new WorkerOutput(started.getErrorStream(), System.err);
         process = started;
         return started;
     }
@@ -144,10 +146,13 @@ public final class Worker implements AutoCloseable {
             }
             return reply;
         } catch (IOException | ClassNotFoundException e) {
-            stop();
+            String lastWords = stop();
+            if (lastWords.contains(OutOfMemoryError.class.getName())) {
+                throw new ToolException("a worker JVM ran out of memory; give it more, as in JAVA_TOOL_OPTIONS=-Xmx4g");
+            }
             String fate = answered.isCompletedExceptionally()
                     ? "gave no answer in " + limit.toMinutes() + " minutes"
-                    : "ended unexpectedly (" + e + ")";
+                    : "ended unexpectedly, with status " + child.exitValue();
             throw message instanceof TargetSpec && !closed
                     ? new SetupException("the JVM that was opening the target " + fate)
                     : new ToolException("a worker JVM " + fate);
@@ -156,12 +161,18 @@ public final class Worker implements AutoCloseable {
         }
     }
 
-    private void stop() {
+    /** Ends the JVM, so that the next order gets a new one. */
+    public void restart() {
+        stop();
+    }
+
+    /** Returns the last that the JVM printed. */
+    private String stop() {
         Process current = process;
         if (current != null) {
             List<ProcessHandle> descendants = current.descendants().toList();
             // A worker that is asked to end closes its target, which may have files to remove.
-            current.destroy();
+            current.toHandle().destroy();
             if (current.onExit()
                     .completeOnTimeout(current, 2, TimeUnit.SECONDS)
                     .join()
@@ -170,6 +181,8 @@ public final class Worker implements AutoCloseable {
             }
             descendants.forEach(ProcessHandle::destroyForcibly);
         }
+        WorkerOutput printed = output;
+        return printed == null ? "" : printed.finish();
     }
 
     /** It may be called from any thread, and ends an exchange in progress. */

@@ -16,7 +16,6 @@ import dev.arccheck.spec.trace.TraceParser;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -76,8 +75,9 @@ class CausesTest {
     }
 
     private static Findings findings(List<String> baseline, String... traces) {
-        Findings findings =
-                new Findings(baseline.stream().map(text -> failure(text).id()).collect(Collectors.toSet()));
+        Findings findings = new Findings(baseline.stream()
+                .map(text -> new Listed(failure(text).id(), failure(text).trace()))
+                .toList());
         for (String text : traces) {
             Optional<Diagnosis> diagnosis =
                     Diagnosis.of(failure(text), CausesTest::judge, findings::isListed, CausesTest::shrink);
@@ -122,7 +122,7 @@ class CausesTest {
         Failure wordy =
                 borrow.in(TraceParser.parse("alloc a; retain a; release a")).orElseThrow();
 
-        assertThat(Cause.of(List.of(late, exact))).isEqualTo(new Cause(exact, List.of(late)));
+        assertThat(Cause.of(List.of(late, exact))).isEqualTo(new Cause(exact, List.of(late), false));
         assertThat(Cause.of(List.of(late, wordy)).lead()).isEqualTo(late);
     }
 
@@ -144,7 +144,7 @@ class CausesTest {
     void aRunThatStopsDuringADiagnosisStillHasTheFailureUnlessItMightBeKnown() {
         Findings alone = findings(List.of());
         alone.expect(failure(COPY));
-        assertThat(alone.causes()).containsExactly(new Cause(failure(COPY), List.of()));
+        assertThat(alone.causes()).containsExactly(new Cause(failure(COPY), List.of(), false));
 
         Findings withBaseline = findings(List.of(LOAD));
         withBaseline.expect(failure(COPY));

@@ -6,10 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.arccheck.kit.check.CounterTargets.Flaw;
 import dev.arccheck.kit.check.Result.Standing;
 import dev.arccheck.kit.check.Result.Status;
-import dev.arccheck.kit.engine.Assignment;
-import dev.arccheck.kit.engine.Batch;
 import dev.arccheck.kit.engine.Engine;
-import dev.arccheck.kit.engine.Replay;
 import dev.arccheck.kit.engine.Source;
 import dev.arccheck.kit.judge.Coverage.Count;
 import dev.arccheck.kit.judge.Failure;
@@ -26,39 +23,16 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Whole runs, in real workers. */
 class CheckTest {
     private static final Options SEQUENTIAL = Options.defaults().only(Engine.SEQUENTIAL);
-
-    /** One batch for each trace. */
-    private record Given(List<String> traces) implements Source {
-        @Override
-        public Engine engine() {
-            return Engine.SEQUENTIAL;
-        }
-
-        @Override
-        public List<Batch> standard(Assignment assignment) {
-            return traces.stream()
-                    .<Batch>map(text -> Replay.of(Stream.of(text.split("\\|", -1))
-                            .map(TraceParser::parse)
-                            .toList()))
-                    .toList();
-        }
-
-        @Override
-        public Stream<Batch> deeper(Assignment assignment) {
-            return Stream.of();
-        }
-    }
 
     private static Result check(Flaw flaw, Options options, String... batches) {
         return Check.run(CounterTargets.with(flaw), options, List.of(new Given(List.of(batches))));
@@ -104,7 +78,7 @@ class CheckTest {
                 .failures()
                 .get(0)
                 .id();
-        Result result = check(Flaw.SPINS_AND_LEAKS, SEQUENTIAL.knowing(Set.of(id), List.of(leak)));
+        Result result = check(Flaw.SPINS_AND_LEAKS, SEQUENTIAL.knowing(List.of(new Listed(id, leak))));
         assertThat(result.failures()).hasSize(1);
         assertThat(result.status()).isEqualTo(Status.INCONCLUSIVE);
     }
@@ -137,6 +111,22 @@ class CheckTest {
         assertThat(result.status()).isEqualTo(Status.INCONCLUSIVE);
         assertThat(result.failures()).isEmpty();
         assertThat(ProcessHandle.current().children()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"RUNS_OUT_OF_MEMORY", "RUNS_OUT_OF_DIRECT_MEMORY"})
+    void runningOutOfMemoryIsNamedAndIsNoFinding(Flaw flaw) {
+        Result result = check(flaw, SEQUENTIAL, "alloc a; retain a x2");
+
+        assertThat(result.status()).isEqualTo(Status.INCONCLUSIVE);
+        assertThat(result.problems()).singleElement().asString().containsIgnoringCase("memory");
+    }
+
+    @Test
+    void aMissingClassIsASetupError() {
+        assertThatThrownBy(() -> check(Flaw.LACKS_A_CLASS, SEQUENTIAL, "alloc a; retain a x2"))
+                .isInstanceOf(SetupException.class)
+                .hasMessageContaining("org/example/Gone");
     }
 
     @Test

@@ -24,6 +24,9 @@ public final class CounterTargets implements TargetFactory {
         EXITS,
         HALTS,
         PRINTS,
+        RUNS_OUT_OF_MEMORY,
+        RUNS_OUT_OF_DIRECT_MEMORY,
+        LACKS_A_CLASS,
         CANNOT_START
     }
 
@@ -88,6 +91,9 @@ public final class CounterTargets implements TargetFactory {
                 case EXITS -> System.exit(0);
                 case HALTS -> Runtime.getRuntime().halt(0);
                 case PRINTS -> System.out.print(' ');
+                case RUNS_OUT_OF_MEMORY -> counts.add((long) new long[Integer.MAX_VALUE].length);
+                case RUNS_OUT_OF_DIRECT_MEMORY -> throw new IllegalStateException(new OutOfMemoryError("direct"));
+                case LACKS_A_CLASS -> throw new NoClassDefFoundError("org/example/Gone");
                 case NONE, CANNOT_START -> {}
             }
         }

@@ -8,18 +8,25 @@ import dev.arccheck.kit.judge.Failure;
 import dev.arccheck.kit.judge.Judge;
 import dev.arccheck.kit.judge.Verdict;
 import dev.arccheck.kit.jvm.JvmTarget;
+import dev.arccheck.kit.run.OwnThreads;
 import dev.arccheck.kit.target.Effort;
+import dev.arccheck.kit.target.Program;
 import dev.arccheck.kit.target.ToolException;
+import dev.arccheck.model.Undecided;
 import dev.arccheck.spec.Level;
 import dev.arccheck.spec.rule.Rule;
 import dev.arccheck.spec.runtime.ArcRuntime;
 import dev.arccheck.spec.runtime.Host;
+import dev.arccheck.spec.runtime.RuntimeProvider;
 import dev.arccheck.spec.trace.TraceParser;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class ModelCheckerTest {
     private static final String RACE =
@@ -29,6 +36,9 @@ class ModelCheckerTest {
         LOCKED,
         UNLOCKED,
         UNLOCKED_AFTER_A_LONG_LOOP,
+        LOCKED_AFTER_A_VERY_LONG_LOOP,
+        STARTS_A_THREAD_AT_ONCE,
+        STARTS_A_THREAD_IN_A_RACE,
         LOCKS_IN_EITHER_ORDER,
         OFF_HEAP
     }
@@ -58,6 +68,31 @@ class ModelCheckerTest {
     void aLongLoopIsNoLivelockAndHidesNothingBehindIt() {
         assertThat(((Failure) judge(Style.UNLOCKED_AFTER_A_LONG_LOOP)).rule())
                 .isIn(Rule.LIFE_NOT_EARLY, Rule.LIFE_NOT_LATE);
+    }
+
+    @Test
+    void aLoopTooLongForLincheckIsNoHang() {
+        assertThat(((Verdict.Inconclusive) judge(Style.LOCKED_AFTER_A_VERY_LONG_LOOP)).reason())
+                .contains("loop too long");
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"STARTS_A_THREAD_AT_ONCE", "STARTS_A_THREAD_IN_A_RACE"})
+    void aThreadOfTheRuntimesOwnIsNamedAndLeavesTheRaceUndecided(Style style) {
+        assertThat(((Verdict.Inconclusive) judge(style)).reason())
+                .contains("starts a thread of its own", "OneObject.change");
+    }
+
+    @Test
+    void aSearchThatReachesItsLimitIsUndecided() {
+        RuntimeProvider provider = host -> new OneObject(host, Style.LOCKED);
+        Program program = Program.of(TraceParser.parse(RACE), new JvmTarget(provider).descriptor());
+        ModelChecker checker = new ModelChecker(program, provider, new OwnThreads(), progress -> {});
+
+        assertThatThrownBy(() -> checker.explore(3, Effort.QUICK, history -> true))
+                .isInstanceOf(Undecided.class)
+                .hasMessageContaining("than the 3 that were tried");
+        assertThat(checker.explore(Effort.QUICK, history -> true).histories()).isGreaterThan(3);
     }
 
     @Test
@@ -116,6 +151,21 @@ class ModelCheckerTest {
                         sum += by;
                     }
                     yield add(sum / 3_000);
+                }
+                case LOCKED_AFTER_A_VERY_LONG_LOOP -> {
+                    long sum = 0;
+                    for (int i = 0; i < 100_000; i++) {
+                        sum += by;
+                    }
+                    yield addUnder(up, down, sum / 100_000);
+                }
+                case STARTS_A_THREAD_AT_ONCE, STARTS_A_THREAD_IN_A_RACE -> {
+                    if (count == (style == Style.STARTS_A_THREAD_AT_ONCE ? 0 : 301)) {
+                        Thread sweeper = new Thread(LockSupport::park);
+                        sweeper.setDaemon(true);
+                        sweeper.start();
+                    }
+                    yield addUnder(up, down, by);
                 }
                 case OFF_HEAP -> (long) LONGS.getAndAdd(buffer, 0, by) + by;
             };

@@ -114,6 +114,7 @@ class FailureTextTest {
                 new Coverage(),
                 List.of(causes),
                 List.of(),
+                List.of(),
                 Map.of(),
                 List.of(),
                 Duration.ZERO);
@@ -126,7 +127,7 @@ class FailureTextTest {
                 .map(op -> failingAt("alloc a\n" + op + " a", 1))
                 .toList();
         Result result = result(Stream.concat(Stream.of(large), small.stream())
-                .map(failure -> new Cause(failure, List.of()))
+                .map(failure -> new Cause(failure, List.of(), false))
                 .toArray(Cause[]::new));
         assertThat(FailureText.of(result, result.failures(), failure -> "run " + failure.id()))
                 .startsWith(FailureText.of(small.get(0)))
@@ -140,7 +141,7 @@ class FailureTextTest {
     void failuresOfOneCauseNameEachOther() {
         Failure simplest = failingAt("alloc a\nrelease a", 1);
         Failure other = failingAt("alloc a\nretain a", 1);
-        Result result = result(new Cause(simplest, List.of(other)));
+        Result result = result(new Cause(simplest, List.of(other), false));
         assertThat(FailureText.of(result, List.of(simplest), Failure::id))
                 .endsWith("The same cause shows in 1 other trace:\n    " + other.id() + "  alloc a; retain a\n");
         assertThat(FailureText.of(result, List.of(other), Failure::id))
