@@ -55,6 +55,10 @@ enum Visibility {
             return STARTS_THREAD;
         } else if (AtomicMethodsKt.getAtomicMethodDescriptor(receiver, name) != null || Border.isProxy(receiver)) {
             return SEEN;
+        } else if (name.equals("<init>")) {
+            return JDK.matcher(method.getClassName()).matches() || isRewritten(load(method.getClassName()))
+                    ? SEEN
+                    : UNSEEN;
         } else if (receiver != null && receiver.getClass().isHidden()) {
             // A lambda. If it is a method reference, the call that it makes is in code that nothing can rewrite.
             return ONE_ACCESS;
@@ -64,7 +68,9 @@ enum Visibility {
         if (STORAGE.matcher(owner).matches() || isArrayCopy(owner, name)) {
             return ONE_ACCESS;
         } else if (UNSHARED.matcher(owner).matches()
-                || callee.filter(Visibility::isRewritten).isPresent()) {
+                || callee.filter(found ->
+                                !Modifier.isNative(found.getModifiers()) && isRewritten(found.getDeclaringClass()))
+                        .isPresent()) {
             return SEEN;
         }
         // What the JDK's collections and locks call, beyond the storage above, is their own business.
@@ -80,12 +86,9 @@ enum Visibility {
     }
 
     /** Lincheck rewrites a class when it comes across it, and misses one that is reached through a ThreadLocal, say. */
-    private static boolean isRewritten(Method method) {
-        LincheckInstrumentation.INSTANCE.ensureClassHierarchyIsTransformed(method.getDeclaringClass());
-        return !Modifier.isNative(method.getModifiers())
-                && LincheckInstrumentation.INSTANCE
-                        .getInstrumentedClasses()
-                        .contains(method.getDeclaringClass().getName());
+    private static boolean isRewritten(Class<?> type) {
+        LincheckInstrumentation.INSTANCE.ensureClassHierarchyIsTransformed(type);
+        return LincheckInstrumentation.INSTANCE.getInstrumentedClasses().contains(type.getName());
     }
 
     /** The method that the call runs. Of overloads with as many parameters, a native one is assumed. */

@@ -262,9 +262,11 @@ class StorageTest {
         }
 
         private long addUnlocked(long change) {
-            long sum = count.get() + change;
-            count.set(sum);
-            return sum;
+            record Sum(long value) {}
+
+            Sum sum = new Sum(count.get() + change);
+            count.set(sum.value());
+            return sum.value();
         }
     }
 }
