@@ -133,6 +133,26 @@ final class Effects {
         effect.run();
     }
 
+    /** What other threads could see of {@link #end}, for a call that has not returned. It judges nothing. */
+    void endWithoutResult(Ledger ledger, Call call) {
+        switch (call.op()) {
+            case INIT_WEAK, STORE_WEAK, INIT_WEAK_OR_NIL, STORE_WEAK_OR_NIL ->
+                ledger.storeWeak(call.subject(), call.operand(1), refusesWeak(call.operand(1)), null);
+            case TRY_RETAIN -> mayRetain(ledger, call.subject(), call);
+            case LOAD_WEAK_RETAINED, LOAD_WEAK -> mayRetain(ledger, ledger.referent(call.subject()), call);
+            case GET_IVAR -> mayRetain(ledger, ledger.referent(Ledger.ivar(call.subject(), call.ivar())), call);
+            case GET_ASSOCIATED -> {
+                Ledger.Association pair = ledger.association(call.subject(), call.operand(1));
+                mayRetain(ledger, pair.policy().owns() ? pair.value() : NIL, call);
+            }
+            default -> {}
+        }
+    }
+
+    private static void mayRetain(Ledger ledger, String value, Call call) {
+        ledger.lives().mayGain(new Ref(value, call.times(), Rule.LIFE_NOT_LATE));
+    }
+
     /** Whether the runtime has declared that it aborts in this call. */
     boolean mayAbort(Call call, Predicate<String> isDeallocating) {
         String stored = switch (call.op()) {

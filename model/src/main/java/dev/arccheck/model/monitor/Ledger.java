@@ -116,6 +116,11 @@ record Ledger(
 
     // Weak references
 
+    /** The value last stored in a slot, dead or alive. */
+    String referent(String slot) {
+        return slots.getOrDefault(slot, Slot.EMPTY).value();
+    }
+
     void storeWeak(String slot, String value, boolean refused, @Nullable String result) {
         boolean dying = lives.isDead(value);
         String stored = dying || refused ? NIL : value;
@@ -181,9 +186,12 @@ record Ledger(
         }
     }
 
+    Association association(String owner, String key) {
+        return associations.getOrDefault(owner, Map.of()).getOrDefault(key, new Association(NIL, Policy.ASSIGN));
+    }
+
     void getAssociation(int thread, String owner, String key, String result) {
-        Association pair =
-                associations.getOrDefault(owner, Map.of()).getOrDefault(key, new Association(NIL, Policy.ASSIGN));
+        Association pair = association(owner, key);
         expectUnlessDangling(Rule.ASSOC_VALUE, pair.value(), result);
         if (pair.policy().atomic()) {
             lives.gain(pair.value(), 1);

@@ -28,7 +28,7 @@ final class Linearizer {
     private final Set<Node> failed = new HashSet<>();
     private final Set<Violation> deadEnds = new HashSet<>();
     private @Nullable Violation furthest;
-    private int furthestDepth = -1;
+    private int furthestDepth;
 
     void add(int thread, Atom atom) {
         while (threads.size() <= thread) {
@@ -107,7 +107,9 @@ final class Linearizer {
             Violation violation = breach.at(atom.before());
             deadEnds.add(violation);
             int depth = IntStream.of(done).sum();
-            if (depth > furthestDepth) {
+            if (furthest == null
+                    || violation.position() > furthest.position()
+                    || (violation.position() == furthest.position() && depth > furthestDepth)) {
                 furthestDepth = depth;
                 furthest = violation;
             }

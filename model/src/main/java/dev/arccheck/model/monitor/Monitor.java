@@ -19,6 +19,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,6 +29,9 @@ import org.jspecify.annotations.Nullable;
  * of a {@code parallel} block they are collected instead, each with the two events that it lies between, and the
  * {@link Linearizer} looks for an order. So a final release is a hidden mark between its call and its dealloc, and a
  * copy is a load and a later release.
+ *
+ * <p>The violation that is reported is the one in the shortest prefix of the history that has any. A call that is still
+ * open at the end of a prefix may or may not have taken effect.
  */
 public final class Monitor {
     /** A call in progress. */
@@ -49,21 +53,21 @@ public final class Monitor {
     }
 
     private final List<Event> history;
+    private final Claim claim;
     private final List<Lane> lanes = new ArrayList<>();
     private final Ledger ledger;
     private final Callbacks callbacks;
     private final Effects effects;
-    private final boolean judgesWarnings;
     private final Consumer<Rule> tested;
     private @Nullable Linearizer linearizer;
     private int position;
 
     private Monitor(List<Event> history, Claim claim, Consumer<Rule> tested) {
         this.history = history;
+        this.claim = claim;
         this.tested = tested;
         ledger = new Ledger(tested);
         callbacks = new Callbacks(tested);
-        judgesWarnings = claim.level().includes(Level.OBJC4);
         effects = new Effects(claim, callbacks::traits);
     }
 
@@ -79,23 +83,80 @@ public final class Monitor {
 
     private Optional<Violation> check() {
         try {
-            for (Event event : history) {
-                if (event instanceof Event.Call call && call.step().misuse()) {
-                    return Optional.empty();
-                }
-                observe(event);
-                position++;
-            }
+            observeUpTo(history.size());
         } catch (Breach breach) {
-            return Optional.of(breach.at(position));
+            return earlierViolation().or(() -> Optional.of(breach.at(position)));
+        } catch (Undecided undecided) {
+            return Optional.of(earlierViolation().orElseThrow(() -> undecided));
         }
-        // After an abort the other threads' calls have no results, so there is nothing to put in order.
-        if (linearizer == null || !history.get(position - 1).equals(Event.End.COMPLETED)) {
+        if (linearizer != null) {
+            tested.accept(Rule.RACE_LINEARIZABLE);
+            tested.accept(Rule.LOCK_OWNER);
+        }
+        return linearize().map(this::earliest);
+    }
+
+    private void observeUpTo(int length) {
+        for (; position < length; position++) {
+            Event event = history.get(position);
+            if (event instanceof Event.Call call && call.step().misuse()) {
+                return;
+            }
+            observe(event);
+        }
+    }
+
+    /** The first violation among the steps that were collected before the current event. */
+    private Optional<Violation> earlierViolation() {
+        return linearizer == null ? Optional.empty() : violationInPrefix(position).map(this::earliest);
+    }
+
+    /** Given the violation of the events before the current one, bisects for the shortest prefix that has one. */
+    private Violation earliest(Violation known) {
+        Violation earliest = known;
+        int passes = 0;
+        int fails = position;
+        while (fails - passes > 1) {
+            int middle = (passes + fails) / 2;
+            Optional<Violation> found = violationInPrefix(middle);
+            if (found.isPresent()) {
+                earliest = found.get();
+                fails = middle;
+            } else {
+                passes = middle;
+            }
+        }
+        return earliest;
+    }
+
+    private Optional<Violation> violationInPrefix(int length) {
+        Monitor prefix = new Monitor(history, claim, rule -> {});
+        prefix.observeUpTo(length);
+        try {
+            return prefix.linearize();
+        } catch (Undecided tooManyOrders) {
+            // The caller knows of a later violation or doubt, and that still stands.
             return Optional.empty();
         }
-        tested.accept(Rule.RACE_LINEARIZABLE);
-        tested.accept(Rule.LOCK_OWNER);
-        return linearizer.search(ledger);
+    }
+
+    /**
+     * Looks for an order of the steps collected so far. The steps of an open call break no rule and have no deadline, so
+     * an order in which they come last is one in which the call has not taken effect.
+     */
+    private Optional<Violation> linearize() {
+        Linearizer steps = linearizer;
+        if (steps == null) {
+            return Optional.empty();
+        }
+        IntStream.range(0, lanes.size())
+                .filter(thread -> !lane(thread).frames.isEmpty())
+                .forEach(thread -> {
+                    Step.Call call = innermost(thread).call;
+                    begin(thread);
+                    step(thread, state -> effects.endWithoutResult(state, call));
+                });
+        return steps.search(ledger);
     }
 
     private void observe(Event event) {
@@ -117,7 +178,7 @@ public final class Monitor {
                 case DESTRUCT, DESTRUCT_SUBCLASS -> callbacks.destructed(sent);
                 default -> {}
             }
-        } else if (event instanceof Event.Warned warned && linearizer != null && judgesWarnings) {
+        } else if (event instanceof Event.Warned warned && linearizer != null && claim.level().includes(Level.OBJC4)) {
             // A race has no misuse, so no slot was overwritten, and no exact model runs that would notice.
             Rule rule = warned.warning() == Warning.OVERRELEASE ? Rule.COUNT_OVERRELEASE : Rule.WEAK_ERROR;
             throw new Breach(rule, "no warning", Words.of(warned.warning()));
@@ -142,7 +203,7 @@ public final class Monitor {
             if (call.op() == Op.SET_ASSOCIATED && call.policy().owns()) {
                 step(thread, state -> state.lives().gain(call.operand(2), 1));
             }
-            if (call.op() == Op.RETAIN_AUTORELEASE_RETURN_VALUE && thread != 0 && isAccepted(thread, call)) {
+            if (call.op() == Op.RETAIN_AUTORELEASE_RETURN_VALUE && thread != 0 && mayBeAccepted(thread, call)) {
                 // A hand-off may leave the retain to the accepting call, and another thread can see the count between.
                 step(thread, state -> state.pools(thread).mayAdd(state.lives(), call.subject()));
             } else {
@@ -151,13 +212,16 @@ public final class Monitor {
         }
     }
 
-    private boolean isAccepted(int thread, Step.Call returning) {
+    /** Whether the thread's next call accepts the returned value. If the run ended before that call, it might have. */
+    private boolean mayBeAccepted(int thread, Step.Call returning) {
         for (Event event : history.subList(position, history.size())) {
             if (event instanceof Event.Call next && next.thread() == thread) {
                 return returning.isAcceptedBy(next.step());
+            } else if (event instanceof Event.Join) {
+                return false;
             }
         }
-        return false;
+        return true;
     }
 
     private void deallocEnded(int thread, String object) {

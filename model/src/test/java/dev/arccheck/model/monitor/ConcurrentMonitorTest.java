@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.arccheck.model.Violation;
 import dev.arccheck.spec.Claim;
 import dev.arccheck.spec.Profile;
+import dev.arccheck.spec.history.Event;
+import dev.arccheck.spec.rule.Rule;
+import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -12,6 +15,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Histories of threads, in the notation of {@link Histories}. Each starts with a and b, and a slot w that holds a. */
 class ConcurrentMonitorTest {
+    private static final String PERMITTED_ABORT =
+            "; 3 alloc c; 3 > release c; 3 enter c; 3 > initWeak z c; 3 end aborted";
+
     @ParameterizedTest
     @ValueSource(
             strings = {
@@ -54,13 +60,116 @@ class ConcurrentMonitorTest {
             life.once         | retain a = a; fork; 1 > release a; 2 > release a; 1 enter a; 2 enter a
             """)
     void rejects(String rule, String history) {
-        assertThat(check(history).map(violation -> violation.rule().id())).contains(rule);
+        assertThat(rule(check(history))).contains(rule);
+    }
+
+    /** Thread 3 ends each history with an abort that the runtime has declared. Other threads' calls are still open. */
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                // An open call may have taken effect
+                "fork; 1 > storeWeak w b; 2 loadWeakRetained w = b",
+                "fork; 1 > release a; 2 loadWeakRetained w = nil",
+                "fork; 1 > moveWeak x w; 2 loadWeakRetained w = nil",
+                "fork; 1 > setAssociated a k b retain; 2 getAssociated a k = b",
+                "fork; 1 > retain a; 2 retainCount a = 2",
+                "fork; 1 > tryRetain a; 2 retainCount a = 2",
+                "fork; 1 > loadWeak w; 2 retainCount a = 2",
+                "fork; 1 > loadWeakRetained w; 2 release a; 2 loadWeakRetained w = a",
+                "alloc o ivars; setIvar o weak a; fork; 1 > getIvar o weak; 2 retainCount a = 2",
+                "setAssociated a k b retain; fork; 1 > getAssociated a k; 2 retainCount b = 3",
+                // Or not
+                "fork; 1 > storeWeak w b; 2 loadWeakRetained w = a",
+                "fork; 1 > release a; 2 loadWeakRetained w = a",
+                "fork; 1 > loadWeakRetained w; 2 > release a; 2 dealloc a; 2 <",
+                // The call that was never made might have accepted the value
+                "fork; 1 retainAutoreleaseReturnValue a = a; 2 retainCount a = 1"
+            })
+    void acceptsBeforeAPermittedAbort(String history) {
+        assertThat(checkCutShort(history + PERMITTED_ABORT)).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            weak.load         | fork; 1 storeWeak w b = b; 2 loadWeakRetained w = a
+            count.exact       | fork; 1 retain a = a; 2 retainCount a = 1
+            life.not-early    | fork; 1 retain a = a; 2 > release a; 2 enter a
+            # An open call takes effect once, and only after it was made.
+            race.linearizable | fork; 1 > storeWeak w b; 2 loadWeakRetained w = b; 2 loadWeakRetained w = a
+            weak.load         | fork; 2 loadWeakRetained w = b; 1 > storeWeak w b
+            """)
+    void rejectsBeforeAPermittedAbort(String rule, String history) {
+        assertThat(rule(checkCutShort(history + PERMITTED_ABORT))).contains(rule);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            # The stored object is dying only because it was deallocated under the storing thread.
+            life.not-early | retain a = a; fork; 1 > storeWeak w a; 2 > release a; 2 enter a; 1 end aborted
+            # The thread that may abort is not the one that did.
+            run.no-crash   | fork; 1 > release a; 1 enter a; 1 > storeWeak w a; 2 > retain b; 2 end aborted
+            # Another object is dying.
+            run.no-crash   | fork; 1 > release a; 1 enter a; 2 > storeWeak w b; 2 end aborted
+            """)
+    void anAbortNeedsAnObjectThatIsRightlyDying(String rule, String history) {
+        assertThat(rule(checkCutShort(history))).contains(rule);
+    }
+
+    /** Each follows a dealloc of an object that another thread holds. */
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "1 leave a; 1 <; join; census 2 0",
+                "2 > release a; 2 enter a",
+                "2 > release a; 2 end usedAfterFree",
+                "2 > release a; 2 end crashed",
+                "2 > release a; 2 end hung",
+                "2 > release a; 2 end badUnlock",
+                "1 sent destruct a",
+                "2 setAssociated b k b copy",
+                // A callback with no call in progress, and a history with no end
+                "3 enter b",
+                "2 > release a",
+                // A wrong result of a call that was open all along
+                "4 < nil; 1 leave a; 1 <; join; end completed"
+            })
+    void theEarliestViolationIsReported(String rest) {
+        String start = "fork; 4 > retain b; 2 loadWeakRetained w = a; 2 retainCount a = 2; 1 > release a; 1 enter a";
+
+        assertThat(checkCutShort(start + "; " + rest)).hasValueSatisfying(violation -> {
+            assertThat(violation.rule()).isEqualTo(Rule.LIFE_NOT_EARLY);
+            assertThat(violation.position()).isEqualTo(events(start).size() - 1);
+        });
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            memory.no-leak           | fork; 1 > release a; 1 dealloc a; 1 <; join; census 2 0
+            memory.no-use-after-free | fork; 2 > loadWeakRetained w; 1 > release a; 1 dealloc a; 1 <; 2 end usedAfterFree
+            run.no-hang              | fork; 1 > storeWeak w b; 2 loadWeakRetained w = b; 1 end hung
+            # The load is right, since the store was open. The store's result is what is wrong.
+            race.linearizable        | fork; 1 > storeWeak w b; 2 loadWeakRetained w = b; 1 < nil
+            """)
+    void theLastEventIsBlamedIfAllBeforeItWasLegal(String rule, String history) {
+        Optional<Violation> violation = checkCutShort(history);
+
+        assertThat(rule(violation)).contains(rule);
+        assertThat(violation.map(Violation::position)).contains(events(history).size() - 1);
+    }
+
+    private static Optional<String> rule(Optional<Violation> violation) {
+        return violation.map(found -> found.rule().id());
     }
 
     private static Optional<Violation> check(String history) {
-        return Monitor.check(
-                Histories.of("alloc a; alloc b; initWeak w a = a; " + history + "; end completed"),
-                Claim.objc4(Profile.DEFAULT),
-                rule -> {});
+        return checkCutShort(history + "; end completed");
+    }
+
+    private static Optional<Violation> checkCutShort(String history) {
+        return Monitor.check(events(history), Claim.objc4(Profile.DEFAULT), rule -> {});
+    }
+
+    private static List<Event> events(String history) {
+        return Histories.of("alloc a; alloc b; initWeak w a = a; " + history);
     }
 }
