@@ -195,7 +195,7 @@ record Ledger(
         expectUnlessDangling(Rule.ASSOC_VALUE, pair.value(), result);
         if (pair.policy().atomic()) {
             lives.gain(pair.value(), 1);
-            autorelease(thread, pair.value(), 1);
+            autorelease(thread, pair.value(), 1, false);
         } else if (pair.policy().owns()) {
             pools(thread).mayAdd(lives, pair.value());
         }
@@ -215,10 +215,10 @@ record Ledger(
         }
     }
 
-    void autorelease(int thread, String object, long times) {
+    void autorelease(int thread, String object, long times, boolean returned) {
         if (lives.objects().containsKey(object)) {
             tested.accept(Rule.POOL_HOLDS);
-            pools(thread).add(object, times);
+            pools(thread).add(object, times, returned);
         }
     }
 

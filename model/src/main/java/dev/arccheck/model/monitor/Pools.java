@@ -9,7 +9,14 @@ import java.util.List;
 record Pools(List<Pool> stack, List<String> draining) {
     static final String BASE = "";
 
-    record Pool(String name, List<Ref> certain, List<Ref> possible) {
+    /**
+     * Successive autoreleases of one object.
+     *
+     * @param returned how many of them a returning call made, which are all that an accepting call may take
+     */
+    record Entry(String object, long times, long returned) {}
+
+    record Pool(String name, List<Entry> certain, List<Ref> possible) {
         Pool(String name) {
             this(name, new ArrayList<>(), new ArrayList<>());
         }
@@ -31,8 +38,9 @@ record Pools(List<Pool> stack, List<String> draining) {
     }
 
     /** Takes over certain references. */
-    void add(String object, long times) {
-        current().certain().add(new Ref(object, times, Rule.POOL_DRAINS));
+    void add(String object, long times, boolean returned) {
+        Entry top = removeTop(object);
+        current().certain().add(new Entry(object, top.times() + times, top.returned() + (returned ? times : 0)));
     }
 
     /** The runtime may or may not have retained and autoreleased the object. */
@@ -42,18 +50,26 @@ record Pools(List<Pool> stack, List<String> draining) {
         lives.mayGain(ref);
     }
 
-    /** An accepting call may take the top entry, if it is for the same object. */
+    /** An accepting call may take a reference from the top entry, if a returning call left one there for this object. */
     void offer(Lives lives, String object) {
-        List<Ref> certain = current().certain();
-        if (!certain.isEmpty() && certain.get(certain.size() - 1).object().equals(object)) {
-            long rest = certain.remove(certain.size() - 1).times() - 1;
-            if (rest > 0) {
-                certain.add(new Ref(object, rest, Rule.POOL_DRAINS));
-            }
+        Entry top = removeTop(object);
+        if (top.returned() > 0) {
+            top = new Entry(object, top.times() - 1, top.returned() - 1);
             Ref taken = new Ref(object, 1, Rule.POOL_DRAINS);
             current().possible().add(taken);
             lives.loosen(taken);
         }
+        if (top.times() > 0) {
+            current().certain().add(top);
+        }
+    }
+
+    /** Removes the top entry if it is for this object, and otherwise gives an empty one. */
+    private Entry removeTop(String object) {
+        List<Entry> certain = current().certain();
+        return !certain.isEmpty() && certain.get(certain.size() - 1).object().equals(object)
+                ? certain.remove(certain.size() - 1)
+                : new Entry(object, 0, 0);
     }
 
     void beginPop(Lives lives, String name) {
@@ -69,8 +85,11 @@ record Pools(List<Pool> stack, List<String> draining) {
         List<Pool> covered = from(draining.get(draining.size() - 1));
         List<Ref> going = covered.get(0).possible();
         for (Pool pool : covered) {
-            pool.certain().forEach(lives::loosen);
-            going.addAll(pool.certain());
+            for (Entry entry : pool.certain()) {
+                Ref ref = new Ref(entry.object(), entry.times(), Rule.POOL_DRAINS);
+                lives.loosen(ref);
+                going.add(ref);
+            }
             pool.certain().clear();
         }
         List<Pool> inner = covered.subList(1, covered.size());
@@ -93,8 +112,8 @@ record Pools(List<Pool> stack, List<String> draining) {
     long held(String object) {
         return stack.stream()
                 .flatMap(pool -> pool.certain().stream())
-                .filter(ref -> ref.object().equals(object))
-                .mapToLong(Ref::times)
+                .filter(entry -> entry.object().equals(object))
+                .mapToLong(Entry::times)
                 .sum();
     }
 

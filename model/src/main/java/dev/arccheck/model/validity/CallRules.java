@@ -122,7 +122,7 @@ final class CallRules {
                 () -> slots.load(slots.use(call.subject())).ifPresent(object -> custody.gain(object, call.times()));
             case LOAD_WEAK ->
                 () -> {
-                    slots.load(slots.use(call.subject())).ifPresent(object -> pools.add(object, call.times()));
+                    slots.load(slots.use(call.subject())).ifPresent(object -> pools.add(object, call.times(), false));
                     pools.need();
                 };
             case COPY_WEAK, MOVE_WEAK ->
@@ -310,7 +310,7 @@ final class CallRules {
             if (spends) {
                 custody.spend(object, call.times());
             }
-            pools.add(object, call.times());
+            pools.add(object, call.times(), call.op().returns());
         });
         if (call.names(0)) {
             pools.need();

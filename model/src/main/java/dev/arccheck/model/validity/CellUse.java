@@ -95,7 +95,7 @@ final class CellUse {
             pools.need();
         }
         if (cell.certain != null && cell.atomic && custody.context.task == null) {
-            pools.add(cell.certain, 1);
+            pools.add(cell.certain, 1, false);
         } else if (cell.certain != null) {
             pools.mayAdd(cell.certain);
         }

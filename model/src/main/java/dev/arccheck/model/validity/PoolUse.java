@@ -86,10 +86,10 @@ final class PoolUse {
         }
     }
 
-    void add(Subject object, long times) {
+    void add(Subject object, long times, boolean returned) {
         need();
         custody.keep(object, times);
-        current().certain().add(new Pool.Entry(object, times));
+        current().add(object, times, returned);
         // What a task's pool holds is certain for that task alone.
         custody.review(object);
     }
@@ -105,18 +105,13 @@ final class PoolUse {
         current().possible().add(object);
     }
 
-    /** An accepting call may take the top entry, if it is for the same object. */
+    /** An accepting call may take the reference that a returning call left on top of the current pool. */
     void offer(Subject object, boolean paired) {
         if (custody.context.task != null && !paired && stack().size() == 1) {
             throw new Refusal(
                     "an accepting call with no partner could take an entry from a pool that is not this block's");
         }
-        List<Pool.Entry> certain = current().certain();
-        if (!certain.isEmpty() && certain.get(certain.size() - 1).object().equals(object)) {
-            long rest = certain.remove(certain.size() - 1).times() - 1;
-            if (rest > 0) {
-                certain.add(new Pool.Entry(object, rest));
-            }
+        if (current().removeReturned(object)) {
             custody.keep(object, -1);
             mayAdd(object);
             custody.review(object);

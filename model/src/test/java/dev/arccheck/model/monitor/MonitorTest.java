@@ -24,8 +24,9 @@ class MonitorTest {
                 "push p; autorelease a = a; autorelease b = b; > pop p; dealloc a; dealloc b; <",
                 "push p; autorelease a = a; autorelease b = b; > pop p; dealloc b; dealloc a; <",
                 // A hand-off, or none
-                "push p; autorelease a = a; retainAutoreleasedReturnValue a = a; > release a; dealloc a; <; pop p",
-                "push p; autorelease a = a; retainAutoreleasedReturnValue a = a; release a; > pop p; dealloc a; <",
+                "push p; autoreleaseReturnValue a = a; retainAutoreleasedReturnValue a = a; > release a; dealloc a; <; pop p",
+                "push p; autoreleaseReturnValue a = a; retainAutoreleasedReturnValue a = a; release a; > pop p; dealloc a; <",
+                "push p; retainAutoreleaseReturnValue a = a; retainAutoreleasedReturnValue a = a; > release a x2; dealloc a; <",
                 // Either source of a move
                 "initWeak w a = a; moveWeak x w; loadWeakRetained w = a",
                 "initWeak w a = a; moveWeak x w; loadWeakRetained w = nil",
@@ -64,7 +65,7 @@ class MonitorTest {
             weak.load                | initWeak w a = a; loadWeakRetained w = nil
             weak.load                | initWeak w a = a; moveWeak x w; loadWeakRetained x = nil
             weak.load                | initWeak w a = a; moveWeak x w; loadWeakRetained w = nil; loadWeakRetained w = a
-            weak.load                | initWeak w a = a; push p; autorelease a = a; unsafeClaimAutoreleasedReturnValue a = a; loadWeakRetained w = nil
+            weak.load                | initWeak w a = a; push p; autoreleaseReturnValue a = a; unsafeClaimAutoreleasedReturnValue a = a; loadWeakRetained w = nil
             weak.nil-after-dealloc   | initWeak w a = a; > release a; enter a; loadWeakRetained w = a
             weak.nil-after-dealloc   | initWeak w a = a; > release a; dealloc a; <; loadWeakRetained w = b
             weak.store               | initWeak w a = nil
@@ -72,7 +73,13 @@ class MonitorTest {
             strong.value             | storeStrong v a; loadStrong v = nil
             pool.holds               | push p; > autorelease a; enter a
             pool.holds               | push p; autorelease a = a; push q; > pop q; enter a
-            pool.holds               | push p; autorelease a = a; push q; > unsafeClaimAutoreleasedReturnValue a; enter a
+            pool.holds               | push p; autoreleaseReturnValue a = a; push q; > unsafeClaimAutoreleasedReturnValue a; enter a
+            pool.holds               | push p; autorelease a = a; > unsafeClaimAutoreleasedReturnValue a; enter a
+            pool.holds               | push p; autorelease a = a; retainAutoreleasedReturnValue a = a; > release a; enter a
+            pool.holds               | push p; retainAutorelease a = a; retainAutoreleasedReturnValue a = a; > release a x2; enter a
+            pool.holds               | push p; initWeak w a = a; loadWeak w = a; retainAutoreleasedReturnValue a = a; > release a x2; enter a
+            pool.holds               | push p; setAssociated a k b retain; getAssociated a k = b; retainAutoreleasedReturnValue b = b; removeAssociated a; > release b x2; enter b
+            pool.holds               | push p; retainAutorelease a = a; autoreleaseReturnValue a = a; unsafeClaimAutoreleasedReturnValue a = a; > unsafeClaimAutoreleasedReturnValue a; enter a
             pool.holds               | push p; autorelease a = a; > pop p; enter a; > autorelease b; enter b
             pool.holds               | push p; autorelease a = a; > pop p; enter a; autorelease b = b; push q; > pop q; enter b
             pool.holds               | setAssociated a k b retain; release b; push p; getAssociated a k = b; > removeAssociated a; enter b

@@ -23,6 +23,10 @@ class OwnershipTest {
     @ValueSource(
             strings = {
                 "push p; autorelease a; retain a; pop p; release a",
+                "push p; autorelease a; unsafeClaimAutoreleasedReturnValue a; retain a",
+                "push p; retainAutorelease a; retainAutoreleasedReturnValue a; release a x2; retain a",
+                "push p; initWeak w a; loadWeak w; retainAutoreleasedReturnValue a; release a x2; retain a",
+                "push p; setAssociated a k b retain; getAssociated a k; retainAutoreleasedReturnValue b; release a; release b x2; retain b",
                 "setAssociated a k b retain; release b; retain b",
                 "onDealloc a { retain a; retainCount a; release a; release b }; release a",
                 "initWeak w a; loadWeakRetained w; release a x2",
@@ -59,6 +63,7 @@ class OwnershipTest {
             push p; autorelease a; pop p; retain a          | a is dead here
             setAssociated a k b assign; release b; retain b | b is dead here
             push p; autoreleaseReturnValue a; unsafeClaimAutoreleasedReturnValue a; retain a | a may be dead here
+            push p; retainAutoreleaseReturnValue a; retainAutoreleasedReturnValue a; release a x2; retain a | a may be dead here
             initWeak w a; moveWeak x w; loadWeakRetained w; release a x2                     | only 1 are
             setAssociated a k b retainNonatomic; release b; push p; getAssociated a k; release a; retain b | b may be dead
             # dealloc

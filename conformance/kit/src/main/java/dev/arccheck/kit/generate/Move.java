@@ -29,6 +29,7 @@ enum Move {
     AUTORELEASE(Theme.POOLS, Op.AUTORELEASE, 9, PoolMoves::autorelease),
     FILL_PAGE(Theme.POOLS, Op.AUTORELEASE, 2, PoolMoves::fillPage),
     RETURN(Theme.RETURNS, Op.AUTORELEASE_RETURN_VALUE, 7, PoolMoves::returnValue),
+    ACCEPT_POOLED(Theme.RETURNS, Op.RETAIN_AUTORELEASED_RETURN_VALUE, 2, PoolMoves::acceptPooled),
 
     STORE_STRONG(Theme.VARIABLES, Op.STORE_STRONG, 5, OwnerMoves::variable),
     IVAR(Theme.VARIABLES, Op.SET_IVAR, 6, OwnerMoves::ivar),

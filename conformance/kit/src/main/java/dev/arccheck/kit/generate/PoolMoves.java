@@ -91,4 +91,27 @@ final class PoolMoves {
                     scene.oneOf(Op.RETAIN_AUTORELEASED_RETURN_VALUE, Op.UNSAFE_CLAIM_AUTORELEASED_RETURN_VALUE), value);
         }
     }
+
+    /**
+     * An accepting call straight after any call that adds to the pool. The trace then drops its references, so that only
+     * the pool's can keep the object alive.
+     */
+    static void acceptPooled(Scene scene) {
+        ensurePool(scene);
+        String value = scene.oneIn(2) ? scene.alloc() : scene.owned();
+        Op adding = scene.oneOf(Op.AUTORELEASE, Op.RETAIN_AUTORELEASE, Op.LOAD_WEAK, Op.GET_ASSOCIATED);
+        Call accept = Call.of(
+                scene.oneOf(Op.RETAIN_AUTORELEASED_RETURN_VALUE, Op.UNSAFE_CLAIM_AUTORELEASED_RETURN_VALUE), value);
+        if (adding == Op.GET_ASSOCIATED) {
+            String owner = scene.alloc();
+            scene.add(
+                    Call.of(Op.SET_ASSOCIATED, owner, "k", value, OwnerMoves.policy(scene)),
+                    Call.of(adding, owner, "k"),
+                    accept,
+                    Call.of(Op.RELEASE, owner));
+        } else {
+            scene.add(Call.of(adding, adding == Op.LOAD_WEAK ? WeakMoves.newSlot(scene, value) : value), accept);
+        }
+        CountMoves.letGo(scene, value);
+    }
 }

@@ -22,7 +22,8 @@ record Choices(Set<Switch> switches, HandOff handOff, List<Stage> teardown) {
     enum HandOff {
         NEVER,
         WHEN_PAIRED,
-        WHEN_TOP_MATCHES
+        /** The accepting call takes the top entry of the pool, if a returning call added it for the same object. */
+        WHEN_TOP_WAS_RETURNED
     }
 
     /** What follows the dealloc method. */

@@ -20,6 +20,7 @@ import dev.arccheck.spec.runtime.ThreadContext;
 import dev.arccheck.spec.runtime.ThreadExit;
 import dev.arccheck.spec.runtime.UnsafeClaims;
 import dev.arccheck.spec.runtime.WeakOrNil;
+import dev.arccheck.spec.trace.Op;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -36,7 +37,7 @@ import java.util.stream.LongStream;
  * A correct runtime for one thread at a time, that makes the given choices. It ends the run at anything that the
  * contract leaves undefined, so it also shows a trace that should have been refused. Immortal values are negative.
  */
-final class ChoosyRuntime
+class ChoosyRuntime
         implements ArcRuntime,
                 WeakOrNil,
                 AutoreleasedLoads,
@@ -61,11 +62,14 @@ final class ChoosyRuntime
 
     private record Association(long value, Policy policy) {}
 
+    /** An autoreleased object, and whether a returning call put it in the pool. */
+    private record Pooled(long object, boolean returned) {}
+
     private static final class Pools implements ThreadContext {
-        final List<Deque<Long>> stack = new ArrayList<>(List.of(new ArrayDeque<>()));
+        final List<Deque<Pooled>> stack = new ArrayList<>(List.of(new ArrayDeque<>()));
         boolean handedOff;
 
-        Deque<Long> current() {
+        Deque<Pooled> current() {
             return stack.get(stack.size() - 1);
         }
     }
@@ -273,7 +277,7 @@ final class ChoosyRuntime
 
     @Override
     public long loadWeak(ThreadContext thread, long slot) {
-        return autorelease(thread, loadWeakRetained(slot));
+        return addToPool(thread, loadWeakRetained(slot), Op.LOAD_WEAK);
     }
 
     @Override
@@ -308,7 +312,7 @@ final class ChoosyRuntime
 
     @Override
     public long autoreleasePoolPush(ThreadContext thread) {
-        List<Deque<Long>> stack = ((Pools) thread).stack;
+        List<Deque<Pooled>> stack = ((Pools) thread).stack;
         stack.add(new ArrayDeque<>());
         return stack.size() - 1L;
     }
@@ -318,33 +322,43 @@ final class ChoosyRuntime
         Pools pools = (Pools) thread;
         require(token < pools.stack.size(), "a bad pop");
         while (pools.stack.size() > token) {
-            Deque<Long> pool = pools.current();
+            Deque<Pooled> pool = pools.current();
             if (pool.isEmpty()) {
                 pools.stack.remove(pools.stack.size() - 1);
             } else {
-                release(choices.has(Switch.FIRST_IN_FIRST_OUT) ? pool.removeFirst() : pool.removeLast());
+                Pooled next = choices.has(Switch.FIRST_IN_FIRST_OUT) ? pool.removeFirst() : pool.removeLast();
+                release(next.object());
             }
         }
     }
 
     @Override
     public long autorelease(ThreadContext thread, long object) {
+        return addToPool(thread, object, Op.AUTORELEASE);
+    }
+
+    /** Whether an accepting call may take what this call adds to the pool. */
+    boolean isReturning(Op call) {
+        return call.returns();
+    }
+
+    private long addToPool(ThreadContext thread, long object, Op call) {
         if (object > 0) {
             require(!at(object).dying, "a dying object is autoreleased");
-            ((Pools) thread).current().add(object);
+            ((Pools) thread).current().add(new Pooled(object, isReturning(call)));
         }
         return object;
     }
 
     @Override
     public long retainAutorelease(ThreadContext thread, long object) {
-        return autorelease(thread, retain(object));
+        return addToPool(thread, retain(object), Op.RETAIN_AUTORELEASE);
     }
 
     @Override
     public long autoreleaseReturnValue(ThreadContext thread, long object, boolean callerAccepts) {
         ((Pools) thread).handedOff = callerAccepts && choices.handOff() == HandOff.WHEN_PAIRED;
-        return ((Pools) thread).handedOff ? object : autorelease(thread, object);
+        return ((Pools) thread).handedOff ? object : addToPool(thread, object, Op.AUTORELEASE_RETURN_VALUE);
     }
 
     @Override
@@ -366,8 +380,8 @@ final class ChoosyRuntime
     }
 
     private boolean accepts(Pools pools, long object) {
-        if (choices.handOff() == HandOff.WHEN_TOP_MATCHES
-                && Long.valueOf(object).equals(pools.current().peekLast())) {
+        if (choices.handOff() == HandOff.WHEN_TOP_WAS_RETURNED
+                && new Pooled(object, true).equals(pools.current().peekLast())) {
             pools.current().removeLast();
             return true;
         }
@@ -434,7 +448,7 @@ final class ChoosyRuntime
         boolean keeps = choices.has(Switch.NONATOMIC_GETTER_AUTORELEASES)
                 ? found.policy().owns()
                 : found.policy().atomic();
-        return keeps ? retainAutorelease(thread, found.value()) : found.value();
+        return keeps ? addToPool(thread, retain(found.value()), Op.GET_ASSOCIATED) : found.value();
     }
 
     @Override

@@ -85,7 +85,7 @@ class LegalChoicesTest {
                 "onDealloc a { initWeak w a => a }; release a",
                 "onDealloc a { release b; expect dead b }; release a",
                 "push p; autoreleaseReturnValue a; unsafeClaimAutoreleasedReturnValue a; expect dead a",
-                "push p; autorelease a; retainAutoreleasedReturnValue a; release a; expect live a",
+                "push p; autoreleaseReturnValue a; retain b; retainAutoreleasedReturnValue a; release a; expect live a",
                 "alloc o ivars; setIvar o strong a; setAssociated o k b retain; release a; release b"
                         + "; onDealloc a { expect live b }; release o");
         assertThat(probes).allSatisfy(probe -> {
