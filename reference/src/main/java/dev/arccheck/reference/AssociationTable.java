@@ -21,6 +21,7 @@ final class AssociationTable {
 
     private final Lock lock = new Lock();
     private final Map<Long, Map<Long, Association>> owners = new HashMap<>();
+    private final Dialect dialect;
     private final Pointers pointers;
     private final Memory memory;
     private final ClassTable classes;
@@ -29,7 +30,14 @@ final class AssociationTable {
     private final Host host;
 
     AssociationTable(
-            Pointers pointers, Memory memory, ClassTable classes, Instances instances, ArcRuntime arc, Host host) {
+            Dialect dialect,
+            Pointers pointers,
+            Memory memory,
+            ClassTable classes,
+            Instances instances,
+            ArcRuntime arc,
+            Host host) {
+        this.dialect = dialect;
         this.pointers = pointers;
         this.memory = memory;
         this.classes = classes;
@@ -47,14 +55,19 @@ final class AssociationTable {
         }
         Association acquired = value == NIL ? null : new Association(acquire(value, policy), policy);
         Association displaced;
+        boolean first;
         lock.lock();
         try {
+            first = acquired != null && !owners.containsKey(owner);
             displaced = acquired == null ? remove(owner, key) : put(owner, key, acquired);
         } finally {
             lock.unlock();
         }
         if (displaced != null) {
             release(displaced);
+        }
+        if (first && dialect.initializesRawOwner()) {
+            initializeIfRaw(owner);
         }
     }
 
@@ -132,8 +145,25 @@ final class AssociationTable {
         return switch (policy) {
             case ASSIGN -> value;
             case RETAIN, RETAIN_NONATOMIC -> arc.retain(value);
-            case COPY, COPY_NONATOMIC -> host.copy(value);
+            case COPY, COPY_NONATOMIC -> copy(value);
         };
+    }
+
+    private long copy(long value) {
+        if (pointers.isObject(value)) {
+            classes.initialize(memory.load(value));
+        }
+        return host.copy(value);
+    }
+
+    /** objc4 looks for a method to tell such an owner of its association, and any method lookup runs +initialize. */
+    private void initializeIfRaw(long owner) {
+        if (pointers.isObject(owner)) {
+            long isa = memory.load(owner);
+            if (!IsaLayout.isPacked(isa)) {
+                classes.initialize(isa);
+            }
+        }
     }
 
     private void release(Association association) {

@@ -65,6 +65,7 @@ final class ReferenceRuntime
     private final Instances instances;
     private final WeakStores weakStores;
     private final WeakLoads weakLoads;
+    private final CopyingMoves copyingMoves;
     private final StrongStores strongStores;
     private final AssociationTable associations;
     private final FastPaths fastPaths;
@@ -84,8 +85,9 @@ final class ReferenceRuntime
         instances = new Instances(layout, memory, sideTables, counts);
         weakStores = new WeakStores(pointers, memory, classes, sideTables, counts, instances);
         weakLoads = new WeakLoads(dialect, pointers, memory, classes, sideTables, retainer, this, host);
+        copyingMoves = new CopyingMoves(pointers, memory, classes, sideTables, weakLoads, weakStores, this);
         strongStores = new StrongStores(memory, this);
-        associations = new AssociationTable(pointers, memory, classes, instances, this, host);
+        associations = new AssociationTable(dialect, pointers, memory, classes, instances, this, host);
         Deallocator deallocator = new Deallocator(
                 layout, memory, classes, sideTables, instances, weakStores, strongStores, associations, host);
         fastPaths = new FastPaths(dialect, layout, pointers, memory);
@@ -260,7 +262,11 @@ final class ReferenceRuntime
 
     @Override
     public void moveWeak(long destination, long source) {
-        weakStores.move(destination, source);
+        if (dialect.copiesOnMove()) {
+            copyingMoves.move(destination, source);
+        } else {
+            weakStores.move(destination, source);
+        }
     }
 
     @Override

@@ -71,7 +71,7 @@ final class WeakLoads {
         }
     }
 
-    private boolean retainWeakReference(Stripe stripe, long object, long isa) {
+    boolean retainWeakReference(Stripe stripe, long object, long isa) {
         CustomRetainRelease.Overrides overrides = classes.overridesOf(isa);
         return overrides != null ? overrides.retainWeakReference(object) : retainer.tryRetain(stripe, object, isa);
     }

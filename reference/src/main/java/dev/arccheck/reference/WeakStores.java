@@ -107,6 +107,13 @@ final class WeakStores {
         memory.store(destination, NIL);
     }
 
+    /** Ends a {@link CopyingMoves move by copy}. The caller holds the lock of {@code old}, which the source holds. */
+    void transfer(Stripe stripe, long destination, long copied, long source, long old) {
+        assign(stripe, destination, copied, OnRefusal.ABORT);
+        unregister(stripe, source, old);
+        memory.store(source, NIL);
+    }
+
     /** +initialize may use weak references itself, so it runs before any lock is taken. */
     private void initializeClassOf(long value) {
         if (pointers.isObject(value)) {

@@ -62,6 +62,29 @@ class ExplainCommandTest {
         assertThat(explain(steps)).contains(expected);
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            779.1 | not atomic       | initWeak w a; parallel { thread { moveWeak x w }; thread { storeWeak w nil } }
+            951.1 | (R1)             | initWeak w a; parallel { thread { loadWeakRetained w }; thread { release a } }
+            951.1 | (R2), and the    | retain a x255; release a x128; setClass a raw
+            951.1 | (R2);            | onDealloc a { setClass a raw }; release a
+            951.1 | (R3)             | parallel { thread { setClass a raw }; thread { setClass a } }
+            951.1 | (R5)             | parallel { thread { setAssociated a k a assign }; thread { removeAssociated a } }
+            """)
+    void aDefectOfApplesIsNamedForTheReleaseThatHasIt(String release, String defect, String steps) throws IOException {
+        String other = release.equals("779.1") ? "951.1" : "779.1";
+
+        assertThat(explain("requires " + release + "; alloc a; " + steps)).containsSubsequence("Apple's", defect);
+        assertThat(explain("requires " + other + "; alloc a; " + steps)).doesNotContain("Apple's");
+    }
+
+    @Test
+    void noDefectIsNamedWhereNoneCanShow() throws IOException {
+        assertThat(explain("requires 951.1; alloc a; alloc b; setClass b raw"
+                        + "; parallel { thread { setClass a raw; setClass a }; thread { retain a } }"))
+                .doesNotContain("Apple's");
+    }
+
     @Test
     void anOptionChoosesTheObjc4() throws IOException {
         assertThat(explain("requires 779.1; alloc a; retain a x3", "--as", "951.1:tiny"))

@@ -29,7 +29,7 @@ final class AssociationMaps {
 
     /** Stores a value that has been retained or copied as its policy asks, and then releases the old one. */
     void set(long owner, long key, long held, Policy policy) {
-        if (held != NIL && heap.isObject(owner) && !byOwner.containsKey(owner)) {
+        if (held != NIL && heap.isObject(owner) && !has(owner)) {
             heap.at(owner).hasAssoc = true;
         }
         Map<Long, Association> pairs = byOwner.computeIfAbsent(owner, unused -> new HashMap<>());
@@ -40,6 +40,10 @@ final class AssociationMaps {
         if (old != null && old.policy().owns()) {
             release.accept(old.value());
         }
+    }
+
+    boolean has(long owner) {
+        return byOwner.containsKey(owner);
     }
 
     @Nullable

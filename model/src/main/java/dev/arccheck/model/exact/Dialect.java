@@ -11,6 +11,8 @@ import dev.arccheck.spec.Release;
  * @param coalesces whether one pool cell can stand for several autoreleases
  * @param poolsAreChoosy whether autorelease skips class objects and deallocating packed objects
  * @param loadChecksEntry whether a weak load complains of a value that has no weak entry
+ * @param movesByCopy whether a weak move is a copy, a destroy of the source, and a write of nil to it
+ * @param messagesRawOwner whether a raw object's first association counts as a message to it
  */
 record Dialect(
         int bias,
@@ -18,11 +20,13 @@ record Dialect(
         boolean clearsSidetableFlag,
         boolean coalesces,
         boolean poolsAreChoosy,
-        boolean loadChecksEntry) {
+        boolean loadChecksEntry,
+        boolean movesByCopy,
+        boolean messagesRawOwner) {
     static Dialect of(Release release) {
         return switch (release) {
-            case OBJC4_779_1 -> new Dialect(1, true, false, false, false, false);
-            case OBJC4_951_1 -> new Dialect(0, false, true, true, true, true);
+            case OBJC4_779_1 -> new Dialect(1, true, false, false, false, false, true, false);
+            case OBJC4_951_1 -> new Dialect(0, false, true, true, true, true, false, true);
         };
     }
 }

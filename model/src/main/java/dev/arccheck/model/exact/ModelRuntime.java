@@ -352,12 +352,17 @@ public final class ModelRuntime
 
     @Override
     public void moveWeak(long destination, long source) {
-        long value = peekSlot(source);
-        destroyWeak(source);
-        if (heap.isObject(value)) {
-            weak.register(heap.at(value).address, destination);
+        if (dialect.movesByCopy()) {
+            copyWeak(destination, source);
+            destroyWeak(source);
+        } else {
+            long value = peekSlot(source);
+            destroyWeak(source);
+            if (heap.isObject(value)) {
+                weak.register(heap.at(value).address, destination);
+            }
+            memory.put(destination, value);
         }
-        memory.put(destination, value);
         memory.put(source, NIL);
     }
 
@@ -506,8 +511,16 @@ public final class ModelRuntime
         if (heap.isObject(owner) && heap.at(owner).cls.has(ClassFlag.FORBIDS_ASSOCIATIONS)) {
             throw Fault.abort("the class forbids associated objects");
         }
-        long held = value == NIL || !policy.owns() ? value : policy.copies() ? host.copy(value) : retain(value);
+        long held = value == NIL || !policy.owns() ? value : policy.copies() ? copy(value) : retain(value);
+        boolean first = held != NIL && !associations.has(owner);
         associations.set(owner, key, held, policy);
+        if (first && dialect.messagesRawOwner() && heap.isObject(owner) && heap.at(owner).form == Form.RAW) {
+            receiver(owner);
+        }
+    }
+
+    private long copy(long value) {
+        return host.copy(heap.isObject(value) ? receiver(value).address : value);
     }
 
     @Override

@@ -47,10 +47,13 @@ final class Effects {
             case PUSH -> ledger.pools(thread).push(call.subject());
             case POP -> ledger.pools(thread).beginPop(lives, call.subject());
             case EXIT_THREAD -> ledger.pools(thread).beginPop(lives, Pools.BASE);
-            case AUTORELEASE, AUTORELEASE_RETURN_VALUE -> ledger.autorelease(thread, call.subject(), call.times(), call.op().returns());
+            case AUTORELEASE, AUTORELEASE_RETURN_VALUE ->
+                ledger.autorelease(
+                        thread, call.subject(), call.times(), call.op().returns());
             case RETAIN_AUTORELEASE, RETAIN_AUTORELEASE_RETURN_VALUE -> {
                 lives.gain(call.subject(), call.times());
-                ledger.autorelease(thread, call.subject(), call.times(), call.op().returns());
+                ledger.autorelease(
+                        thread, call.subject(), call.times(), call.op().returns());
             }
             case RETAIN_AUTORELEASED_RETURN_VALUE -> {
                 lives.gain(call.subject(), 1);

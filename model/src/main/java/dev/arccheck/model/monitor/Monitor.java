@@ -108,7 +108,9 @@ public final class Monitor {
 
     /** The first violation among the steps that were collected before the current event. */
     private Optional<Violation> earlierViolation() {
-        return linearizer == null ? Optional.empty() : violationInPrefix(position).map(this::earliest);
+        return linearizer == null
+                ? Optional.empty()
+                : violationInPrefix(position).map(this::earliest);
     }
 
     /** Given the violation of the events before the current one, bisects for the shortest prefix that has one. */
@@ -170,6 +172,8 @@ public final class Monitor {
             callbacks.deallocBegan(enter.object());
             begin(thread);
             step(thread, state -> state.deallocBegan(enter.object()));
+        } else if (event instanceof Event.Enter enter) {
+            initializeBegan(thread, enter.object());
         } else if (event instanceof Event.Leave leave && leave.callback() == Callback.DEALLOC) {
             deallocEnded(thread, leave.object());
         } else if (event instanceof Event.Sent sent) {
@@ -178,7 +182,9 @@ public final class Monitor {
                 case DESTRUCT, DESTRUCT_SUBCLASS -> callbacks.destructed(sent);
                 default -> {}
             }
-        } else if (event instanceof Event.Warned warned && linearizer != null && claim.level().includes(Level.OBJC4)) {
+        } else if (event instanceof Event.Warned warned
+                && linearizer != null
+                && claim.level().includes(Level.OBJC4)) {
             // A race has no misuse, so no slot was overwritten, and no exact model runs that would notice.
             Rule rule = warned.warning() == Warning.OVERRELEASE ? Rule.COUNT_OVERRELEASE : Rule.WEAK_ERROR;
             throw new Breach(rule, "no warning", Words.of(warned.warning()));
@@ -209,6 +215,16 @@ public final class Monitor {
             } else {
                 step(thread, state -> effects.begin(state, thread, frame.id, call));
             }
+        }
+    }
+
+    /** A setter messages its value before it stores the association, but its owner only afterwards. */
+    private void initializeBegan(int thread, String object) {
+        Step.Call call = innermost(thread).call;
+        if (call.op() == Op.SET_ASSOCIATED
+                && call.subject().equals(object)
+                && !(call.policy().owns() && call.operand(2).equals(object))) {
+            begin(thread);
         }
     }
 

@@ -154,9 +154,8 @@ final class CallRules {
             case RETAIN_AUTORELEASE, RETAIN_AUTORELEASE_RETURN_VALUE -> () -> autorelease(call, false);
             case RETAIN_AUTORELEASED_RETURN_VALUE, UNSAFE_CLAIM_AUTORELEASED_RETURN_VALUE -> () -> accept(call, paired);
 
-            case STORE_STRONG ->
-                () -> cells.write(variable(call), "", mortal(call.operand(1)).orElse(null), false);
-            case LOAD_STRONG -> () -> cells.read(variable(call));
+            case STORE_STRONG -> () -> storeStrong(variable(call), "", mortal(call.operand(1)));
+            case LOAD_STRONG -> () -> cells.load(variable(call), "");
             case SET_IVAR -> () -> setIvar(call);
             case GET_IVAR ->
                 () -> {
@@ -164,7 +163,7 @@ final class CallRules {
                     if (call.ivar() == Ivars.Kind.WEAK) {
                         slots.load(owner.weakIvar).ifPresent(object -> custody.gain(object, 1));
                     } else {
-                        cells.read(owner.ivars);
+                        cells.load(owner.ivars, call.operand(1));
                     }
                 };
 
@@ -181,6 +180,7 @@ final class CallRules {
                             call.operand(1),
                             value.orElse(null),
                             call.policy().atomic());
+                    value.ifPresent(this::initialize);
                 };
             case GET_ASSOCIATED -> () -> cells.get(usable(call.subject()).associations, call.operand(1));
             case REMOVE_ASSOCIATED ->
@@ -274,7 +274,7 @@ final class CallRules {
             throw new Refusal("a class change can involve only the traits "
                     + CHANGEABLE.stream().map(Words::of).collect(joining(", ")));
         }
-        if (object.hasInitializeHook) {
+        if (object.initializer != null) {
             throw new Refusal(object.name + " has an onInitialize block, which a class change could leave unrun");
         }
     }
@@ -311,6 +311,10 @@ final class CallRules {
                 custody.spend(object, call.times());
             }
             pools.add(object, call.times(), call.op().returns());
+            // A returning call that hands off sends no message.
+            if (!call.op().returns()) {
+                initialize(object);
+            }
         });
         if (call.names(0)) {
             pools.need();
@@ -327,19 +331,18 @@ final class CallRules {
         });
     }
 
+    private void storeStrong(Cells group, String key, Optional<Subject> retained) {
+        cells.store(group, key, retained.orElse(null));
+        retained.ifPresent(this::initialize);
+    }
+
     private void setIvar(Call call) {
         Subject owner = withIvars(call);
         String value = call.operand(2);
         if (call.ivar() == Ivars.Kind.WEAK) {
             storeWeak(value, () -> owner.weakIvar);
         } else {
-            cells.write(
-                    owner.ivars,
-                    call.operand(1),
-                    mortal(value)
-                            .filter(unused -> call.ivar() == Ivars.Kind.STRONG)
-                            .orElse(null),
-                    false);
+            storeStrong(owner.ivars, call.operand(1), mortal(value).filter(unused -> call.ivar() == Ivars.Kind.STRONG));
         }
     }
 

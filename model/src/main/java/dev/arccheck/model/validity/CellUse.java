@@ -17,6 +17,42 @@ final class CellUse {
         this.pools = pools;
     }
 
+    /**
+     * A store into a variable or ivar. It reads the old value, retains the new one and only then writes. If that retain
+     * runs +initialize, the cell has no defined value meanwhile, so no block that could run then may use it.
+     */
+    void store(Cells cells, String key, @Nullable Subject value) {
+        Cell cell = cells.cell(key);
+        boolean initializes = value != null && custody.mayRunInitializer(value);
+        if (initializes) {
+            refuseOthers(cell.users, "may use this variable or ivar while the store runs +initialize");
+        }
+        use(cell);
+        if (initializes) {
+            custody.join(cell.initializingStores);
+        }
+        write(cells, key, value, false);
+    }
+
+    /** A load of a variable or ivar. */
+    void load(Cells cells, String key) {
+        use(cells.cell(key));
+        read(cells);
+    }
+
+    private void use(Cell cell) {
+        refuseOthers(cell.initializingStores, "may be running +initialize in a store to this variable or ivar");
+        custody.join(cell.users);
+    }
+
+    private void refuseOthers(Set<Task> tasks, String reason) {
+        for (Task other : tasks) {
+            if (!other.equals(custody.context.task)) {
+                throw new Refusal("the block that starts at line " + other.line + " " + reason);
+            }
+        }
+    }
+
     /** Stores an owned object, or with {@code null} something that the cell does not keep alive. */
     void write(Cells cells, String key, @Nullable Subject value, boolean atomic) {
         if (value != null && custody.isSelf(value)) {
@@ -82,7 +118,7 @@ final class CellUse {
     }
 
     /** A read that retains nothing. */
-    void read(Cells cells) {
+    private void read(Cells cells) {
         join(cells, cells.readers);
     }
 
@@ -109,9 +145,9 @@ final class CellUse {
 
     private void join(Cells cells, Set<Task> tasks) {
         Task task = custody.context.task;
-        if (task != null && tasks.add(task)) {
+        if (task != null && !tasks.contains(task)) {
             task.cellsUsed.add(cells);
-            task.onClose.add(() -> tasks.remove(task));
         }
+        custody.join(tasks);
     }
 }

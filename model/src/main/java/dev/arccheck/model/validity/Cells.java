@@ -3,6 +3,7 @@ package dev.arccheck.model.validity;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -17,6 +18,12 @@ final class Cells {
 
         boolean atomic;
         final List<Subject> possible = new ArrayList<>(0);
+
+        /** The open tasks that load or store this variable or ivar. */
+        final Set<Task> users = new LinkedHashSet<>();
+
+        /** The open tasks that store in it an object whose onInitialize block may run during the store. */
+        final Set<Task> initializingStores = new LinkedHashSet<>();
     }
 
     final Map<String, Cell> byKey = new LinkedHashMap<>();

@@ -62,6 +62,19 @@ final class Custody {
         return object.equals(context.dying);
     }
 
+    /** Whether a message that the current step sends to the object could be what runs its onInitialize block. */
+    boolean mayRunInitializer(Subject object) {
+        return object.initializer != null && open.contains(object.initializer) && !object.equals(context.initializing);
+    }
+
+    /** Puts the current task, if there is one, in a set until it closes. */
+    void join(Set<Task> tasks) {
+        Task task = context.task;
+        if (task != null && tasks.add(task)) {
+            task.onClose.add(() -> tasks.remove(task));
+        }
+    }
+
     /** Requires the object to be there whenever the current step runs. */
     void use(Subject object) {
         object.untouched = false;

@@ -194,7 +194,7 @@ public final class Ownership {
         }
         Task task = custody.openTask(object);
         object.pending = task;
-        object.hasInitializeHook = true;
+        object.initializer = task;
         custody.within(new Context(task, null, object, 1), () -> block(hook.body()));
         if (!object.isCertain()) {
             throw new Refusal("this block gives up the reference that the call which triggers it needs");

@@ -7,7 +7,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The rules for weak slots. */
@@ -44,7 +43,7 @@ final class SlotUse {
             throw new Refusal("slot " + name + (slot != null && slot.holder != null ? " may not be" : " is not")
                     + " initialized here");
         }
-        join(slot.users);
+        custody.join(slot.users);
         return slot;
     }
 
@@ -69,17 +68,10 @@ final class SlotUse {
                 throw new Refusal("slot " + name + " may be in use by the block that starts at line " + other.line);
             }
         }
-        join(slot.users);
+        custody.join(slot.users);
         if (task != null && slot.holder == null) {
             slot.holder = task;
             task.onClose.add(() -> slot.holder = null);
-        }
-    }
-
-    private void join(Set<Task> tasks) {
-        Task task = custody.context.task;
-        if (task != null && tasks.add(task)) {
-            task.onClose.add(() -> tasks.remove(task));
         }
     }
 
@@ -103,7 +95,7 @@ final class SlotUse {
     }
 
     private void write(Slot slot, List<Subject> values, boolean sure) {
-        join(slot.writers);
+        custody.join(slot.writers);
         slot.sure = sure && slot.writers.isEmpty();
         if (slot.writers.isEmpty()) {
             slot.values.clear();

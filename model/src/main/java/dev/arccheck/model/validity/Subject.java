@@ -31,8 +31,11 @@ final class Subject {
 
     boolean certainlyDead;
     boolean untouched = true;
-    boolean hasInitializeHook;
     Step.@Nullable Hook onDealloc;
+
+    /** Its onInitialize block, if it was given one. */
+    @Nullable
+    Task initializer;
 
     /** Its dealloc or its class's +initialize, if that may have run and may be yet to. */
     @Nullable

@@ -59,6 +59,22 @@ class ModelRuntimeTest {
     }
 
     @ParameterizedTest
+    @CsvSource({"779.1:x86_64, 255, 128, 8", "951.1:x86_64, 254, 0, 4"})
+    void onlyAMoveByCopyOverflowsAndGrowsTheEntry(String profile, int retains, long side, int capacity) {
+        model = model(profile);
+        long object = model.allocate();
+        long source = model.allocateSlot();
+        model.initWeak(source, object);
+        times(3, () -> model.initWeak(model.allocateSlot(), object));
+        times(retains, () -> model.retain(object));
+
+        model.moveWeak(model.allocateSlot(), source);
+
+        assertThat(model.inspectObject(object).record().count()).isEqualTo(side);
+        assertThat(model.inspectObject(object).entry()).isEqualTo(new WeakEntry(4, capacity));
+    }
+
+    @ParameterizedTest
     @CsvSource({"4, 4", "5, 8", "6, 8", "7, 16", "12, 16", "13, 32"})
     void growsAnEntry(int slots, int capacity) {
         long object = model.allocate();

@@ -18,6 +18,7 @@ import java.util.List;
  * > release a      a call begins                    enter a       it begins
  * &lt; nil            the innermost call returns       leave a       it ends
  * sent copy a      census OBJECTS ENTRIES           fork, join    end OUTCOME
+ * initialize a     its +initialize begins
  * </pre>
  */
 final class Histories {
@@ -42,6 +43,7 @@ final class Histories {
             case "<" -> List.of(new Event.Return(thread, rest));
             case "enter" -> List.of(enter);
             case "leave" -> List.of(leave);
+            case "initialize" -> List.of(new Event.Enter(thread, Callback.INITIALIZE, rest));
             case "dealloc" -> List.of(enter, leave);
             case "sent" ->
                 List.of(new Event.Sent(

@@ -35,6 +35,10 @@ class MonitorTest {
                 "> release a; enter a; release b; leave a; dealloc b; <",
                 // What a dealloc adds to a drain goes once that dealloc is over
                 "push p; autorelease a = a; > pop p; enter a; push q; autorelease b = b; leave a; dealloc b; <",
+                // A value's +initialize runs before the association is stored, and an owner's after
+                "> setAssociated a k b retain; initialize b; getAssociated a k = nil; <",
+                "> setAssociated a k a retain; initialize a; getAssociated a k = nil; <",
+                "> setAssociated a k b retain; initialize a; getAssociated a k = b; <",
                 // A dangling assigned value may look like anything
                 "setAssociated a k b assign; > release b; dealloc b; <; getAssociated a k = c"
             })

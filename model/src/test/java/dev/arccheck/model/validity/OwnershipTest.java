@@ -132,6 +132,53 @@ class OwnershipTest {
                 .hasMessageContaining(reason);
     }
 
+    /** The retain of c runs its +initialize in the middle of the store. */
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "onInitialize c { storeStrong v b }; storeStrong v c",
+                "storeStrong v b; onInitialize c { loadStrong v }; storeStrong v c",
+                "onInitialize c { storeStrong v nil }; storeStrong v c",
+                "onInitialize c { setIvar o strong b }; setIvar o strong c",
+                "onInitialize c { getIvar o strong }; setIvar o strong c",
+                // By way of a dealloc, or of another +initialize
+                "onDealloc a { loadStrong v }; onInitialize c { release a }; storeStrong v c",
+                "alloc d uninitialized; onInitialize d { loadStrong v }; onInitialize c { retain d }; storeStrong v c",
+                // With the store in a block
+                "onInitialize c { loadStrong v }; onDealloc a { storeStrong v c }; release a",
+                "onInitialize c { loadStrong v }; onDealloc a { storeStrong v c }; push p; autorelease a; pop p",
+                "alloc d uninitialized; retain a; onInitialize c { release a }; onInitialize d { storeStrong v c }"
+                        + "; onDealloc a { loadStrong v }; release a; retain d",
+                // A hand-off sends no message, so +initialize is still to come
+                "onInitialize c { loadStrong v }; push p; retainAutoreleaseReturnValue c"
+                        + "; unsafeClaimAutoreleasedReturnValue c; storeStrong v c"
+            })
+    void refusesAUseOfACellDuringAStoreToIt(String steps) {
+        assertThatThrownBy(() -> check("alloc o ivars; alloc c uninitialized; " + steps))
+                .isInstanceOf(InvalidTraceException.class)
+                .hasMessageContaining("+initialize")
+                .hasMessageContaining("this variable or ivar");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "onInitialize c { storeStrong u b }; storeStrong v c",
+                "onInitialize c { storeStrong v c }; retain c",
+                "onInitialize c { getIvar o unretained; getIvar o weak }; setIvar o strong c",
+                "onInitialize c { getIvar o unretained }; setIvar o unretained c",
+                "onInitialize c { setAssociated a k b retain }; setAssociated a k c retain",
+                "onInitialize c { loadStrong v }; retain c; storeStrong v c",
+                "onInitialize c { loadStrong v }; storeStrong u c; storeStrong v c",
+                "onInitialize c { loadStrong v }; setIvar o strong c; storeStrong v c",
+                "onInitialize c { loadStrong v }; setAssociated a k c copy; storeStrong v c",
+                "onInitialize c { loadStrong v }; push p; retainAutorelease c; storeStrong v c"
+            })
+    void admitsAStoreThatInitializeCannotDisturb(String steps) {
+        assertThat(check("alloc o ivars; alloc c uninitialized; " + steps).level())
+                .isEqualTo(Level.OBJC4);
+    }
+
     @Test
     void aRefusalInsideABlockNamesItsOwnLine() {
         String steps = "onDealloc a {\n retain b\n release b x3\n}\nrelease a";

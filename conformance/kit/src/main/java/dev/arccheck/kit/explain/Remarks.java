@@ -48,6 +48,8 @@ final class Remarks {
                     "hand-off: the caller's next call accepts " + call.subject() + ", so the pool is skipped");
         } else if (accepted && before.equals(after)) {
             return Optional.of("hand-off: the caller takes over the callee's reference, with no retain");
+        } else if (call.op() == Op.SET_CLASS && subject != null) {
+            return AppleDefects.inClassChange(profile, subject, after.objects().getOrDefault(call.subject(), subject));
         } else if (call.op() == Op.TAGGED) {
             return Optional.of(call.subject() + " is a tagged pointer: a value with no memory and no count");
         } else if ((call.op() == Op.RETAIN || call.op() == Op.RELEASE) && subject != null && !counted) {

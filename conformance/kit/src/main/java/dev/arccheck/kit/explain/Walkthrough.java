@@ -28,8 +28,9 @@ import java.util.stream.Collectors;
  * A trace, run in this JVM on a runtime that is trusted and can be inspected.
  *
  * @param concurrent whether the trace has threads, which are run one after another
+ * @param omittedDefects a sentence for each race of Apple's code that these threads might run into
  */
-public record Walkthrough(Profile profile, boolean concurrent, List<Frame> frames) {
+public record Walkthrough(Profile profile, boolean concurrent, List<String> omittedDefects, List<Frame> frames) {
     /** Each frame looks at every object, so the cost is their product. */
     private static final int MOST_STEPS = 10_000;
 
@@ -65,13 +66,15 @@ public record Walkthrough(Profile profile, boolean concurrent, List<Frame> frame
         return new Walkthrough(
                 profile,
                 trace.isConcurrent(),
+                AppleDefects.inRace(profile, program.threads()),
                 new Narrator(program, provider, profile, withCleanUp, mostFrames).narrate());
     }
 
-    /** What is being shown, in a sentence or two. */
+    /** What is being shown, in a few sentences. */
     public String caption() {
         return "objc4-" + profile.release() + " on " + profile.architecture() + ", as the reference runs it."
-                + (concurrent ? " The threads run one after another here, which is one schedule of many." : "");
+                + (concurrent ? " The threads run one after another here, which is one schedule of many." : "")
+                + omittedDefects.stream().map(sentence -> "\n" + sentence).collect(joining());
     }
 
     /** For a terminal: each step under the comments above it in the source, the fields that it changed, and what that is called. */

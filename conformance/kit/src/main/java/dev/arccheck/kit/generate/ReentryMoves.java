@@ -92,11 +92,14 @@ final class ReentryMoves {
         if (!scene.target.supports(Trait.UNINITIALIZED)) {
             return;
         }
-        String object = scene.allocWith(Trait.UNINITIALIZED);
+        String object = scene.target.supports(Trait.RAW) && scene.oneIn(3)
+                ? scene.allocWith(Trait.RAW, Trait.UNINITIALIZED)
+                : scene.allocWith(Trait.UNINITIALIZED);
         scene.add(new Step.Hook(Callback.INITIALIZE, object, busyBody(scene, object, null), Step.NO_LINE));
-        if (scene.target.supports(Op.INIT_WEAK) && !scene.oneIn(3)) {
+        if (scene.target.supports(Op.INIT_WEAK) && scene.oneIn(2)) {
             WeakMoves.newSlot(scene, object);
         } else {
+            AnyCall.on(scene, object, null);
             scene.add(Op.RETAIN, object);
         }
     }
