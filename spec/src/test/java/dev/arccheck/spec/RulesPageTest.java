@@ -40,6 +40,17 @@ class RulesPageTest {
         assertThat(Rule.values()).allMatch(rule -> (rule.level() != Level.ARC) == (rule.source() == Rule.Source.APPLE));
     }
 
+    @Test
+    void aRuleThatGoesBeyondClangsDocumentSaysWhere() {
+        assertThat(Rule.values())
+                .allMatch(rule ->
+                        rule.statement().contains("(de facto)") == (rule.source() == Rule.Source.CLANG_IN_PART));
+        assertThat(Rule.values())
+                .filteredOn(rule -> rule.source() == Rule.Source.CLANG)
+                .isNotEmpty()
+                .noneMatch(rule -> rule.statement().matches(".*(associat|getter|abort).*"));
+    }
+
     private static String tables() {
         StringBuilder text = new StringBuilder();
         for (Level level : Level.values()) {

@@ -5,6 +5,7 @@ import static dev.arccheck.spec.Level.LAYOUT;
 import static dev.arccheck.spec.Level.OBJC4;
 import static dev.arccheck.spec.rule.Rule.Source.APPLE;
 import static dev.arccheck.spec.rule.Rule.Source.CLANG;
+import static dev.arccheck.spec.rule.Rule.Source.CLANG_IN_PART;
 import static dev.arccheck.spec.rule.Rule.Source.DE_FACTO;
 import static dev.arccheck.spec.rule.Rule.Source.TRACE;
 
@@ -96,8 +97,8 @@ public enum Rule {
     WEAK_STORE_DYING(
             "weak.store-dying",
             ARC,
-            CLANG,
-            "A weak store of an object that has begun dealloc stores and returns nil, or aborts if the runtime declares that it does.",
+            CLANG_IN_PART,
+            "A weak store of an object that has begun dealloc stores and returns nil, or (de facto) aborts as objc4 does, if the runtime declares that.",
             "The store must test for deallocation before it registers the slot, and return what it stored."),
     STRONG_VALUE(
             "strong.value",
@@ -108,13 +109,13 @@ public enum Rule {
     POOL_HOLDS(
             "pool.holds",
             ARC,
-            CLANG,
-            "An autoreleased object, an atomic getter's result included, lives until its pool is popped.",
-            "A pop went past its boundary, or a call that should retain and autorelease did not."),
+            CLANG_IN_PART,
+            "An autoreleased object lives until its pool is popped, and (de facto) so does an atomic association getter's result.",
+            "A pop went past its boundary, a call that should retain and autorelease did not, or an accepting call took a reference that no returning call left."),
     POOL_DRAINS(
             "pool.drains",
             ARC,
-            CLANG,
+            CLANG_IN_PART,
             "A pop releases everything in its pool and the pools inside it, and (de facto) what the drain itself adds.",
             "Deallocs run during the drain and can add to it: read the top of the stack afresh after each release."),
     ASSOC_VALUE(
@@ -144,14 +145,14 @@ public enum Rule {
     CLASS_DESTRUCTORS(
             "class.destructors",
             ARC,
-            CLANG,
-            "Each destructor of an object's class chain runs once, after its dealloc method.",
+            CLANG_IN_PART,
+            "An object's ivars are destroyed after its dealloc method, (de facto) by running each destructor of its class chain once.",
             "Check has_cxx_dtor on the fast path and after a class change, and the walk up the superclasses."),
     RACE_LINEARIZABLE(
             "race.linearizable",
             ARC,
-            CLANG,
-            "Concurrent calls behave as if their atomic steps ran in some order that fits their calls and returns.",
+            CLANG_IN_PART,
+            "Concurrent weak calls and final releases, and (de facto) other count and association calls, behave as if their atomic steps ran in some order that fits their calls and returns.",
             "Look at what the first thread had read before the switch, and relied on after it."),
 
     COUNT_EXACT(
@@ -183,7 +184,7 @@ public enum Rule {
             OBJC4,
             APPLE,
             "A slot keeps its referent's address until dealloc's last stage; a move clears its source, and a destroy leaves the bits.",
-            "Only stores, moves and the final clearing write a slot."),
+            "Only stores, moves and the final clearing write a slot. 779.1 moves by copying, so a dying or refusing referent does not arrive."),
     WEAK_REFUSAL(
             "weak.refusal",
             OBJC4,
@@ -236,7 +237,7 @@ public enum Rule {
             "class.initialize",
             OBJC4,
             APPLE,
-            "+initialize runs once, before the first message to an instance, weak store of one, or change to the class.",
+            "+initialize runs once, before the first message to an instance, weak store of one, or change to the class; in 951.1 a raw instance's first association runs it too.",
             "Drop the stripe locks, initialize, and start again."),
 
     COUNT_INLINE(
@@ -303,6 +304,8 @@ public enum Rule {
     /** Where a rule comes from. */
     public enum Source {
         CLANG("clang's ARC document"),
+        /** The statement marks as de facto each part that the document does not state. */
+        CLANG_IN_PART("clang's ARC document, in part"),
         DE_FACTO("de facto"),
         APPLE("objc4"),
         TRACE("the trace");
