@@ -27,6 +27,7 @@ import java.util.stream.Stream;
  */
 record DriverCache(Path folder, List<String> compiler) {
     private static final List<String> MODULES = List.of(
+            "background",
             "child",
             "classes",
             "code",
@@ -50,8 +51,19 @@ record DriverCache(Path folder, List<String> compiler) {
             "-std=gnu11", "-D_GNU_SOURCE", "-O2", "-fno-builtin", "-pthread", "-rdynamic", "-Wl,-z,now", "-ldl");
 
     static DriverCache ofUser() {
-        Path chosen = Path.of(System.getenv().getOrDefault("XDG_CACHE_HOME", ""));
-        Path caches = chosen.isAbsolute() ? chosen : Path.of(System.getProperty("user.home"), ".cache");
+        return ofUser(System.getenv(), System.getProperty("user.home"));
+    }
+
+    /** @param home is "?" for a user id that has no entry in the password file */
+    static DriverCache ofUser(Map<String, String> environment, String home) {
+        Path caches = Stream.of(
+                        Path.of(environment.getOrDefault("XDG_CACHE_HOME", "")),
+                        Path.of(home, ".cache"),
+                        Path.of(environment.getOrDefault("HOME", ""), ".cache"))
+                .filter(Path::isAbsolute)
+                .findFirst()
+                .orElseThrow(() -> new SetupException("this user has no home folder to keep the compiled driver in;"
+                        + " set XDG_CACHE_HOME to the absolute path of a folder that you can write to"));
         return new DriverCache(caches.resolve("arccheck"), List.of("cc"));
     }
 
@@ -124,17 +136,19 @@ record DriverCache(Path folder, List<String> compiler) {
     }
 
     private void compile(ProcessBuilder builder) throws IOException {
-        String advice = "Install gcc or clang, with the C library's headers (on Debian: apt install gcc libc6-dev)";
         Process process;
         try {
             process = builder.start();
         } catch (IOException e) {
             throw new SetupException("checking a shared library needs a C compiler, and '" + compiler.get(0)
-                    + "' is not on the PATH. " + advice);
+                    + "' is not on the PATH. Install gcc or clang, with the C library's headers"
+                    + " (on Debian: apt install gcc libc6-dev)");
         }
         String output = new String(process.getInputStream().readAllBytes(), UTF_8);
         if (process.onExit().join().exitValue() != 0) {
-            throw new SetupException(compiler.get(0) + " could not compile the driver. " + advice + "\n" + output);
+            throw new SetupException(
+                    compiler.get(0) + " could not compile the driver, which needs glibc and its headers"
+                            + " (on Debian: libc6-dev). It said:\n" + output);
         }
     }
 }

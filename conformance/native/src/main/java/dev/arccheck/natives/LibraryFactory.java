@@ -28,8 +28,10 @@ public final class LibraryFactory implements TargetFactory {
             throw new SetupException(library + ": no such file");
         }
         List<String> command = new ArrayList<>(List.of(driver.toString()));
-        siblingRuntime(library).ifPresent(runtime -> command.add(runtime.toString()));
-        command.add(library.toString());
+        Stream.concat(siblingRuntime(library).stream(), Stream.of(library)).forEach(file -> {
+            Elf.requireLoadable(file, driver);
+            command.add(file.toString());
+        });
         return ProtocolTarget.open(new Launch("the driver for " + library, command, Duration.ofSeconds(20), PATIENCE));
     }
 

@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -54,6 +55,26 @@ class DriverCacheTest {
     void aCompilersComplaintIsPassedOn() {
         assertThatThrownBy(new DriverCache(home, List.of("sh", "-c", "echo no stdio.h >&2; exit 1"))::driver)
                 .isInstanceOf(SetupException.class)
-                .hasMessageContainingAll("could not compile the driver", "no stdio.h");
+                .hasMessageContainingAll("could not compile the driver", "no stdio.h")
+                .hasMessageNotContaining("Install gcc");
+    }
+
+    /** A wrapped function that is called makes the link fail. */
+    @Test
+    void theDriverCallsNoFunctionThatOnlyALaterGlibcHas() {
+        List<String> compiler = List.of("cc", "-Wl,--wrap=gettid,--wrap=tgkill,--wrap=memfd_create");
+
+        assertThat(new DriverCache(home, compiler).driver()).isExecutable();
+    }
+
+    @Test
+    void aUserWithNoPasswordEntryGetsNoRelativeFolder() {
+        assertThat(DriverCache.ofUser(Map.of("HOME", "/home/ci"), "?").folder())
+                .isEqualTo(Path.of("/home/ci/.cache/arccheck"));
+        assertThat(DriverCache.ofUser(Map.of("XDG_CACHE_HOME", "/cache"), "?").folder())
+                .isEqualTo(Path.of("/cache/arccheck"));
+        assertThatThrownBy(() -> DriverCache.ofUser(Map.of(), "?"))
+                .isInstanceOf(SetupException.class)
+                .hasMessageContaining("set XDG_CACHE_HOME");
     }
 }

@@ -8,6 +8,7 @@ import dev.arccheck.kit.target.SetupException;
 import dev.arccheck.kit.target.Target;
 import dev.arccheck.spec.history.Event;
 import dev.arccheck.spec.rule.Rule;
+import dev.arccheck.spec.runtime.Capability;
 import dev.arccheck.spec.trace.Op;
 import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.Trace;
@@ -148,6 +149,24 @@ class DriverTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"ALLOCATES_BEFORE_OBJECT", "HAS_OWN_ALLOCATOR", "STARTS_THREAD_AT_LOAD"})
+    void anUnusualButCorrectRuntimePasses(String habit) {
+        try (Target target = Libraries.withHabit(habit)) {
+            assertThat(Runs.of(target, EVERY_OPERATION).broken()).isEmpty();
+            assertThat(Runs.of(target, "repeat 100 { alloc a[i] }").broken()).isEmpty();
+            assertThat(target.descriptor().has(Capability.HEAP_ACCOUNTING))
+                    .isEqualTo(!habit.equals("HAS_OWN_ALLOCATOR"));
+        }
+    }
+
+    @Test
+    void aFreedObjectIsProtectedEvenIfAnotherBlockWasAllocatedFirst() {
+        try (Target target = Libraries.mock("READS_FREED_OBJECT", "MUTEX", "-DHABIT=ALLOCATES_BEFORE_OBJECT")) {
+            assertThat(Runs.of(target, "alloc a; initWeak w a").broken()).contains(Rule.MEMORY_NO_USE_AFTER_FREE);
+        }
+    }
+
     @Test
     void aFailedWiringCheckIsNoFinding() {
         assertThatThrownBy(() -> Libraries.mock("NEVER_DEALLOCS"))
@@ -165,13 +184,26 @@ class DriverTest {
                 .hasMessageContaining("cannot make objects in it");
     }
 
+    @ParameterizedTest
+    @CsvSource({"18, 22, is built for IBM Z", "4, 1, (32-bit)", "16, 1, not a shared library"})
+    void aLibraryThatCannotBeLoadedHereIsNamedForWhatItIs(int offset, byte value, String message, @TempDir Path folder)
+            throws IOException {
+        byte[] bytes = Files.readAllBytes(Libraries.build("NONE", "MUTEX"));
+        bytes[offset] = value;
+        Path library = Files.write(folder.resolve("libother.so"), bytes);
+
+        assertThatThrownBy(() -> Libraries.open(library))
+                .isInstanceOf(SetupException.class)
+                .hasMessageContaining(message);
+    }
+
     @Test
     void aFileThatIsNoLibraryIsRefused(@TempDir Path folder) throws IOException {
         Path text = Files.writeString(folder.resolve("libtext.so"), "not machine code ".repeat(10));
 
         assertThatThrownBy(() -> Libraries.open(text))
                 .isInstanceOf(SetupException.class)
-                .hasMessageContaining("libtext.so: invalid ELF header");
+                .hasMessageContaining("libtext.so is not an ELF shared library");
         assertThatThrownBy(() -> Libraries.open(folder.resolve("absent.so")))
                 .isInstanceOf(SetupException.class)
                 .hasMessageEndingWith("absent.so: no such file");

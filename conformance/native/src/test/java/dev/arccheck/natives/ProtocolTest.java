@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.arccheck.kit.target.SetupException;
 import dev.arccheck.kit.target.Target;
 import dev.arccheck.kit.target.ToolException;
+import dev.arccheck.model.Undecided;
 import dev.arccheck.natives.protocol.Launch;
 import dev.arccheck.natives.protocol.ProtocolTarget;
 import dev.arccheck.spec.history.Event;
@@ -18,14 +19,15 @@ import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Runners that misbehave. Each is a shell script that gets through the wiring check first, unless that is the point. */
-@EnabledOnOs(value = OS.LINUX, disabledReason = "needs setsid")
+@DisabledOnOs(value = OS.WINDOWS, disabledReason = "needs sh and bash")
 @Timeout(60)
 class ProtocolTest {
     private static final String PRELUDE = """
@@ -64,6 +66,7 @@ class ProtocolTest {
             echo 'no module named x' >&2; exit 1                       | It said: no module named x
             sleep 100                                                  | stalled for 1 s before it had finished
             cat /dev/zero                                              | a line has at most 8192 characters
+            greet; await run; say 'undecided no reason'; await never   | could not finish a first small program: no reason
             yes ''                                                     | stalled
             greet; await run; say 'call 1' return 'call 3' return 'end completed'; sleep 9 | did not run its dealloc
             greet; await run; say 'call 1' return 'call 3' 'enter o1' 'leave o1' return 'end completed'; sleep 9 | onDealloc block did not run
@@ -95,6 +98,10 @@ class ProtocolTest {
             say 'call 1' 'end completed'              | a call has not returned
             say 'end well'                            | a run ends completed
             say 'call 1'; yes 'sent copy o1'          | longer than this program can make it
+            say undecided                             | a reason must follow
+            say 'call 1' 'undecided too late'         | no line of a history
+            say 'call 1'; kill -s KILL $$             | was killed from outside (signal 9)
+            say 'call 1'; kill -s TERM $$             | was killed from outside (signal 15)
             say 'call 1' return; exit 4               | exited with status 4 with no call in progress
             sleep 100                                 | stalled for 1 s with no call in progress
             """)
@@ -135,6 +142,21 @@ class ProtocolTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {":", "complete; await more"})
+    void aRunnerMaySayThatItLeftSomethingOutAndGoOn(String histories) {
+        String script = """
+                complete() { say 'call 1' return 'call 2' 'enter o1' 'leave o1' return 'end completed'; }
+                %s; say 'undecided too many schedules'
+                await run; complete; await more; say done""".formatted(histories);
+        try (Target target = answering(script)) {
+            assertThatThrownBy(() -> Runs.of(target, "alloc a"))
+                    .isInstanceOf(Undecided.class)
+                    .hasMessage("too many schedules");
+            assertThat(Runs.of(target, "alloc a").end()).isEqualTo(Event.End.COMPLETED);
+        }
+    }
+
     @Test
     void lineEndsSpacingAndAByteOrderMarkDoNotMatter() {
         try (Target target = open(
@@ -156,9 +178,15 @@ class ProtocolTest {
     }
 
     @Test
-    void soDoesKillingTheJvm() throws Exception {
+    void soDoesKillingTheJvmOnASystemWithoutSetsid() throws Exception {
         Path ids = folder.resolve("ids");
+        Path bin = Files.createDirectory(folder.resolve("bin"));
+        String link = "for tool in sh bash sleep; do ln -s \"$(command -v $tool)\" \"$0\"; done";
+        assertThat(new ProcessBuilder("sh", "-c", link, bin.toString()).start().waitFor())
+                .isZero();
         Process jvm = new ProcessBuilder(
+                        "env",
+                        "PATH=" + bin,
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                         "-cp",
                         System.getProperty("java.class.path"),

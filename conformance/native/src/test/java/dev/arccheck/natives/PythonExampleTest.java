@@ -12,13 +12,13 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIf;
 import org.junit.jupiter.api.io.TempDir;
 
-@EnabledIf(value = "canRun", disabledReason = "needs setsid, and Python 3.10 or later as python3")
+@EnabledIf(value = "canRun", disabledReason = "needs Python 3.10 or later as python3")
 class PythonExampleTest {
     private static final Path ROOT = Path.of(System.getProperty("arccheck.root"));
     private static final Path EXAMPLE = ROOT.resolve("examples/python");
 
     static boolean canRun() throws IOException, InterruptedException {
-        String probe = "setsid python3 -c 'import sys; sys.exit(sys.version_info < (3, 10))'";
+        String probe = "python3 -c 'import sys; sys.exit(sys.version_info < (3, 10))'";
         return new ProcessBuilder("sh", "-c", probe).start().waitFor() == 0;
     }
 

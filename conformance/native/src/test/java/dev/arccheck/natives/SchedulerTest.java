@@ -14,6 +14,7 @@ import dev.arccheck.spec.history.Event;
 import dev.arccheck.spec.rule.Rule;
 import dev.arccheck.spec.trace.Trace;
 import dev.arccheck.spec.trace.TraceParser;
+import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -71,6 +72,75 @@ class SchedulerTest {
             assertThat(runs.last().get(only.position() - 1))
                     .isInstanceOf(Event.Call.class)
                     .returns(only.thread(), Event::thread);
+        }
+    }
+
+    private static void assertLostUpdateIsFound(Path library) {
+        try (Target target = Libraries.open(library)) {
+            Runs runs = Runs.of(target, TWO_RETAINS);
+
+            assertThat(runs.broken()).isPresent();
+            assertThat(runs.exploration().switches().get(0).where()).startsWith("objc_retain+0x");
+        }
+    }
+
+    @Test
+    void aRaceIsFoundBehindAChainOfForwardingLibraries() {
+        Path library = Libraries.build("RETAINS_UNATOMICALLY", "MUTEX");
+        for (int i = 0; i < 6; i++) {
+            library = Libraries.forwarder(library, library);
+        }
+        // Every other entry point comes from a correct library, so none of them leads to the faulty one.
+        assertLostUpdateIsFound(Libraries.forwarder(library, library, Libraries.build("NONE", "MUTEX")));
+    }
+
+    @Test
+    void aRaceIsFoundInALibraryThatIsOnlyOpenedDuringSetUp() {
+        assertLostUpdateIsFound(Libraries.forwarder(
+                Libraries.build("RETAINS_UNATOMICALLY", "MUTEX"), Libraries.build("NONE", "MUTEX")));
+    }
+
+    @Test
+    void aRaceIsFoundInASecondExecutableSegment() {
+        assertLostUpdateIsFound(Libraries.build(
+                "RETAINS_UNATOMICALLY", "MUTEX", "-DSECOND_SEGMENT", "-Wl,--section-start=far=0x400000"));
+    }
+
+    @Test
+    void aRaceIsFoundLateInALoop() {
+        assertLostUpdateIsFound(Libraries.build("RETAINS_BADLY_THE_HUNDREDTH_TIME", "MUTEX"));
+    }
+
+    @Test
+    void aCorrectRuntimePassesBehindAForwardingLibrary() {
+        Path inner = Libraries.build("NONE", "MUTEX");
+        try (Target target = Libraries.open(Libraries.forwarder(inner, inner))) {
+            assertThat(Runs.of(target, TWO_RETAINS, Effort.DEEP).broken()).isEmpty();
+        }
+    }
+
+    @Test
+    void whatAnotherThreadAllocatesIsNotTakenForTheObject() {
+        try (Target target = Libraries.mock("NONE")) {
+            String trace = "alloc a; parallel { thread { alloc b }; thread { initWeak w a } }";
+
+            assertThat(Runs.of(target, trace).broken()).isEmpty();
+        }
+    }
+
+    @Test
+    void theWeakLoadHookSendsAMessageAsNsObjectsDoes() {
+        try (Target target = Libraries.withHabit("USES_WEAK_LOAD_HOOK")) {
+            assertThat(Runs.of(target, LOAD_AGAINST_RELEASE).broken()).isEmpty();
+        }
+    }
+
+    @Test
+    void theLaterTurnsOfALoopThatOnlyWaitsLeaveNothingUndecided() {
+        try (Target target = Libraries.mock("NONE", "BARE_SPIN")) {
+            String trace = "initWeak w nil; parallel { thread { loadWeakRetained w }; thread { loadWeakRetained w } }";
+
+            assertThat(Runs.of(target, trace, Effort.DEEP).broken()).isEmpty();
         }
     }
 

@@ -1,14 +1,17 @@
-// A small ARC runtime with libobjc2's exports, or with -DOBJFW those of ObjFW's runtime. -DFAULT plants a defect, and
-// -DLOCK chooses how it waits.
+// A small ARC runtime with libobjc2's exports, or with -DOBJFW those of ObjFW's runtime. -DFAULT plants a defect,
+// -DLOCK chooses how it waits, and -DHABIT adds something unusual that breaks no rule.
+#include <dlfcn.h>
 #include <linux/futex.h>
 #include <pthread.h>
 #include <semaphore.h>
+#include <signal.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -31,9 +34,35 @@ static const enum {
     LOADS_WITHOUT_LOCK,
     RETAINS_UNATOMICALLY,
     RETAINS_BADLY_WHEN_OVERTAKEN,
+    RETAINS_BADLY_THE_HUNDREDTH_TIME,
 } fault = FAULT;
 
 static const enum { MUTEX, YIELD, FUTEX, BARE_SPIN, SEMAPHORE } lock_kind = LOCK;
+
+#ifndef HABIT
+#define HABIT PLAIN
+#endif
+
+static const enum {
+    PLAIN,
+    ALLOCATES_BEFORE_OBJECT,
+    HAS_OWN_ALLOCATOR,
+    USES_WEAK_LOAD_HOOK,
+    STARTS_THREAD_AT_LOAD,
+    YIELDS_IN_RETAIN,
+    // These are all in objc_retainAutoreleasedReturnValue, which the driver does not call while it sets up.
+    LOOPS_LONG,
+    RUNS_LONG,
+    CHANGES_PATH,
+    BLOCKS_SIGNALS,
+    LOADS_LIBRARY,
+    STARTS_THREAD,
+    AWAITS_THREAD,
+    FREES_ON_THREAD,
+    ALLOCATES_HUGE_BLOCK,
+    FILLS_HEAP,
+    IS_TERMINATED,
+} habit = HABIT;
 
 typedef struct object *id;
 typedef void (*IMP)(void);
@@ -67,7 +96,24 @@ static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static atomic_int locked;
 static sem_t semaphore;
 
+static atomic_int *runs; // shared by all of the driver's children
+
+static void *keep_house(void *unused) {
+    for (;;)
+        usleep(1000);
+    return unused;
+}
+
+static pthread_t start_thread(void *(*function)(void *), void *argument) {
+    pthread_t thread;
+    pthread_create(&thread, NULL, function, argument);
+    return thread;
+}
+
 __attribute__((constructor)) static void set_up(void) {
+    runs = mmap(NULL, sizeof *runs, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (habit == STARTS_THREAD_AT_LOAD)
+        start_thread(keep_house, NULL);
     sem_init(&semaphore, 0, 1);
     puts("a runtime may print what it likes");
     fflush(stdout);
@@ -138,17 +184,33 @@ IMP class_getMethodImplementation(Class class, const char *name) {
     return class ? own_method(class, name) : NULL;
 }
 
+static _Thread_local bool sent_message;
+
 IMP objc_msg_lookup(id object, const char *name) {
+    if (habit == USES_WEAK_LOAD_HOOK)
+        sent_message = true;
     return class_getMethodImplementation(is_counted(object) ? object->isa : tagged_class, name);
 }
 
 // Counts
 
+#ifdef SECOND_SEGMENT
+__attribute__((section("far"), noinline))
+#endif
 id objc_retain(id object) {
     static atomic_int retaining;
+    if (habit == YIELDS_IN_RETAIN)
+        sched_yield();
     if (!is_counted(object))
         return object;
-    if (fault == RETAINS_UNATOMICALLY) {
+    if (fault == RETAINS_BADLY_THE_HUNDREDTH_TIME) {
+        // The same instructions write back a stale count, which only one turn of the loop takes from this object.
+        static _Thread_local atomic_long other;
+        for (volatile int turn = 1; turn <= 100; turn++) {
+            atomic_long *volatile count = turn == 100 ? &object->count : &other;
+            *count = *count + 1;
+        }
+    } else if (fault == RETAINS_UNATOMICALLY) {
         object->count = object->count + 1;
     } else if (fault == RETAINS_BADLY_WHEN_OVERTAKEN) {
         // Right unless two calls overlap with neither inside the other, which takes two preemptions.
@@ -210,7 +272,48 @@ id objc_retainAutorelease(id object) {
 ALIAS(objc_autoreleaseReturnValue, objc_autorelease);
 ALIAS(objc_retainAutoreleaseReturnValue, objc_retainAutorelease);
 
+static void *free_block(void *block) {
+    free(block);
+    return NULL;
+}
+
+static void indulge_habit(void) {
+    static atomic_int shared;
+    sigset_t all, before;
+    sigfillset(&all);
+    switch (habit) {
+    case LOOPS_LONG:
+        for (int i = 0; i < 1500; i++)
+            shared += i;
+        break;
+    case RUNS_LONG:
+        for (int i = 0; i < 400; i++)
+            __asm__ volatile(".rept 1000\nnop\n.endr");
+        break;
+    case CHANGES_PATH:
+        if (++*runs < 8)
+            shared++;
+        break;
+    case BLOCKS_SIGNALS: pthread_sigmask(SIG_BLOCK, &all, &before), pthread_sigmask(SIG_SETMASK, &before, NULL); break;
+    case LOADS_LIBRARY: dlopen("libresolv.so.2", RTLD_NOW); break;
+    case STARTS_THREAD: start_thread(keep_house, NULL); break;
+    case AWAITS_THREAD: pthread_join(start_thread(free_block, NULL), NULL); break;
+    case FREES_ON_THREAD: pthread_detach(start_thread(free_block, malloc(1))); break;
+    case ALLOCATES_HUGE_BLOCK:
+    case FILLS_HEAP:
+        for (int i = 0; i < 10; i++) {
+            char *volatile block = malloc((size_t)(habit == FILLS_HEAP ? 1 : 5) << 30);
+            *block = 0;
+        }
+        break;
+    case IS_TERMINATED: raise(SIGTERM); break;
+    default: break;
+    }
+}
+
 id objc_retainAutoreleasedReturnValue(id object) {
+    if (habit >= LOOPS_LONG)
+        indulge_habit();
     return objc_retain(object);
 }
 
@@ -276,11 +379,19 @@ void objc_destroyWeak(id *slot) {
         objc_storeWeak(slot, NULL);
 }
 
+id (*_objc_weak_load)(id);
+
+// As in libobjc2 after an object's first association, the retain checks the count only once a message has been sent.
+static bool retain_through_hook(id object) {
+    sent_message = false;
+    return _objc_weak_load(object) && (sent_message ? try_retain(object) : objc_retain(object) != NULL);
+}
+
 id objc_loadWeakRetained(id *slot) {
     if (fault != LOADS_WITHOUT_LOCK)
         lock();
     id value = *slot;
-    if (is_counted(value) && !try_retain(value))
+    if (is_counted(value) && !(habit == USES_WEAK_LOAD_HOOK ? retain_through_hook(value) : try_retain(value)))
         value = NULL;
     if (fault != LOADS_WITHOUT_LOCK)
         unlock();
@@ -361,8 +472,21 @@ void objc_removeAssociatedObjects(id owner) {
 
 // Objects
 
+static id take_from_slab(void) {
+    enum { OBJECTS = 32, SIZE = 128 };
+    static _Thread_local char *slab;
+    static _Thread_local int used;
+    if (used++ % OBJECTS == 0)
+        slab = calloc(OBJECTS, SIZE);
+    return (id)(slab + (used - 1) % OBJECTS * SIZE);
+}
+
 id class_createInstance(Class class) {
-    id object = calloc(1, class->size);
+    // A log of the latest allocation.
+    static void *_Atomic note;
+    if (habit == ALLOCATES_BEFORE_OBJECT)
+        free(atomic_exchange(&note, malloc(1)));
+    id object = habit == HAS_OWN_ALLOCATOR ? take_from_slab() : calloc(1, class->size);
     object->isa = class;
     object->count = 1;
     return object;
@@ -382,7 +506,8 @@ id object_dispose(id volatile object) {
         free_weak_record(record);
     }
     unlock();
-    free(object);
+    if (habit != HAS_OWN_ALLOCATOR)
+        free(object);
     return fault == READS_FREED_OBJECT && was_referenced && object->count ? object : NULL;
 }
 
@@ -404,8 +529,6 @@ id objc_createTaggedPointer(int tag, uintptr_t payload) {
 }
 
 #else
-
-id (*_objc_weak_load)(id);
 
 id objc_retain_fast_np(id object) {
     return objc_retain(object);

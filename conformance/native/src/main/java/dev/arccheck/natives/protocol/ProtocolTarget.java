@@ -7,6 +7,7 @@ import dev.arccheck.kit.target.Program;
 import dev.arccheck.kit.target.SetupException;
 import dev.arccheck.kit.target.Target;
 import dev.arccheck.kit.target.ToolException;
+import dev.arccheck.model.Undecided;
 import dev.arccheck.spec.history.Event;
 import dev.arccheck.spec.history.Outcome;
 import java.io.IOException;
@@ -17,9 +18,11 @@ import java.util.function.Predicate;
 
 /**
  * A program that speaks the line protocol. If it dies or stalls inside a call, that is the runtime's doing: the history
- * ends there, and the next program gets a new process. Anywhere else it is the runner's, and no finding.
+ * ends there, and the next program gets a new process. Anywhere else it is the runner's, and no finding. Nor is
+ * it one if the program is killed from outside.
  */
 public final class ProtocolTarget implements Target {
+    private static final String UNDECIDED = "undecided";
     private static final Duration PER_CALL = Duration.ofNanos(200_000);
     private static final Duration PER_REPETITION = Duration.ofNanos(10_000);
 
@@ -48,6 +51,9 @@ public final class ProtocolTarget implements Target {
         try {
             Wiring.check(target, launch.subject());
             return target;
+        } catch (Undecided e) {
+            target.close();
+            throw new SetupException(launch.subject() + " could not finish a first small program: " + e.getMessage());
         } catch (SetupException | ToolException e) {
             target.close();
             throw new SetupException(String.valueOf(e.getMessage()));
@@ -90,7 +96,7 @@ public final class ProtocolTarget implements Target {
         try {
             return new Runner(new ProcessGroup(launch.command()));
         } catch (IOException e) {
-            throw new ToolException("cannot start " + launch.subject() + " through setsid, which is in util-linux", e);
+            throw new ToolException("cannot start " + launch.subject() + " through bash, which must be on the PATH", e);
         }
     }
 
@@ -107,7 +113,11 @@ public final class ProtocolTarget implements Target {
         }
     }
 
-    /** The next history, unless the runner has no more. */
+    /**
+     * The next history, unless the runner has no more.
+     *
+     * @throws Undecided if it has no more, and says that it left some out
+     */
     private Optional<Reply> ask(Request request, boolean first) {
         Duration patience = launch.forLine()
                 .plus(PER_CALL.multipliedBy(request.calls().size()))
@@ -120,6 +130,11 @@ public final class ProtocolTarget implements Target {
             if (!first && line.equals("done")) {
                 return Optional.empty();
             }
+            if (line.equals(UNDECIDED)) {
+                throw new Garbled(line, "a reason must follow");
+            } else if (line.startsWith(UNDECIDED + " ")) {
+                throw new Undecided(line.substring(UNDECIDED.length() + 1));
+            }
             reply.add(line);
             while (!reply.hasEnded()) {
                 runner.allow(patience);
@@ -128,10 +143,14 @@ public final class ProtocolTarget implements Target {
         } catch (Garbled garbled) {
             throw failure(garbled, "");
         } catch (Silence silence) {
-            if (!reply.isInCall()) {
-                throw failure(silence, " with no call in progress. Does it flush each line, and answer \"more\"?");
+            if (silence.kind() == Silence.Kind.KILLED) {
+                throw failure(silence, ", perhaps for lack of memory or by a limit");
+            } else if (!reply.isInCall()) {
+                String hint =
+                        silence.kind() == Silence.Kind.STALLED ? ". Does it flush each line, and answer \"more\"?" : "";
+                throw failure(silence, " with no call in progress" + hint);
             }
-            reply.end(silence.stalled() ? Outcome.HUNG : Outcome.CRASHED, lastWords(silence));
+            reply.end(silence.kind() == Silence.Kind.STALLED ? Outcome.HUNG : Outcome.CRASHED, lastWords(silence));
         } finally {
             runner.relax();
         }

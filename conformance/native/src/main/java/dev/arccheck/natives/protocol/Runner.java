@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.Reader;
 import java.time.Duration;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** A running program, as lines in and out. It is killed if it keeps the checker waiting for too long. */
@@ -14,6 +15,9 @@ final class Runner implements AutoCloseable {
     private static final int ERRORS_KEPT = 2000;
     private static final long TICK_MILLIS = 50;
     private static final long NO_LIMIT = Long.MAX_VALUE;
+
+    /** SIGHUP, SIGINT, SIGQUIT, SIGKILL, SIGTERM, SIGXCPU and SIGXFSZ. */
+    private static final Set<Integer> SIGNALS_FROM_OUTSIDE = Set.of(1, 2, 3, 9, 15, 24, 25);
 
     private final ProcessGroup group;
     private final Process process;
@@ -115,11 +119,15 @@ final class Runner implements AutoCloseable {
         // If it has only closed its output, the watchdog ends this wait.
         int status = process.onExit().join().exitValue();
         close();
-        throw new Silence(
-                stalled,
-                stalled
-                        ? "stalled for " + patience.plusMillis(500).toSeconds() + " s"
-                        : status > 128 ? "died of signal " + (status - 128) : "exited with status " + status);
+        int signal = status - 128;
+        if (stalled) {
+            throw new Silence(
+                    Silence.Kind.STALLED,
+                    "stalled for " + patience.plusMillis(500).toSeconds() + " s");
+        } else if (SIGNALS_FROM_OUTSIDE.contains(signal)) {
+            throw new Silence(Silence.Kind.KILLED, "was killed from outside (signal " + signal + ")");
+        }
+        throw new Silence(Silence.Kind.DIED, signal > 0 ? "died of signal " + signal : "exited with status " + status);
     }
 
     private void watch() {

@@ -2,14 +2,21 @@ package dev.arccheck.natives.protocol;
 
 /** A runner died or stalled where it owed a line. The message goes on from the runner's name. */
 final class Silence extends RuntimeException {
-    private final boolean stalled;
-
-    Silence(boolean stalled, String message) {
-        super(message);
-        this.stalled = stalled;
+    enum Kind {
+        DIED,
+        STALLED,
+        /** By a signal that a person, a supervisor or the kernel's out-of-memory killer sends, and no fault does. */
+        KILLED
     }
 
-    boolean stalled() {
-        return stalled;
+    private final Kind kind;
+
+    Silence(Kind kind, String message) {
+        super(message);
+        this.kind = kind;
+    }
+
+    Kind kind() {
+        return kind;
     }
 }

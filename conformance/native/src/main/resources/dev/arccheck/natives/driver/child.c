@@ -9,6 +9,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -34,6 +35,11 @@ uintptr_t interrupted_at(const void *context) {
 #endif
 }
 
+// glibc has functions for this system call, tgkill and memfd_create only in its later versions.
+pid_t child_thread_id(void) {
+    return (pid_t)syscall(SYS_gettid);
+}
+
 void on_signal(int signal, signal_handler *handler) {
     sigaction(signal, &(struct sigaction){.sa_sigaction = handler, .sa_flags = SA_SIGINFO | SA_RESTART}, NULL);
 }
@@ -46,7 +52,7 @@ void child_crashed(int signal, siginfo_t *info, void *context) {
 
 void child_set_up(void) {
     vitals = reserve_shared(sizeof *vitals);
-    if ((output = memfd_create("output", 0)) < 0)
+    if ((output = (int)syscall(SYS_memfd_create, "output", 0)) < 0)
         fail("memfd_create: %s", strerror(errno));
     sigemptyset(&child_ended);
     sigaddset(&child_ended, SIGCHLD);
@@ -88,7 +94,7 @@ static bool is_asleep(pid_t child) {
 static void prod(pid_t child, int signal) {
     for (int t = 1; t <= MAX_THREADS; t++)
         if (vitals->thread[t] > 0)
-            tgkill(child, vitals->thread[t], signal);
+            syscall(SYS_tgkill, child, vitals->thread[t], signal);
 }
 
 // Waits for the child's status. If it has to be killed, says why.
@@ -148,6 +154,12 @@ static pid_t fork_bare(void) {
 #endif
 }
 
+// A person, a supervisor or a resource limit sends these. No fault in a program does.
+static bool comes_from_outside(int signal) {
+    return signal == SIGKILL || signal == SIGTERM || signal == SIGINT || signal == SIGHUP || signal == SIGQUIT ||
+           signal == SIGXCPU || signal == SIGXFSZ;
+}
+
 void child_run(void (*body)(void)) {
     history_reset();
     *vitals = (struct vitals){.thread = {-1}};
@@ -159,7 +171,7 @@ void child_run(void (*body)(void)) {
         prctl(PR_SET_PDEATHSIG, SIGKILL);
         dup2(output, STDOUT_FILENO);
         dup2(output, STDERR_FILENO);
-        vitals->thread[0] = gettid();
+        vitals->thread[0] = child_thread_id();
         body();
         end_run(COMPLETED, 0, "");
     }
@@ -171,8 +183,9 @@ void child_run(void (*body)(void)) {
         history_end(HUNG, 0, stall);
     else if (WIFEXITED(status) && WEXITSTATUS(status) == FAILED)
         fail("%s", last_words);
-    else if (WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL)
-        fail("a run was killed from outside, perhaps for lack of memory");
+    else if (WIFSIGNALED(status) && comes_from_outside(WTERMSIG(status)))
+        fail("a run was killed from outside (%s), perhaps for lack of memory or by a limit",
+             strsignal(WTERMSIG(status)));
     else
         history_end(CRASHED, 0, WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "the runtime called exit");
     if (last_words[0])

@@ -13,6 +13,8 @@ extern struct vitals {
     volatile uint64_t calls;
     // Kernel ids: 0 for no thread, and -1 for one that has yet to start.
     volatile pid_t thread[MAX_THREADS + 1];
+    // The runtime started a thread of its own.
+    volatile bool started_thread;
 } * vitals;
 
 // The parent sends these to each thread of a child that has stalled, which may only need another thread to run.
@@ -24,6 +26,9 @@ void child_set_up(void);
 
 // Gives a history with an end, whatever `body` does.
 void child_run(void (*body)(void));
+
+// The kernel's id for the calling thread.
+pid_t child_thread_id(void);
 
 void on_signal(int signal, signal_handler *);
 

@@ -65,6 +65,9 @@ void classes_define(void) {
 }
 
 id classes_allocate(unsigned traits) {
-    heap_expect_object();
-    return adapter->allocate(classes[traits]);
+    static size_t block_size[TRAIT_SETS];
+    heap_begin_object(block_size[traits]);
+    id object = adapter->allocate(classes[traits]);
+    block_size[traits] = heap_end_object(object);
+    return object;
 }

@@ -1,23 +1,47 @@
 #include "code.h"
 
 #include <ctype.h>
-#include <dlfcn.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <link.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/auxv.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
-static struct library {
+struct library {
     const char *path;
-    uintptr_t base, begin, end;
+    uintptr_t base;
     const ElfW(Sym) * symbols;
     size_t symbol_count;
     const char *strings;
-} libraries[4];
-static size_t library_count;
+};
+
+// The executable ones.
+static struct segment {
+    struct library library;
+    uintptr_t begin, end;
+    int protection;
+    bool fenced;
+} * segments;
+static size_t segment_count;
+
+// The driver's signal handlers run on these, and a thread that was stopped inside one could hold its locks.
+static bool is_system(const struct dl_phdr_info *object) {
+    static const char *const names[] = {"linux-vdso.so", "libc.so",      "libm.so",     "libpthread.so",
+                                        "libdl.so",      "librt.so",     "libgcc_s.so", "libstdc++.so",
+                                        "libc++.so",     "libc++abi.so", "libunwind.so"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (strncmp(basename(object->dlpi_name), names[i], strlen(names[i])) == 0)
+            return true;
+    bool is_driver = !object->dlpi_name[0], is_loader = object->dlpi_addr == getauxval(AT_BASE);
+    return is_driver || is_loader;
+}
+
+static bool is_code(const ElfW(Phdr) * header) {
+    return header->p_type == PT_LOAD && (header->p_flags & PF_X);
+}
 
 static const char *map_file(const char *path) {
     int file = open(path, O_RDONLY);
@@ -26,19 +50,6 @@ static const char *map_file(const char *path) {
         fail("cannot read %s", path);
     close(file);
     return bytes;
-}
-
-static void find_code(struct library *library, const char *file) {
-    const ElfW(Ehdr) *header = (const void *)file;
-    const ElfW(Phdr) *segments = (const void *)(file + header->e_phoff);
-    for (const ElfW(Phdr) *segment = segments; segment < segments + header->e_phnum; segment++) {
-        if (segment->p_type == PT_LOAD && (segment->p_flags & PF_X)) {
-            uintptr_t begin = library->base + segment->p_vaddr;
-            library->begin = begin & -(uintptr_t)getpagesize();
-            library->end = begin + segment->p_memsz;
-            return;
-        }
-    }
 }
 
 // dladdr knows only the exported functions, and most of a runtime's are static.
@@ -54,44 +65,96 @@ static void find_symbols(struct library *library, const char *file) {
     }
 }
 
-void code_add(void *handle) {
-    struct link_map *loaded;
-    if (library_count == COUNT_OF(libraries) || dlinfo(handle, RTLD_DI_LINKMAP, &loaded) != 0)
-        fail("cannot find the runtime's code");
-    for (size_t i = 0; i < library_count; i++)
-        if (libraries[i].base == loaded->l_addr)
-            return;
-
-    struct library *library = &libraries[library_count++];
-    *library = (struct library){.path = loaded->l_name, .base = loaded->l_addr};
-    const char *file = map_file(library->path);
-    find_code(library, file);
-    find_symbols(library, file);
+static int count_segments(struct dl_phdr_info *object, size_t size, void *count) {
+    (void)size;
+    if (!is_system(object))
+        for (int i = 0; i < object->dlpi_phnum; i++)
+            *(size_t *)count += is_code(&object->dlpi_phdr[i]);
+    return 0;
 }
 
-static const struct library *library_at(uintptr_t address) {
-    for (size_t i = 0; i < library_count; i++)
-        if (libraries[i].begin <= address && address < libraries[i].end)
-            return &libraries[i];
+static size_t loaded_segments(void) {
+    size_t count = 0;
+    dl_iterate_phdr(count_segments, &count);
+    return count;
+}
+
+static int add_segments(struct dl_phdr_info *object, size_t size, void *unused) {
+    (void)size, (void)unused;
+    if (is_system(object))
+        return 0;
+    struct library library = {.path = object->dlpi_name, .base = object->dlpi_addr};
+    find_symbols(&library, map_file(library.path));
+    for (const ElfW(Phdr) *header = object->dlpi_phdr; header < object->dlpi_phdr + object->dlpi_phnum; header++) {
+        uintptr_t begin = library.base + header->p_vaddr;
+        if (is_code(header))
+            segments[segment_count++] = (struct segment){
+                .library = library,
+                .begin = begin & -(uintptr_t)getpagesize(),
+                .end = begin + header->p_memsz,
+                .protection = PROT_READ | (header->p_flags & PF_W ? PROT_WRITE : 0),
+            };
+    }
+    return 0;
+}
+
+void code_set_up(void) {
+    segments = reserve(loaded_segments() * sizeof *segments);
+    dl_iterate_phdr(add_segments, NULL);
+}
+
+bool code_has_grown(void) {
+    return loaded_segments() > segment_count;
+}
+
+static struct segment *segment_at(uintptr_t address) {
+    for (struct segment *segment = segments; segment < segments + segment_count; segment++)
+        if (segment->begin <= address && address < segment->end)
+            return segment;
     return NULL;
 }
 
 bool code_is_runtime(uintptr_t address) {
-    return library_at(address) != NULL;
+    return segment_at(address) != NULL;
 }
 
-bool code_protect(int protection) {
-    for (size_t i = 0; i < library_count; i++)
-        if (mprotect((void *)libraries[i].begin, libraries[i].end - libraries[i].begin, protection) != 0)
+static bool protect(const struct segment *segment, int extra) {
+    return mprotect((void *)segment->begin, segment->end - segment->begin, segment->protection | extra) == 0;
+}
+
+bool code_can_be_patched(void) {
+    for (const struct segment *segment = segments; segment < segments + segment_count; segment++)
+        if (!protect(segment, PROT_WRITE | PROT_EXEC) || !protect(segment, PROT_EXEC))
             return false;
     return true;
 }
 
+// Returns whether that changed anything.
+static bool fence(struct segment *segment, bool up) {
+    if (segment->fenced == up)
+        return false;
+    if (!protect(segment, up ? 0 : PROT_EXEC))
+        fail("cannot change the protection of the runtime's code");
+    segment->fenced = up;
+    return true;
+}
+
+void code_fence(bool up) {
+    for (struct segment *segment = segments; segment < segments + segment_count; segment++)
+        fence(segment, up);
+}
+
+bool code_unfence(uintptr_t address) {
+    struct segment *segment = segment_at(address);
+    return segment && fence(segment, false);
+}
+
 const char *code_name(uintptr_t address) {
-    const struct library *library = library_at(address);
-    if (!library)
+    const struct segment *segment = segment_at(address);
+    if (!segment)
         return "outside-the-runtime";
 
+    const struct library *library = &segment->library;
     const char *owner = basename(library->path);
     uintptr_t offset = address - library->base;
     for (const ElfW(Sym) *symbol = library->symbols; symbol < library->symbols + library->symbol_count; symbol++) {

@@ -3,13 +3,22 @@
 
 #include "support.h"
 
-// Counts a library, given by its dlopen handle, as part of the runtime.
-void code_add(void *library);
+// Takes every loaded library for part of the runtime, but for the C and C++ runtimes.
+void code_set_up(void);
+
+// Whether a library that would be part of the runtime has been loaded since.
+bool code_has_grown(void);
 
 bool code_is_runtime(uintptr_t address);
 
-// Calls mprotect on all of the runtime's code.
-bool code_protect(int protection);
+// Whether the kernel lets the runtime's code be written to. A hardened one does not.
+bool code_can_be_patched(void);
+
+// Makes all of the runtime's code fault when it is executed, or none of it.
+void code_fence(bool up);
+
+// Lets the one segment that holds this address be executed. Returns false if it was not fenced.
+bool code_unfence(uintptr_t address);
 
 // "function+0xOFFSET", or "file+0xOFFSET" where a library is stripped. The next call reuses the buffer.
 const char *code_name(uintptr_t address);

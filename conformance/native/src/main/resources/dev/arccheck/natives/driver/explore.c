@@ -1,16 +1,21 @@
 #include "explore.h"
 
 #include "code.h"
+#include "history.h"
 #include "run.h"
 
 #include <sched.h>
 #include <string.h>
 
-enum { MAX_WORD = 200, MAX_STACKED_POINTS = 1 << 24 };
+enum { MAX_WORD = 200, MAX_STACKED_POINTS = 1 << 26, ATTEMPTS = 3 };
+
+// A recording with a gap cannot lead to a pass, so only the visits that are quick to reach are searched for a failure.
+enum { QUICK_OCCURRENCES = 64 };
 
 static const struct program *program;
 static history_sink *sink;
 static struct schedule schedule;
+static const char *gap;
 
 static const char *const places[] = {"fork", "end", "wait", "call", "dealloc"};
 
@@ -23,7 +28,15 @@ static const char *spell(const struct departure *departure) {
     return word;
 }
 
+static void note_gap(const char *reason) {
+    if (!gap)
+        gap = reason;
+}
+
 static bool offer(void) {
+    note_gap(history_gap_reason());
+    if (history_outcome() == ABANDONED)
+        return true;
     char words[COUNT_OF(schedule.departure) * MAX_WORD] = "", *end = words;
     for (int i = 0; i < schedule.length; i++)
         end += sprintf(end, i ? " %s" : "%s", spell(&schedule.departure[i]));
@@ -32,31 +45,42 @@ static bool offer(void) {
 
 static void run_schedule(bool records_preemptions) {
     schedule.records_preemptions = records_preemptions;
-    run(program, HEAP_POISON, &schedule);
+    // A thread that only seemed stuck may have been moved on, which another attempt is unlikely to repeat.
+    for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+        run(program, HEAP_POISON, &schedule);
+        if (recording->departures_taken == schedule.length)
+            return;
+    }
+    history_gap("the runtime took another path through the same schedule, and never reached a planned switch");
 }
 
-static void depart(struct point at, int next) {
-    if (schedule.length == COUNT_OF(schedule.departure))
-        fail("a schedule has grown too long");
+static bool depart(struct point at, int next) {
+    if (schedule.length == COUNT_OF(schedule.departure)) {
+        note_gap("a schedule has more switches than the driver can hold");
+        return false;
+    }
     schedule.departure[schedule.length++] = (struct departure){at, next};
+    return true;
 }
 
 // Offers every schedule that extends the current one by exactly so many preemptions. `points` is spare room.
-static bool search(int preemptions, bool irregular, struct point *points) {
+static bool search(int preemptions, struct point *points) {
     run_schedule(preemptions > 0);
-    irregular |= recording->irregular;
-    if (recording->departures_taken < schedule.length && !irregular)
-        fail("the runtime took another path through the same schedule, and never reached %s",
-             spell(&schedule.departure[recording->departures_taken]));
+    // This schedule has been offered untraced. If it had ended early then, the search would not have gone on.
+    if (preemptions > 0 && history_outcome() != COMPLETED)
+        history_gap("the runtime cannot be traced to the end of a run; does it block or handle SIGSEGV or SIGTRAP?");
+    const char *left_out = history_gap_reason();
+    note_gap(left_out);
     if (preemptions == 0 && !offer())
         return false;
 
     struct point *end = mempcpy(points, recording->point, recording->length * sizeof *points);
     for (const struct point *point = points; point < end; point++) {
+        if (left_out && point->occurrence > QUICK_OCCURRENCES)
+            continue;
         for (int next = 1; next <= program->threads; next++) {
-            if (point->candidates & 1u << next) {
-                depart(*point, next);
-                if (!search(preemptions - is_preemption(point), irregular, end))
+            if (point->candidates & 1u << next && depart(*point, next)) {
+                if (!search(preemptions - is_preemption(point), end))
                     return false;
                 schedule.length--;
             }
@@ -68,10 +92,8 @@ static bool search(int preemptions, bool irregular, struct point *points) {
 static bool depart_as_spelled(const char *word) {
     for (const struct point *point = recording->point; point < recording->point + recording->length; point++) {
         for (int next = 1; next <= program->threads; next++) {
-            if (point->candidates & 1u << next && strcmp(spell(&(struct departure){*point, next}), word) == 0) {
-                depart(*point, next);
-                return true;
-            }
+            if (point->candidates & 1u << next && strcmp(spell(&(struct departure){*point, next}), word) == 0)
+                return depart(*point, next);
         }
     }
     return false;
@@ -117,20 +139,22 @@ static void explore_schedules(void) {
     // The fewest preemptions come first, so the first failure is among the simplest.
     schedule.length = 0;
     for (int preemptions = 0, most = most_preemptions(); preemptions <= most; preemptions++)
-        if (!search(preemptions, false, points))
+        if (!search(preemptions, points))
             return;
 }
 
 static void explore_heaps(void) {
+    schedule.length = 0;
     run(program, HEAP_POISON, NULL);
-    sink(NULL);
+    offer();
     run(program, HEAP_REUSE, NULL);
-    sink(NULL);
+    offer();
 }
 
-void explore(const struct program *new_program, history_sink *new_sink) {
+const char *explore(const struct program *new_program, history_sink *new_sink) {
     program = new_program;
     sink = new_sink;
+    gap = NULL;
 
     // Only one thread is ever ready, and waking it on another core is slow. The kernel picks the core afresh for each
     // program, so drivers that run side by side spread out.
@@ -144,4 +168,5 @@ void explore(const struct program *new_program, history_sink *new_sink) {
     else
         explore_heaps();
     sched_setaffinity(0, sizeof allowed, &allowed);
+    return gap;
 }

@@ -6,4 +6,5 @@
 // Takes the history of the last run, with its schedule if it has one. Returns false if no more are wanted.
 typedef bool history_sink(const char *schedule);
 
-void explore(const struct program *, history_sink *);
+// Returns why some of them were not made or not seen to their end, or null if all were.
+const char *explore(const struct program *, history_sink *);

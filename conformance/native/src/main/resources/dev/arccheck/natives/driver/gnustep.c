@@ -8,6 +8,8 @@ static size_t (*object_getRetainCount_np)(id);
 static id (**_objc_weak_load)(id);
 static bool (*objc_registerSmallObjectClass_np)(Class, uintptr_t);
 
+static SEL retainCount;
+
 enum { TAG = 1, TAG_BITS = 3, LOG2_POINTER_ALIGNMENT = 3 };
 
 static bool recognises(void) {
@@ -16,8 +18,11 @@ static bool recognises(void) {
 
 static void do_nothing(void) {}
 
+// It has to send a message, as NSObject's hook does: that is what puts the object back on the fast path, where the
+// retain that follows can refuse an object that has begun to die.
 static id unless_deallocating(id object) {
-    return object_getRetainCount_np(object) > 0 ? object : NULL;
+    size_t (*method)(id, SEL) = (size_t(*)(id, SEL))rt.objc_msg_lookup(object, retainCount);
+    return method(object, retainCount) > 0 ? object : NULL;
 }
 
 // The methods and the hook are the glue that Foundation's NSObject provides. Each hands straight back to the runtime,
@@ -28,6 +33,7 @@ static Class begin_base_class(const char *name, size_t extra) {
     REQUIRE(object_dispose);
     REQUIRE(object_getRetainCount_np);
     REQUIRE(_objc_weak_load);
+    retainCount = rt.sel_registerName("retainCount");
     *_objc_weak_load = unless_deallocating;
 
     Class class = rt.objc_allocateClassPair(NULL, name, 0);
@@ -36,6 +42,7 @@ static Class begin_base_class(const char *name, size_t extra) {
     ADD_METHOD(class, "_ARCCompliantRetainRelease", do_nothing, "v@:");
     ADD_METHOD(class, "retain", runtime_require("objc_retain_fast_np"), "@@:");
     ADD_METHOD(class, "release", runtime_require("objc_release_fast_np"), "v@:");
+    ADD_METHOD(class, "retainCount", object_getRetainCount_np, "Q@:");
     return class;
 }
 

@@ -15,6 +15,11 @@
 enum { CELL_SIZE = 1 << 16, CELLS = 64, MIN_ORDER = 4, MAX_ORDER = 32 };
 #define ARENA_SIZE ((size_t)8 << 30)
 
+// No malloc can supply more than the address space, so the runtime has to expect a refusal.
+#define IMPOSSIBLE_SIZE ((size_t)1 << 47)
+
+static const char HEAP_IS_FULL[] = "the runtime allocates more than the driver's heap of 8 GiB can hold";
+
 enum state { LIVE = 0x4c495645, FREED = 0x46524545 };
 
 struct header {
@@ -29,7 +34,16 @@ static enum heap_mode mode;
 static struct header *free_blocks[MAX_ORDER + 1], *free_cells, *poisoned;
 static size_t cells_used;
 static long live_blocks, live_objects;
-static bool object_expected;
+
+// The object that this thread is making, if any, and the latest blocks allocated for it.
+static _Thread_local struct {
+    bool in_progress;
+    size_t usual_size, blocks;
+    struct extent {
+        uintptr_t begin;
+        size_t size;
+    } block[64];
+} making;
 
 static void set_up(void) {
     base = reserve_at(FIXED_ADDRESS(0), (1 + CELLS) * CELL_SIZE + ARENA_SIZE);
@@ -71,29 +85,31 @@ static struct header *take_block(int order, size_t alignment) {
     char *payload = align_up(top + sizeof(struct header), alignment);
     top = payload + ((size_t)1 << order);
     if (top > arena + ARENA_SIZE)
-        fail("the driver's heap is full");
+        abandon_run(HEAP_IS_FULL);
     return (struct header *)payload - 1;
 }
 
 static void *allocate(size_t size, size_t alignment) {
     if (!base)
         set_up();
-    if (size > (size_t)1 << MAX_ORDER) {
+    if (size >= IMPOSSIBLE_SIZE) {
         errno = ENOMEM;
         return NULL;
     }
+    if (size > (size_t)1 << MAX_ORDER)
+        abandon_run(HEAP_IS_FULL);
     int order = MIN_ORDER;
     while ((size_t)1 << order < size)
         order++;
 
     bool fits_cell = size <= CELL_SIZE / 2 && alignment <= sizeof(struct header);
-    struct header *block = object_expected && fits_cell ? take_cell() : NULL;
+    struct header *block = making.in_progress && size == making.usual_size && fits_cell ? take_cell() : NULL;
     if (!block)
         block = take_block(order, alignment);
-    *block = (struct header){.state = LIVE, .order = (uint8_t)order, .holds_object = object_expected};
+    *block = (struct header){.state = LIVE, .order = (uint8_t)order};
     live_blocks++;
-    live_objects += object_expected;
-    object_expected = false;
+    if (making.in_progress)
+        making.block[making.blocks++ % COUNT_OF(making.block)] = (struct extent){(uintptr_t)(block + 1), size};
     return block + 1;
 }
 
@@ -176,8 +192,23 @@ void heap_begin(enum heap_mode new_mode) {
     mode = new_mode;
 }
 
-void heap_expect_object(void) {
-    object_expected = true;
+void heap_begin_object(size_t usual_size) {
+    making.in_progress = true;
+    making.usual_size = usual_size;
+    making.blocks = 0;
+}
+
+size_t heap_end_object(const void *object) {
+    making.in_progress = false;
+    for (size_t age = 1; age <= making.blocks && age <= COUNT_OF(making.block); age++) {
+        struct extent block = making.block[(making.blocks - age) % COUNT_OF(making.block)];
+        if ((uintptr_t)object - block.begin < block.size) {
+            ((struct header *)block.begin - 1)->holds_object = true;
+            live_objects++;
+            return block.size;
+        }
+    }
+    return 0;
 }
 
 long heap_live_objects(void) {

@@ -14,8 +14,12 @@ enum heap_mode {
 // Starts a run, with no free blocks. Until the first one, the heap reuses.
 void heap_begin(enum heap_mode);
 
-// The next block to be allocated holds an object.
-void heap_expect_object(void);
+// The calling thread is about to have the runtime make an object, which may allocate other blocks too. Those of
+// `usual_size` bytes are placed as objects are.
+void heap_begin_object(size_t usual_size);
+
+// Counts the block that holds the object, and returns its size, or 0 if it is none that the thread has just allocated.
+size_t heap_end_object(const void *object);
 
 long heap_live_objects(void);
 long heap_live_blocks(void);

@@ -12,6 +12,7 @@ static struct history {
     enum outcome outcome;
     uintptr_t end_code;
     char detail[512];
+    const char *gap;
     long live_objects, stale_entries;
     int thread;
     // Naming an address is slow in a new process, so that is left to the parent.
@@ -34,7 +35,7 @@ void history_add(const char *format, ...) {
     if (history->outcome != UNFINISHED)
         return;
     if (history->length + MAX_LINE > TEXT_SIZE)
-        fail("the history is too long");
+        abandon_run("the history is too long for the driver");
     // vsnprintf would cost each child several page faults, and more time than most calls of the runtime.
     char *end = history->text + history->length;
     va_list arguments;
@@ -81,6 +82,32 @@ void end_run(enum outcome outcome, uintptr_t code, const char *detail) {
         fail("the runtime failed while it was being set up: %s", detail);
     history_end(outcome, code, detail);
     _exit(0);
+}
+
+void history_gap(const char *reason) {
+    if (!history->gap)
+        history->gap = reason;
+}
+
+const char *history_gap_reason(void) {
+    return history->gap;
+}
+
+void abandon_run(const char *reason) {
+    if (!history)
+        fail("%s", reason);
+    history_gap(reason);
+    end_run(ABANDONED, 0, "");
+}
+
+void history_excuse(const char *reason) {
+    if (history->outcome == HUNG)
+        history->outcome = ABANDONED;
+    else if (history->live_objects > 0 || history->stale_entries > 0)
+        history_census(-1, 0);
+    else
+        return;
+    history_gap(reason);
 }
 
 void history_quote(const char *last_words) {

@@ -5,7 +5,8 @@
 
 #include <stdio.h>
 
-enum outcome { UNFINISHED, COMPLETED, ABORTED, CRASHED, HUNG, USED_AFTER_FREE };
+// The end of an ABANDONED run is the driver's doing, so its history is never sent.
+enum outcome { UNFINISHED, COMPLETED, ABORTED, CRASHED, HUNG, USED_AFTER_FREE, ABANDONED };
 
 // Starts an empty history.
 void history_reset(void);
@@ -27,6 +28,18 @@ void history_end(enum outcome, uintptr_t code, const char *detail);
 
 // Ends the history and, with it, the child.
 _Noreturn void end_run(enum outcome, uintptr_t code, const char *detail);
+
+// Notes that something planned was not tried or not seen. The reason must be a constant, and the first one is kept.
+void history_gap(const char *reason);
+
+// That reason, or null.
+const char *history_gap_reason(void);
+
+// Ends the child, with a gap, at a limit of the driver.
+_Noreturn void abandon_run(const char *reason);
+
+// Takes back a hang or a leak that the driver may have caused, and leaves a gap for it.
+void history_excuse(const char *reason);
 
 // Adds what the runtime printed to the detail of a run that did not complete.
 void history_quote(const char *last_words);

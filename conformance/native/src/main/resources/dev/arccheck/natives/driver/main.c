@@ -6,6 +6,7 @@
 // starts from the same state.
 #include "child.h"
 #include "classes.h"
+#include "code.h"
 #include "explore.h"
 #include "history.h"
 #include "names.h"
@@ -30,7 +31,8 @@ static void greet(bool has_threads) {
     fprintf(out, "arccheck 1\nname %s\n", adapter->name);
     fprintf(out,
             "capabilities weak autoreleased-loads pools return-values strong-variables associations tagged destructors "
-            "ivars heap-accounting%s%s%s\n",
+            "ivars%s%s%s%s\n",
+            wiring_can_count_objects() ? " heap-accounting" : "",
             rt.objc_initWeakOrNil && rt.objc_storeWeakOrNil ? " weak-or-nil" : "",
             rt.objc_unsafeClaimAutoreleasedReturnValue ? " unsafe-claims" : "", has_threads ? " threads" : "");
 }
@@ -60,9 +62,12 @@ static void serve(void) {
     fflush(out);
     for (const char *request = line_read(stdin); strcmp(request, "program") == 0; request = answer) {
         answer = "more";
-        explore(program_read(stdin), send_history);
+        const char *gap = explore(program_read(stdin), send_history);
         if (wants_more()) {
-            fputs("done\n", out);
+            if (gap)
+                fprintf(out, "undecided %s\n", gap);
+            else
+                fputs("done\n", out);
             fflush(out);
             answer = line_read(stdin);
         }
@@ -77,6 +82,7 @@ int main(int argc, char **argv) {
     runtime_load(argc - 1, argv + 1);
     classes_define();
     wiring_check();
+    code_set_up();
     names_set_up();
     greet(threads_set_up());
     serve();

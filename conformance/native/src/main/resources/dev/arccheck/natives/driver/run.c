@@ -1,10 +1,13 @@
 #include "run.h"
 
+#include "background.h"
 #include "child.h"
 #include "classes.h"
+#include "code.h"
 #include "history.h"
 #include "names.h"
 #include "operations.h"
+#include "wiring.h"
 
 // A table that doubles keeps one block, and a cache or a set of stripes fills up. Only a leak grows this many times in
 // a row. A program too big for that within the other two limits gets no verdict on its bookkeeping.
@@ -18,6 +21,7 @@ static bool hooks_armed;
 static struct result perform(const struct step *step) {
     vitals->pulse++;
     vitals->calls++;
+    threads_note_progress();
     return operation_perform(step);
 }
 
@@ -136,6 +140,10 @@ static void in_child(void) {
     run_once();
     operations_verify_slots(program);
     heap_verify();
+    if (schedule && schedule->records_preemptions && code_has_grown())
+        history_gap("the runtime loads a library after it has been set up, and the driver does not step through that");
+    if (!wiring_can_count_objects())
+        return;
     long live_objects = heap_live_objects() - objects_before;
     history_census(live_objects, 0);
     history_end(COMPLETED, 0, "");
@@ -151,4 +159,10 @@ void run(const struct program *new_program, enum heap_mode new_mode, const struc
     schedule = new_schedule;
     *recording = (struct recording){0};
     child_run(in_child);
+    if (background_thread_exists()) {
+        const char *reason = "the runtime starts a thread of its own, which the driver does not run";
+        history_excuse(reason);
+        if (schedule)
+            history_gap(reason);
+    }
 }

@@ -1,7 +1,5 @@
 #include "runtime.h"
 
-#include "code.h"
-
 #include <dlfcn.h>
 #include <string.h>
 
@@ -95,14 +93,7 @@ void runtime_load(int count, char **paths) {
         // Bound now, so that no run steps through the dynamic linker.
         if (!(library = dlopen(paths[i], RTLD_NOW | RTLD_GLOBAL)))
             fail("%s", dlerror());
-        code_add(library);
     }
     bind_entry_points();
-
-    // The entry points may be in a library that the loader found by itself.
-    Dl_info home;
-    dladdr(runtime_find("objc_storeWeak"), &home);
-    code_add(dlopen(home.dli_fname, RTLD_NOW | RTLD_NOLOAD));
-
     adapter = choose_adapter();
 }

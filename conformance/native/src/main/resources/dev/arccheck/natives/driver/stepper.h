@@ -19,8 +19,11 @@ bool stepper_set_up(const struct stepper_client *);
 // Whether to trace the calling thread, and any that runs after it, from the next instruction of the runtime.
 void stepper_trace(bool on);
 
-// Starts the calling thread's count of occurrences afresh.
+// Starts the calling thread's count of occurrences afresh. It is due before each call, and after the last.
 void stepper_restart_count(void);
+
+// The calling thread has had to wait, which explains any idle loop that it was in.
+void stepper_note_wait(void);
 
 // Moves the one breakpoint. 0 removes it.
 void stepper_break_at(uintptr_t code);

@@ -1,5 +1,6 @@
 #include "threads.h"
 
+#include "background.h"
 #include "child.h"
 #include "code.h"
 #include "history.h"
@@ -77,14 +78,16 @@ static void pass_turn(int next) {
 static int choose(uintptr_t place, uint32_t occurrence, int by_default) {
     struct point here = {self.number, self.call, place, occurrence, others() & ~(1u << by_default)};
     const struct departure *departure = due();
-    if (departure && departure->at.place == place && departure->at.occurrence == occurrence) {
+    // If the run has taken another path than its recording, the thread to switch to may have ended.
+    if (departure && departure->at.place == place && departure->at.occurrence == occurrence &&
+        (unfinished & 1u << departure->next)) {
         recording->departures_taken++;
         breakpoint_hits = 0;
         return departure->next;
     }
     if (!on_schedule() && here.candidates && (schedule->records_preemptions || !is_preemption(&here))) {
         if (recording->length == MAX_POINTS)
-            fail("the threads have too many points to switch at");
+            abandon_run("the threads have too many points to switch at");
         recording->point[recording->length++] = here;
     }
     return by_default;
@@ -107,16 +110,19 @@ static bool stopped(uintptr_t code) {
     return false;
 }
 
-static void move_on(void) {
-    recording->irregular = true;
-    pass_turn(successor());
+static void wait_for_others(void) {
+    stepper_note_wait();
+    if (self.visits[AT_WAIT] == 0)
+        offer_turn(AT_WAIT, successor());
+    else
+        pass_turn(successor());
 }
 
 // The fallback for a way of waiting that waiting.c does not know, such as a loop that calls nothing.
 static void on_stall(int signal, siginfo_t *info, void *context) {
     (void)info;
     if (self.has_turn && (signal == SIGNAL_ASLEEP || code_is_runtime(interrupted_at(context))))
-        move_on();
+        wait_for_others();
 }
 
 static pthread_t spawn(void *(*function)(void *), intptr_t number) {
@@ -124,7 +130,7 @@ static pthread_t spawn(void *(*function)(void *), intptr_t number) {
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, STACK_SIZE);
     pthread_t thread;
-    if (pthread_create(&thread, &attributes, function, (void *)number) != 0)
+    if (libc_pthread_create(&thread, &attributes, function, (void *)number) != 0)
         fail("cannot start a thread");
     return thread;
 }
@@ -142,7 +148,7 @@ static void warm_up(void) {
 
 bool threads_set_up(void) {
     warm_up();
-    static const struct stepper_client client = {passed, move_on, stopped};
+    static const struct stepper_client client = {passed, wait_for_others, stopped};
     recording = reserve_shared(sizeof *recording + MAX_POINTS * sizeof(struct point));
     on_signal(SIGNAL_SPINNING, on_stall);
     on_signal(SIGNAL_ASLEEP, on_stall);
@@ -152,9 +158,10 @@ bool threads_set_up(void) {
 // It never returns: what a runtime does when a thread exits is no part of the contract.
 static void *start(void *number) {
     self.number = (int)(intptr_t)number;
-    vitals->thread[self.number] = gettid();
+    vitals->thread[self.number] = child_thread_id();
     await_turn();
     thread_body(self.number);
+    stepper_restart_count();
     unfinished = others();
     offer_turn(AT_END, successor());
     fail("a finished thread was given a turn");
@@ -178,8 +185,11 @@ int threads_current(void) {
     return self.number;
 }
 
-void threads_before_call(void) {
+void threads_note_progress(void) {
     fruitless_waits = 0;
+}
+
+void threads_before_call(void) {
     if (self.number == 0)
         return;
     // To stop a thread before its first call is only to start with another.
@@ -193,7 +203,7 @@ void threads_before_call(void) {
 }
 
 void threads_in_dealloc(void) {
-    fruitless_waits = 0;
+    threads_note_progress();
     if (self.number != 0)
         offer_turn(IN_DEALLOC, self.number);
 }
@@ -201,8 +211,6 @@ void threads_in_dealloc(void) {
 void threads_wait(void) {
     if (++fruitless_waits == MAX_FRUITLESS_WAITS)
         end_run(HUNG, 0, others() ? "every thread waits for another" : "the call waits, and no other thread can run");
-    if (self.number != 0 && self.visits[AT_WAIT] == 0)
-        offer_turn(AT_WAIT, successor());
-    else if (self.number != 0)
-        pass_turn(successor());
+    if (self.number != 0)
+        wait_for_others();
 }

@@ -35,8 +35,6 @@ struct schedule {
 // What the last run found.
 extern struct recording {
     int departures_taken;
-    // A thread was moved on because it seemed stuck, which another run need not repeat at the same instruction.
-    bool irregular;
     size_t length;
     struct point point[];
 } * recording;
@@ -49,6 +47,9 @@ void threads_run(int count, void (*body)(int thread), const struct schedule *);
 
 // The calling thread's number; 0 outside threads_run.
 int threads_current(void);
+
+// The calling thread has got somewhere, so the waits until now were no deadlock.
+void threads_note_progress(void);
 
 // The calling thread is about to begin a call, or has just entered a dealloc method.
 void threads_before_call(void);

@@ -4,6 +4,7 @@
 #include "heap.h"
 
 static int deallocs;
+static bool objects_are_blocks = true;
 
 static void count_dealloc(id object) {
     (void)object;
@@ -48,11 +49,16 @@ static void check_class(unsigned traits) {
     deallocs = 0;
     long objects = heap_live_objects();
     id object = classes_allocate(traits);
+    objects_are_blocks &= heap_live_objects() > objects;
     exercise(object);
     expect(deallocs == 0, "an object was deallocated while it was still owned");
     rt.objc_release(object);
     expect(deallocs == 1, "releasing a new object did not run its dealloc method once");
-    expect(heap_live_objects() == objects, "disposing of an object did not free its memory");
+    expect(!objects_are_blocks || heap_live_objects() == objects, "disposing of an object did not free its memory");
+}
+
+bool wiring_can_count_objects(void) {
+    return objects_are_blocks;
 }
 
 void wiring_check(void) {

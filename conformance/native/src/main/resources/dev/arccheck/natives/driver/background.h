@@ -1,0 +1,14 @@
+// Threads that the runtime starts for itself. They are created, but never run: they would take no turns, and a forked
+// child would not have those of its parent. What a run shows without them is still what a slow thread would cause,
+// except for a hang or a leak.
+#pragma once
+
+#include "support.h"
+
+#include <pthread.h>
+
+// Whether the runtime started one while it was set up, or in the last run.
+bool background_thread_exists(void);
+
+// For the driver's own threads.
+int libc_pthread_create(pthread_t *, const pthread_attr_t *, void *(*function)(void *), void *argument);
