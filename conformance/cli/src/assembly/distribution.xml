@@ -20,6 +20,10 @@
       </includes>
     </fileSet>
     <fileSet>
+      <directory>target/notices</directory>
+      <outputDirectory/>
+    </fileSet>
+    <fileSet>
       <directory>../..</directory>
       <outputDirectory/>
       <includes>
