@@ -181,7 +181,11 @@ class ProtocolTest {
     void soDoesKillingTheJvmOnASystemWithoutSetsid() throws Exception {
         Path ids = folder.resolve("ids");
         Path bin = Files.createDirectory(folder.resolve("bin"));
-        String link = "for tool in sh bash sleep; do ln -s \"$(command -v $tool)\" \"$0\"; done";
+        String link = """
+                cd "$0"
+                for tool in sh bash sleep; do printf '#!/bin/sh\\nexec %s "$@"\\n' "$(command -v $tool)" > $tool; done
+                chmod +x *
+                """;
         assertThat(new ProcessBuilder("sh", "-c", link, bin.toString()).start().waitFor())
                 .isZero();
         Process jvm = new ProcessBuilder(
