@@ -9,6 +9,7 @@ import dev.arccheck.model.validity.Ownership;
 import dev.arccheck.spec.rule.Rule;
 import dev.arccheck.spec.trace.Callback;
 import dev.arccheck.spec.trace.InvalidTraceException;
+import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.Trace;
 import dev.arccheck.spec.trace.TraceParser;
 import java.util.ArrayList;
@@ -157,9 +158,15 @@ public record Baseline(List<Entry> entries) {
             if (trace.steps().isEmpty()) {
                 throw new InvalidTraceException(0, "this failure has no trace");
             }
-            // Version 1 files may hold a +initialize that uses a variable in mid-store, which is undefined. They still
-            // open.
-            if (!Failure.isIdOf(id, trace) || !Failure.kinds(trace).contains(Callback.INITIALIZE.keyword())) {
+            // The model refuses some uses of onInitialize and misuse that it admitted when version 1 was released. A
+            // file that
+            // arccheck wrote with one of them still opens.
+            boolean mayHaveBeenAdmitted = Failure.isIdOf(id, trace)
+                    && trace.allSteps().stream()
+                            .anyMatch(step -> step instanceof Step.Call call
+                                    ? call.misuse()
+                                    : step instanceof Step.Hook hook && hook.callback() == Callback.INITIALIZE);
+            if (!mayHaveBeenAdmitted) {
                 Ownership.check(trace);
             }
             return trace.numbered();

@@ -150,6 +150,11 @@ final class Attribution {
                             ? Rule.POOL_COALESCING
                             : Rule.POOL_PAGES;
         }
+        if (expected instanceof Event.Enter enter
+                && enter.callback() == Callback.INITIALIZE
+                && !(actual instanceof Event.End)) {
+            return Rule.CLASS_INITIALIZE;
+        }
         Rule rule = callbackRule(actual);
         rule = rule != null ? rule : callbackRule(expected);
         if (rule != null) {

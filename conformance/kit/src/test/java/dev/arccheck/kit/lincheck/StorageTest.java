@@ -188,7 +188,7 @@ class StorageTest {
                 new Cell() {
                     @Override
                     public long get() {
-                        return text.charAt(0) - '0';
+                        return text.charAt(0) - (long) '0';
                     }
 
                     @Override
