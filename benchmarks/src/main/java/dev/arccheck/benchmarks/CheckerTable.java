@@ -1,11 +1,11 @@
 package dev.arccheck.benchmarks;
 
-import dev.arccheck.kit.generate.Generator;
-import dev.arccheck.kit.judge.Coverage;
-import dev.arccheck.kit.judge.Judge;
-import dev.arccheck.kit.jvm.JvmTarget;
-import dev.arccheck.kit.target.Effort;
-import dev.arccheck.kit.target.Target;
+import dev.arccheck.kit.internal.execute.Effort;
+import dev.arccheck.kit.internal.execute.Target;
+import dev.arccheck.kit.internal.execute.jvm.JvmTarget;
+import dev.arccheck.kit.internal.generate.Generator;
+import dev.arccheck.kit.internal.judge.Coverage;
+import dev.arccheck.kit.internal.judge.TraceChecker;
 import dev.arccheck.reference.ReferenceProvider;
 import dev.arccheck.spec.Level;
 import java.io.IOException;
@@ -73,7 +73,7 @@ public final class CheckerTable {
         return Timing.median(IntStream.range(0, WARM_UP_ROUNDS + ROUNDS)
                 .mapToDouble(seed -> {
                     Coverage coverage = new Coverage();
-                    Judge judge = new Judge(target, Level.LAYOUT, coverage);
+                    TraceChecker judge = new TraceChecker(target, Level.LAYOUT, coverage);
                     long start = System.nanoTime();
                     Generator.generate(
                             target.descriptor(), seed, TRACES_IN_ROUND, trace -> judge.judge(trace, Effort.QUICK));

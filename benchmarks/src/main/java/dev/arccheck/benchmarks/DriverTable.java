@@ -1,12 +1,12 @@
 package dev.arccheck.benchmarks;
 
-import dev.arccheck.kit.generate.Generator;
-import dev.arccheck.kit.judge.Coverage;
-import dev.arccheck.kit.judge.Coverage.Count;
-import dev.arccheck.kit.judge.Judge;
-import dev.arccheck.kit.target.Effort;
-import dev.arccheck.kit.target.Program;
-import dev.arccheck.kit.target.Target;
+import dev.arccheck.kit.internal.execute.Effort;
+import dev.arccheck.kit.internal.execute.Program;
+import dev.arccheck.kit.internal.execute.Target;
+import dev.arccheck.kit.internal.generate.Generator;
+import dev.arccheck.kit.internal.judge.Coverage;
+import dev.arccheck.kit.internal.judge.Coverage.Count;
+import dev.arccheck.kit.internal.judge.TraceChecker;
 import dev.arccheck.natives.LibraryFactory;
 import dev.arccheck.spec.Level;
 import dev.arccheck.spec.history.Event;
@@ -69,7 +69,7 @@ public final class DriverTable {
     /** As a check's report counts them. */
     private static long judged(Target target, List<Trace> traces, Effort effort, Count unit) {
         Coverage coverage = new Coverage();
-        Judge judge = new Judge(target, Level.ARC, coverage);
+        TraceChecker judge = new TraceChecker(target, Level.ARC, coverage);
         traces.forEach(trace -> judge.judge(trace, effort));
         return coverage.of(unit);
     }

@@ -2,27 +2,27 @@ package dev.arccheck.benchmarks;
 
 import dev.arccheck.defects.Defect;
 import dev.arccheck.defects.DefectLoader;
-import dev.arccheck.kit.engine.Assignment;
-import dev.arccheck.kit.engine.Batch;
-import dev.arccheck.kit.engine.Source;
-import dev.arccheck.kit.generate.Generated;
-import dev.arccheck.kit.judge.Coverage;
-import dev.arccheck.kit.judge.Failure;
-import dev.arccheck.kit.judge.Judge;
-import dev.arccheck.kit.judge.Verdict;
-import dev.arccheck.kit.jvm.JvmTarget;
-import dev.arccheck.kit.jvm.ServiceTargets;
-import dev.arccheck.kit.race.Races;
-import dev.arccheck.kit.report.FailureText;
-import dev.arccheck.kit.shrink.Shrinker;
-import dev.arccheck.kit.target.Descriptor;
-import dev.arccheck.kit.target.Effort;
-import dev.arccheck.kit.target.Target;
-import dev.arccheck.kit.target.TargetSpec;
-import dev.arccheck.kit.worker.Harvest;
-import dev.arccheck.kit.worker.Order;
-import dev.arccheck.kit.worker.Session;
-import dev.arccheck.kit.worker.Worker;
+import dev.arccheck.kit.internal.execute.Descriptor;
+import dev.arccheck.kit.internal.execute.Effort;
+import dev.arccheck.kit.internal.execute.Target;
+import dev.arccheck.kit.internal.execute.TargetSpec;
+import dev.arccheck.kit.internal.execute.jvm.JvmTarget;
+import dev.arccheck.kit.internal.execute.jvm.ServiceTargets;
+import dev.arccheck.kit.internal.generate.Batch;
+import dev.arccheck.kit.internal.generate.GeneratedTraces;
+import dev.arccheck.kit.internal.generate.RunSetup;
+import dev.arccheck.kit.internal.generate.Source;
+import dev.arccheck.kit.internal.generate.race.Races;
+import dev.arccheck.kit.internal.judge.Coverage;
+import dev.arccheck.kit.internal.judge.Failure;
+import dev.arccheck.kit.internal.judge.TraceChecker;
+import dev.arccheck.kit.internal.judge.Verdict;
+import dev.arccheck.kit.internal.report.FailureText;
+import dev.arccheck.kit.internal.runner.BatchRequest;
+import dev.arccheck.kit.internal.runner.BatchResult;
+import dev.arccheck.kit.internal.runner.BatchRun;
+import dev.arccheck.kit.internal.runner.Worker;
+import dev.arccheck.kit.internal.shrink.Shrinker;
 import dev.arccheck.spec.Level;
 import dev.arccheck.spec.trace.Trace;
 import dev.arccheck.spec.trace.Words;
@@ -69,10 +69,14 @@ public final class Scoreboard {
     private static void inProcess(Defect defect, TargetSpec spec) throws Exception {
         try (DefectLoader loader = new DefectLoader(defect)) {
             Target target = new JvmTarget(loader.provider());
-            Judge judge = new Judge(target, Level.LAYOUT, new Coverage());
+            TraceChecker judge = new TraceChecker(target, Level.LAYOUT, new Coverage());
             Function<Trace, Verdict> oracle = trace -> judge.judge(trace, Effort.QUICK);
             List<Hit> hits = search(
-                    new Generated(), spec, target.descriptor(), SEEDS, order -> new Session(target, order).run());
+                    new GeneratedTraces(),
+                    spec,
+                    target.descriptor(),
+                    SEEDS,
+                    order -> new BatchRun(target, order).run());
             printFound(defect, hits, SEEDS);
             printShrunk(hits.stream()
                     .map(hit -> Shrinker.shrink(Shrinker.withoutIdleMisuse(hit.failure(), oracle), oracle, () -> true))
@@ -82,7 +86,7 @@ public final class Scoreboard {
 
     private static void inWorker(Defect defect, TargetSpec spec) {
         try (Worker worker = new Worker(spec, true)) {
-            Source source = defect.concurrent() ? new Races() : new Generated();
+            Source source = defect.concurrent() ? new Races() : new GeneratedTraces();
             printFound(
                     defect, search(source, spec, worker.greeting().target(), COSTLY_SEEDS, worker::run), COSTLY_SEEDS);
             System.out.println();
@@ -91,15 +95,16 @@ public final class Scoreboard {
 
     /** The first failure under each seed that has one. */
     private static List<Hit> search(
-            Source source, TargetSpec spec, Descriptor target, int seeds, Function<Order, Harvest> bench) {
+            Source source, TargetSpec spec, Descriptor target, int seeds, Function<BatchRequest, BatchResult> context) {
         List<Hit> hits = new ArrayList<>();
         for (long seed = 1; seed <= seeds; seed++) {
             long start = System.nanoTime();
-            for (Batch batch : source.standard(new Assignment(spec, target, seed, true))) {
-                Harvest harvest = bench.apply(Order.alone(batch, target.level(), Order.PATIENCE));
-                Verdict first = harvest.failures().isEmpty()
-                        ? harvest.last()
-                        : harvest.failures().get(0);
+            for (Batch batch : source.standard(new RunSetup(spec, target, seed, true))) {
+                BatchResult result =
+                        context.apply(BatchRequest.alone(batch, target.level(), BatchRequest.HANG_TIMEOUT));
+                Verdict first = result.failures().isEmpty()
+                        ? result.last()
+                        : result.failures().get(0);
                 if (first instanceof Failure failure) {
                     hits.add(new Hit(failure, (System.nanoTime() - start) / 1e9));
                     break;

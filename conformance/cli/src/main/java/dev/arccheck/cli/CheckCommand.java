@@ -1,15 +1,16 @@
 package dev.arccheck.cli;
 
 import dev.arccheck.cli.output.OutputFolder;
-import dev.arccheck.kit.baseline.Baseline;
-import dev.arccheck.kit.check.Check;
 import dev.arccheck.kit.check.Options;
 import dev.arccheck.kit.check.Shard;
 import dev.arccheck.kit.engine.Engine;
-import dev.arccheck.kit.engine.Source;
-import dev.arccheck.kit.report.Text;
-import dev.arccheck.kit.target.SetupException;
-import dev.arccheck.kit.target.TargetSpec;
+import dev.arccheck.kit.internal.execute.SetupException;
+import dev.arccheck.kit.internal.execute.TargetSpec;
+import dev.arccheck.kit.internal.generate.Source;
+import dev.arccheck.kit.internal.report.Baseline;
+import dev.arccheck.kit.internal.report.Text;
+import dev.arccheck.kit.internal.runner.Check;
+import dev.arccheck.kit.internal.runner.Earlier;
 import dev.arccheck.spec.trace.Trace;
 import dev.arccheck.stress.Stress;
 import java.nio.file.Path;
@@ -84,17 +85,11 @@ final class CheckCommand implements Callable<Integer> {
             TargetSpec spec = target.spec();
             Baseline baseline = baselineFile == null ? Baseline.NONE : Input.read(baselineFile, Baseline::parse);
             folder.claim();
-            Options options = new Options(
-                    target.level,
-                    only == null ? Engine.DEFAULT : only,
-                    seed,
-                    time,
-                    failFast,
-                    shard,
-                    first(baseline, folder),
-                    baseline.listed());
+            Options options =
+                    new Options(target.level, only == null ? Engine.DEFAULT : only, seed, time, failFast, shard);
+            Earlier earlier = new Earlier(baseline.listed(), first(baseline, folder));
             CheckRun run = new CheckRun(target, baseline, folder, terminal);
-            try (Check check = new Check(spec, options, run)) {
+            try (Check check = new Check(spec, options, earlier, run)) {
                 return run.run(check, sources());
             }
         }

@@ -2,16 +2,16 @@ package dev.arccheck.cli;
 
 import dev.arccheck.cli.output.OutputFolder;
 import dev.arccheck.cli.output.Report;
-import dev.arccheck.kit.baseline.Baseline;
-import dev.arccheck.kit.baseline.Known;
-import dev.arccheck.kit.check.Check;
-import dev.arccheck.kit.check.Listener;
-import dev.arccheck.kit.check.Result;
 import dev.arccheck.kit.engine.Engine;
-import dev.arccheck.kit.engine.Source;
-import dev.arccheck.kit.judge.Coverage;
-import dev.arccheck.kit.judge.Failure;
-import dev.arccheck.kit.judge.Verdict;
+import dev.arccheck.kit.internal.generate.Source;
+import dev.arccheck.kit.internal.judge.Coverage;
+import dev.arccheck.kit.internal.judge.Failure;
+import dev.arccheck.kit.internal.judge.Verdict;
+import dev.arccheck.kit.internal.report.Baseline;
+import dev.arccheck.kit.internal.report.EntryStatus;
+import dev.arccheck.kit.internal.runner.Check;
+import dev.arccheck.kit.internal.runner.Listener;
+import dev.arccheck.kit.internal.runner.Result;
 import dev.arccheck.spec.trace.Trace;
 import java.util.List;
 import java.util.Map;
@@ -53,7 +53,7 @@ final class CheckRun implements Listener {
             reported = true;
             closeProgress();
             Report report = new Report(
-                    result, Known.in(baseline, result, replayed), failure -> target.replay(folder.path(failure)));
+                    result, EntryStatus.in(baseline, result, replayed), failure -> target.replay(folder.path(failure)));
             try {
                 folder.write(report);
             } finally {

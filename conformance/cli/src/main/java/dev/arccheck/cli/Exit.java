@@ -1,6 +1,6 @@
 package dev.arccheck.cli;
 
-import dev.arccheck.kit.check.Result;
+import dev.arccheck.kit.internal.runner.Result;
 import java.util.Optional;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;

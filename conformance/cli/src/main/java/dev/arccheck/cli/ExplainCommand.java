@@ -2,8 +2,8 @@ package dev.arccheck.cli;
 
 import dev.arccheck.cli.html.Pages;
 import dev.arccheck.cli.output.OwnFile;
-import dev.arccheck.kit.explain.Walkthrough;
-import dev.arccheck.kit.target.SetupException;
+import dev.arccheck.kit.internal.execute.SetupException;
+import dev.arccheck.kit.internal.report.explain.Walkthrough;
 import dev.arccheck.reference.ReferenceProvider;
 import dev.arccheck.spec.Claim;
 import dev.arccheck.spec.Profile;

@@ -1,7 +1,7 @@
 package dev.arccheck.cli;
 
 import dev.arccheck.cli.output.OwnFile;
-import dev.arccheck.kit.target.SetupException;
+import dev.arccheck.kit.internal.execute.SetupException;
 import dev.arccheck.spec.trace.InvalidTraceException;
 import dev.arccheck.spec.trace.TraceParser;
 import java.io.IOException;

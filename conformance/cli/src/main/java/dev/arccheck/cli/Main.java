@@ -1,12 +1,12 @@
 package dev.arccheck.cli;
 
 import dev.arccheck.cli.output.Report;
-import dev.arccheck.kit.check.Result;
 import dev.arccheck.kit.check.Shard;
 import dev.arccheck.kit.engine.Engine;
-import dev.arccheck.kit.report.Text;
-import dev.arccheck.kit.target.SetupException;
-import dev.arccheck.kit.target.ToolException;
+import dev.arccheck.kit.internal.execute.SetupException;
+import dev.arccheck.kit.internal.execute.ToolException;
+import dev.arccheck.kit.internal.report.Text;
+import dev.arccheck.kit.internal.runner.Result;
 import dev.arccheck.spec.Level;
 import dev.arccheck.spec.Profile;
 import dev.arccheck.spec.rule.Rule;

@@ -1,9 +1,9 @@
 package dev.arccheck.cli;
 
 import dev.arccheck.kit.engine.Engine;
-import dev.arccheck.kit.judge.Coverage;
-import dev.arccheck.kit.judge.Coverage.Count;
-import dev.arccheck.kit.report.Text;
+import dev.arccheck.kit.internal.judge.Coverage;
+import dev.arccheck.kit.internal.judge.Coverage.Count;
+import dev.arccheck.kit.internal.report.Text;
 import java.time.Duration;
 import java.time.Instant;
 import me.tongfei.progressbar.DelegatingProgressBarConsumer;

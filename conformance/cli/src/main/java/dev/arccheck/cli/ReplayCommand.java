@@ -2,14 +2,14 @@ package dev.arccheck.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.arccheck.kit.check.Examiner;
-import dev.arccheck.kit.check.Replayed;
-import dev.arccheck.kit.check.Result.Status;
-import dev.arccheck.kit.judge.Failure;
-import dev.arccheck.kit.judge.Verdict;
-import dev.arccheck.kit.report.FailureText;
-import dev.arccheck.kit.report.Text;
-import dev.arccheck.kit.target.TargetSpec;
+import dev.arccheck.kit.internal.execute.TargetSpec;
+import dev.arccheck.kit.internal.judge.Failure;
+import dev.arccheck.kit.internal.judge.Verdict;
+import dev.arccheck.kit.internal.report.FailureText;
+import dev.arccheck.kit.internal.report.Text;
+import dev.arccheck.kit.internal.runner.Replayed;
+import dev.arccheck.kit.internal.runner.Result.Status;
+import dev.arccheck.kit.internal.runner.TraceWorker;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -57,16 +57,16 @@ final class ReplayCommand implements Callable<Integer> {
         TargetSpec spec = target.spec();
         List<TraceFile> traces = files.stream().map(TraceFile::read).toList();
         Set<Status> statuses = EnumSet.noneOf(Status.class);
-        try (Examiner examiner = new Examiner(spec, target.level)) {
-            traces.forEach(file -> statuses.add(report(file, replay(examiner, file, time, terminal))));
+        try (TraceWorker worker = new TraceWorker(spec, target.level)) {
+            traces.forEach(file -> statuses.add(report(file, replay(worker, file, time, terminal))));
         }
         return (statuses.contains(Status.BROKEN) ? Status.BROKEN : Collections.max(statuses)).exitCode();
     }
 
     /** A failure counts only if it shows again on a fresh worker. */
-    static Replayed replay(Examiner examiner, TraceFile file, @Nullable Duration time, Terminal terminal) {
+    static Replayed replay(TraceWorker worker, TraceFile file, @Nullable Duration time, Terminal terminal) {
         Instant start = Instant.now();
-        long limit = requireNonNullElse(time, Examiner.FOR_A_REPLAY).toSeconds();
+        long limit = requireNonNullElse(time, TraceWorker.FOR_A_REPLAY).toSeconds();
         ScheduledExecutorService clock = Executors.newSingleThreadScheduledExecutor();
         Replayed replayed;
         try {
@@ -76,12 +76,12 @@ final class ReplayCommand implements Callable<Integer> {
                 Future<?> unused = clock.scheduleAtFixedRate(
                         progress, SECONDS_BETWEEN_NOTES, SECONDS_BETWEEN_NOTES, TimeUnit.SECONDS);
             }
-            replayed = examiner.replay(file.trace(), time);
+            replayed = worker.replay(file.trace(), time);
         } finally {
             clock.shutdownNow();
         }
         if (replayed.verdict() instanceof Failure failure
-                && examiner.repeat(failure).isEmpty()) {
+                && worker.repeat(failure).isEmpty()) {
             return new Replayed(
                     new Verdict.Inconclusive("unrepeatable: it broke " + failure.rule() + " ("
                             + failure.violation().actual() + "), but not when it was run again"),

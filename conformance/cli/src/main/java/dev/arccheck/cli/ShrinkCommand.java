@@ -1,12 +1,12 @@
 package dev.arccheck.cli;
 
-import dev.arccheck.kit.check.Examiner;
-import dev.arccheck.kit.judge.Failure;
-import dev.arccheck.kit.judge.Verdict;
-import dev.arccheck.kit.report.Text;
-import dev.arccheck.kit.target.SetupException;
-import dev.arccheck.kit.target.TargetSpec;
-import dev.arccheck.kit.target.ToolException;
+import dev.arccheck.kit.internal.execute.SetupException;
+import dev.arccheck.kit.internal.execute.TargetSpec;
+import dev.arccheck.kit.internal.execute.ToolException;
+import dev.arccheck.kit.internal.judge.Failure;
+import dev.arccheck.kit.internal.judge.Verdict;
+import dev.arccheck.kit.internal.report.Text;
+import dev.arccheck.kit.internal.runner.TraceWorker;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -32,16 +32,15 @@ final class ShrinkCommand implements Callable<Integer> {
     public Integer call() {
         TargetSpec spec = target.spec();
         TraceFile file = TraceFile.read(path);
-        try (Examiner examiner = new Examiner(spec, target.level)) {
-            Verdict verdict =
-                    ReplayCommand.replay(examiner, file, null, terminal).verdict();
+        try (TraceWorker worker = new TraceWorker(spec, target.level)) {
+            Verdict verdict = ReplayCommand.replay(worker, file, null, terminal).verdict();
             if (!(verdict instanceof Failure failure)) {
                 throw ReplayCommand.doubt(verdict)
                         .<RuntimeException>map(reason -> new ToolException(path + ": " + reason))
                         .orElseGet(() -> new SetupException(
                                 path + ": passes on " + spec.label() + ", so there is nothing to shrink"));
             }
-            Failure shrunk = examiner.repeat(examiner.shrink(failure)).orElse(failure);
+            Failure shrunk = worker.repeat(worker.shrink(failure)).orElse(failure);
             terminal.print(shrunk.trace().toString());
             terminal.note("Shrunk from " + Text.count(file.trace().size(), "step") + " to "
                     + shrunk.trace().size() + "; it breaks " + shrunk.rule());

@@ -2,7 +2,7 @@ package dev.arccheck.cli;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.arccheck.kit.target.TargetSpec;
+import dev.arccheck.kit.internal.execute.TargetSpec;
 import dev.arccheck.spec.Level;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -1,9 +1,9 @@
 package dev.arccheck.cli;
 
 import dev.arccheck.defects.Defect;
-import dev.arccheck.kit.jvm.ServiceTargets;
-import dev.arccheck.kit.target.SetupException;
-import dev.arccheck.kit.target.TargetSpec;
+import dev.arccheck.kit.internal.execute.SetupException;
+import dev.arccheck.kit.internal.execute.TargetSpec;
+import dev.arccheck.kit.internal.execute.jvm.ServiceTargets;
 import dev.arccheck.natives.NativeTargets;
 import dev.arccheck.reference.ReferenceProvider;
 import dev.arccheck.spec.Profile;

@@ -1,6 +1,6 @@
 package dev.arccheck.cli;
 
-import dev.arccheck.kit.report.Text;
+import dev.arccheck.kit.internal.report.Text;
 import java.io.PrintWriter;
 import java.util.regex.Pattern;
 import picocli.CommandLine.Command;

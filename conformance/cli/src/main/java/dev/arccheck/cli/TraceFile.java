@@ -1,6 +1,6 @@
 package dev.arccheck.cli;
 
-import dev.arccheck.kit.target.SetupException;
+import dev.arccheck.kit.internal.execute.SetupException;
 import dev.arccheck.model.validity.Ownership;
 import dev.arccheck.spec.trace.InvalidTraceException;
 import dev.arccheck.spec.trace.Trace;

@@ -2,7 +2,7 @@ package dev.arccheck.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.arccheck.kit.baseline.Baseline;
+import dev.arccheck.kit.internal.report.Baseline;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,7 +2,7 @@ package dev.arccheck.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.arccheck.kit.target.SetupException;
+import dev.arccheck.kit.internal.execute.SetupException;
 import dev.arccheck.spec.rule.Rule;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -2,8 +2,8 @@ package dev.arccheck.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.arccheck.kit.explain.Walkthrough;
-import dev.arccheck.kit.stored.Stored;
+import dev.arccheck.kit.internal.generate.StoredTraces;
+import dev.arccheck.kit.internal.report.explain.Walkthrough;
 import dev.arccheck.reference.ReferenceProvider;
 import dev.arccheck.spec.Claim;
 import dev.arccheck.spec.Profile;
@@ -115,7 +115,7 @@ class ExplainCommandTest {
 
     @Test
     void everyStoredTraceOfAModestSizeIsExplainedAsItExpects() {
-        Stored.all().forEach((name, trace) -> {
+        StoredTraces.all().forEach((name, trace) -> {
             Profile profile = Profile.all().stream()
                     .filter(one -> trace.scope().admits(Claim.layout(one)))
                     .findFirst()

@@ -2,9 +2,9 @@ package dev.arccheck.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.arccheck.kit.baseline.Baseline;
-import dev.arccheck.kit.judge.Failure;
-import dev.arccheck.kit.target.Exploration;
+import dev.arccheck.kit.internal.execute.Exploration;
+import dev.arccheck.kit.internal.judge.Failure;
+import dev.arccheck.kit.internal.report.Baseline;
 import dev.arccheck.model.Violation;
 import dev.arccheck.spec.rule.Rule;
 import dev.arccheck.spec.trace.Trace;

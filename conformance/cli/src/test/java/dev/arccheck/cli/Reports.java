@@ -1,17 +1,17 @@
 package dev.arccheck.cli;
 
 import dev.arccheck.cli.output.Report;
-import dev.arccheck.kit.baseline.Baseline;
-import dev.arccheck.kit.baseline.Known;
-import dev.arccheck.kit.check.Cause;
 import dev.arccheck.kit.check.Options;
-import dev.arccheck.kit.check.Result;
 import dev.arccheck.kit.engine.Engine;
-import dev.arccheck.kit.engine.Search;
-import dev.arccheck.kit.judge.Coverage;
-import dev.arccheck.kit.judge.Failure;
-import dev.arccheck.kit.target.Descriptor;
-import dev.arccheck.kit.target.Exploration;
+import dev.arccheck.kit.internal.execute.Descriptor;
+import dev.arccheck.kit.internal.execute.Exploration;
+import dev.arccheck.kit.internal.generate.Search;
+import dev.arccheck.kit.internal.judge.Coverage;
+import dev.arccheck.kit.internal.judge.Failure;
+import dev.arccheck.kit.internal.report.Baseline;
+import dev.arccheck.kit.internal.report.EntryStatus;
+import dev.arccheck.kit.internal.runner.Cause;
+import dev.arccheck.kit.internal.runner.Result;
 import dev.arccheck.model.Violation;
 import dev.arccheck.spec.Claim;
 import dev.arccheck.spec.history.Event;
@@ -63,6 +63,6 @@ final class Reports {
                 List.of(HOSTILE),
                 Duration.ofSeconds(3));
         Baseline.Entry entry = new Baseline.Entry("life.once-00000000", HOSTILE, TraceParser.parse("alloc a"));
-        return new Report(result, Known.in(new Baseline(List.of(entry)), result, Map.of()), failure -> MARKUP);
+        return new Report(result, EntryStatus.in(new Baseline(List.of(entry)), result, Map.of()), failure -> MARKUP);
     }
 }

@@ -2,14 +2,14 @@ package dev.arccheck.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.arccheck.kit.judge.Coverage;
-import dev.arccheck.kit.judge.Failure;
-import dev.arccheck.kit.judge.Judge;
-import dev.arccheck.kit.judge.Verdict;
-import dev.arccheck.kit.jvm.JvmTarget;
-import dev.arccheck.kit.report.FailureText;
-import dev.arccheck.kit.stored.Stored;
-import dev.arccheck.kit.target.Effort;
+import dev.arccheck.kit.internal.execute.Effort;
+import dev.arccheck.kit.internal.execute.jvm.JvmTarget;
+import dev.arccheck.kit.internal.generate.StoredTraces;
+import dev.arccheck.kit.internal.judge.Coverage;
+import dev.arccheck.kit.internal.judge.Failure;
+import dev.arccheck.kit.internal.judge.TraceChecker;
+import dev.arccheck.kit.internal.judge.Verdict;
+import dev.arccheck.kit.internal.report.FailureText;
 import dev.arccheck.model.exact.Boundary;
 import dev.arccheck.model.validity.Ownership;
 import dev.arccheck.reference.ReferenceProvider;
@@ -33,7 +33,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** The stored traces state their own expectations, so a pass here checks the model as well as the reference. */
 class StoredTracesTest {
-    private static final Map<String, Trace> TRACES = Stored.all();
+    private static final Map<String, Trace> TRACES = StoredTraces.all();
     private static final Set<Rule> ABOUT_RACES = EnumSet.of(Rule.RACE_LINEARIZABLE, Rule.LOCK_OWNER);
 
     @ParameterizedTest
@@ -42,7 +42,7 @@ class StoredTracesTest {
         Coverage coverage = new Coverage();
         List<String> complaints = new ArrayList<>();
         for (Level level : Level.values()) {
-            Judge judge = new Judge(new JvmTarget(new ReferenceProvider(profile)), level, coverage);
+            TraceChecker judge = new TraceChecker(new JvmTarget(new ReferenceProvider(profile)), level, coverage);
             TRACES.forEach((name, trace) -> {
                 if (!trace.isConcurrent()
                         && trace.scope().admits(Claim.layout(profile).at(level))) {

@@ -3,7 +3,7 @@ package dev.arccheck.cli;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.arccheck.kit.stored.Stored;
+import dev.arccheck.kit.internal.generate.StoredTraces;
 import dev.arccheck.model.validity.Ownership;
 import dev.arccheck.spec.Level;
 import dev.arccheck.spec.runtime.Policy;
@@ -73,7 +73,7 @@ class TracesPageTest {
         assertThat(matches("`([a-z]+/[^`]+)`", section("Apple's tests")))
                 .isNotEmpty()
                 .map(name -> Path.of(name + ".trace").toString())
-                .isSubsetOf(Stored.all().keySet());
+                .isSubsetOf(StoredTraces.all().keySet());
     }
 
     private static String figure(long limit) {

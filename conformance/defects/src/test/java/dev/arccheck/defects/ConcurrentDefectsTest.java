@@ -2,20 +2,20 @@ package dev.arccheck.defects;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.arccheck.kit.check.Check;
-import dev.arccheck.kit.check.Examiner;
 import dev.arccheck.kit.check.Options;
-import dev.arccheck.kit.check.Result;
-import dev.arccheck.kit.engine.Assignment;
 import dev.arccheck.kit.engine.Engine;
-import dev.arccheck.kit.engine.Replay;
-import dev.arccheck.kit.judge.Failure;
-import dev.arccheck.kit.judge.Verdict;
-import dev.arccheck.kit.jvm.ServiceTargets;
-import dev.arccheck.kit.race.Races;
-import dev.arccheck.kit.target.Descriptor;
-import dev.arccheck.kit.target.Effort;
-import dev.arccheck.kit.target.TargetSpec;
+import dev.arccheck.kit.internal.execute.Descriptor;
+import dev.arccheck.kit.internal.execute.Effort;
+import dev.arccheck.kit.internal.execute.TargetSpec;
+import dev.arccheck.kit.internal.execute.jvm.ServiceTargets;
+import dev.arccheck.kit.internal.generate.Replay;
+import dev.arccheck.kit.internal.generate.RunSetup;
+import dev.arccheck.kit.internal.generate.race.Races;
+import dev.arccheck.kit.internal.judge.Failure;
+import dev.arccheck.kit.internal.judge.Verdict;
+import dev.arccheck.kit.internal.runner.Check;
+import dev.arccheck.kit.internal.runner.Result;
+import dev.arccheck.kit.internal.runner.TraceWorker;
 import dev.arccheck.reference.ReferenceProvider;
 import dev.arccheck.spec.Claim;
 import dev.arccheck.spec.Profile;
@@ -49,13 +49,13 @@ class ConcurrentDefectsTest {
         Map<Claim, List<Trace>> defaults = new HashMap<>();
         return DynamicTest.stream(DEFECTS.stream(), Defect::name, defect -> {
             Replayed replayed = replays.get(DEFECTS.indexOf(defect));
-            Assignment assignment = new Assignment(spec(defect), replayed.target(), Options.DEFAULT_SEED, true);
+            RunSetup setup = new RunSetup(spec(defect), replayed.target(), Options.DEFAULT_SEED, true);
 
             assertThat(replayed.verdict()).isInstanceOf(Failure.class);
             assertThat(defaults.computeIfAbsent(
                             replayed.target().claim(),
                             claim -> new Races()
-                                    .standard(assignment).stream()
+                                    .standard(setup).stream()
                                             .flatMap(batch -> ((Replay) batch).traces().stream())
                                             .toList()))
                     .contains(replayed.scenario());
@@ -64,8 +64,8 @@ class ConcurrentDefectsTest {
 
     private static Replayed replay(Defect defect) {
         Trace scenario = TraceParser.parse(scenario(defect)).numbered();
-        try (Examiner examiner = new Examiner(spec(defect), null)) {
-            return new Replayed(examiner.target(), scenario, examiner.judge(scenario, Effort.QUICK));
+        try (TraceWorker worker = new TraceWorker(spec(defect), null)) {
+            return new Replayed(worker.target(), scenario, worker.judge(scenario, Effort.QUICK));
         }
     }
 
@@ -85,8 +85,8 @@ class ConcurrentDefectsTest {
                             .flatMap(block -> block.blocks().stream())
                             .flatMap(List::stream))
                     .hasSizeBetween(2, 5);
-            try (Examiner examiner = new Examiner(reference(defect.profile()), null)) {
-                assertThat(examiner.judge(trace, Effort.DEEP)).isEqualTo(new Verdict.Passed());
+            try (TraceWorker worker = new TraceWorker(reference(defect.profile()), null)) {
+                assertThat(worker.judge(trace, Effort.DEEP)).isEqualTo(new Verdict.Passed());
             }
         });
     }

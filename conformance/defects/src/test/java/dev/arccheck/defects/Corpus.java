@@ -1,17 +1,17 @@
 package dev.arccheck.defects;
 
 import dev.arccheck.kit.check.Options;
-import dev.arccheck.kit.engine.Assignment;
-import dev.arccheck.kit.engine.Batch;
-import dev.arccheck.kit.engine.Bench;
-import dev.arccheck.kit.engine.Search;
-import dev.arccheck.kit.generate.Generated;
-import dev.arccheck.kit.judge.Coverage;
-import dev.arccheck.kit.judge.Failure;
-import dev.arccheck.kit.judge.Verdict;
-import dev.arccheck.kit.jvm.ServiceTargets;
-import dev.arccheck.kit.target.Descriptor;
-import dev.arccheck.kit.target.Effort;
+import dev.arccheck.kit.internal.execute.Descriptor;
+import dev.arccheck.kit.internal.execute.Effort;
+import dev.arccheck.kit.internal.execute.jvm.ServiceTargets;
+import dev.arccheck.kit.internal.generate.Batch;
+import dev.arccheck.kit.internal.generate.BatchContext;
+import dev.arccheck.kit.internal.generate.GeneratedTraces;
+import dev.arccheck.kit.internal.generate.RunSetup;
+import dev.arccheck.kit.internal.generate.Search;
+import dev.arccheck.kit.internal.judge.Coverage;
+import dev.arccheck.kit.internal.judge.Failure;
+import dev.arccheck.kit.internal.judge.Verdict;
 import dev.arccheck.spec.trace.Trace;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,15 +19,15 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The traces that a default check generates for a target, drawn on demand and kept for the next defect. */
-final class Corpus implements Bench {
+final class Corpus implements BatchContext {
     private final Descriptor target;
     private final List<Batch> batches;
     private final List<List<Trace>> drawn = new ArrayList<>();
 
     Corpus(Descriptor target) {
         this.target = target;
-        this.batches = new Generated()
-                .standard(new Assignment(
+        this.batches = new GeneratedTraces()
+                .standard(new RunSetup(
                         ServiceTargets.spec(target.name(), List.of(), null), target, Options.DEFAULT_SEED, true));
     }
 

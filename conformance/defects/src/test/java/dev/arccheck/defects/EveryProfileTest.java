@@ -2,14 +2,14 @@ package dev.arccheck.defects;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.arccheck.kit.generate.Generator;
-import dev.arccheck.kit.judge.Coverage;
-import dev.arccheck.kit.judge.Failure;
-import dev.arccheck.kit.judge.Judge;
-import dev.arccheck.kit.jvm.JvmTarget;
-import dev.arccheck.kit.report.FailureText;
-import dev.arccheck.kit.target.Effort;
-import dev.arccheck.kit.target.Target;
+import dev.arccheck.kit.internal.execute.Effort;
+import dev.arccheck.kit.internal.execute.Target;
+import dev.arccheck.kit.internal.execute.jvm.JvmTarget;
+import dev.arccheck.kit.internal.generate.Generator;
+import dev.arccheck.kit.internal.judge.Coverage;
+import dev.arccheck.kit.internal.judge.Failure;
+import dev.arccheck.kit.internal.judge.TraceChecker;
+import dev.arccheck.kit.internal.report.FailureText;
 import dev.arccheck.reference.ReferenceProvider;
 import dev.arccheck.spec.Level;
 import dev.arccheck.spec.Profile;
@@ -31,7 +31,7 @@ class EveryProfileTest {
         Target target = new JvmTarget(new ReferenceProvider(profile));
         for (Level level : Level.values()) {
             Coverage coverage = new Coverage();
-            Judge judge = new Judge(target, level, coverage);
+            TraceChecker judge = new TraceChecker(target, level, coverage);
             Generator.generate(target.descriptor().at(level), profile.toString().hashCode(), TRACES, trace -> {
                 if (judge.judge(trace, Effort.QUICK) instanceof Failure failure) {
                     throw new AssertionError(FailureText.of(failure));

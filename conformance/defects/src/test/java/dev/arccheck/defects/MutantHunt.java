@@ -3,21 +3,21 @@ package dev.arccheck.defects;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.arccheck.kit.check.Options;
-import dev.arccheck.kit.engine.Assignment;
-import dev.arccheck.kit.engine.Bench;
-import dev.arccheck.kit.engine.Search;
-import dev.arccheck.kit.engine.Source;
-import dev.arccheck.kit.exhaustive.Exhaustive;
-import dev.arccheck.kit.generate.Generated;
-import dev.arccheck.kit.judge.Coverage;
-import dev.arccheck.kit.judge.Failure;
-import dev.arccheck.kit.judge.Judge;
-import dev.arccheck.kit.judge.Verdict;
-import dev.arccheck.kit.jvm.JvmTarget;
-import dev.arccheck.kit.jvm.ServiceTargets;
-import dev.arccheck.kit.stored.Stored;
-import dev.arccheck.kit.target.Descriptor;
-import dev.arccheck.kit.target.Effort;
+import dev.arccheck.kit.internal.execute.Descriptor;
+import dev.arccheck.kit.internal.execute.Effort;
+import dev.arccheck.kit.internal.execute.jvm.JvmTarget;
+import dev.arccheck.kit.internal.execute.jvm.ServiceTargets;
+import dev.arccheck.kit.internal.generate.BatchContext;
+import dev.arccheck.kit.internal.generate.Exhaustive;
+import dev.arccheck.kit.internal.generate.GeneratedTraces;
+import dev.arccheck.kit.internal.generate.RunSetup;
+import dev.arccheck.kit.internal.generate.Search;
+import dev.arccheck.kit.internal.generate.Source;
+import dev.arccheck.kit.internal.generate.StoredTraces;
+import dev.arccheck.kit.internal.judge.Coverage;
+import dev.arccheck.kit.internal.judge.Failure;
+import dev.arccheck.kit.internal.judge.TraceChecker;
+import dev.arccheck.kit.internal.judge.Verdict;
 import dev.arccheck.reference.ReferenceProvider;
 import dev.arccheck.spec.Level;
 import dev.arccheck.spec.Profile;
@@ -35,13 +35,13 @@ class MutantHunt {
     @ParameterizedTest
     @MethodSource("dev.arccheck.spec.Profile#all")
     void stored(Profile profile) {
-        runFirstBatch(new Stored(), profile);
+        runFirstBatch(new StoredTraces(), profile);
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"779.1:tiny", "951.1:x86_64"})
     void generated(String profile) {
-        runFirstBatch(new Generated(), Profile.parse(profile));
+        runFirstBatch(new GeneratedTraces(), Profile.parse(profile));
     }
 
     @ParameterizedTest
@@ -53,15 +53,15 @@ class MutantHunt {
     private static void runFirstBatch(Source source, Profile profile) {
         JvmTarget target = new JvmTarget(new ReferenceProvider(profile));
         Coverage coverage = new Coverage();
-        Assignment assignment = new Assignment(
+        RunSetup setup = new RunSetup(
                 ServiceTargets.spec("reference", List.of(), profile), target.descriptor(), Options.DEFAULT_SEED, true);
-        source.standard(assignment)
+        source.standard(setup)
                 .get(0)
-                .run(new FailFast(target.descriptor(), new Judge(target, Level.LAYOUT, coverage), coverage));
+                .run(new FailFast(target.descriptor(), new TraceChecker(target, Level.LAYOUT, coverage), coverage));
         assertThat(coverage.of(Coverage.Count.TRACES)).isPositive();
     }
 
-    private record FailFast(Descriptor target, Judge judge, Coverage coverage) implements Bench {
+    private record FailFast(Descriptor target, TraceChecker judge, Coverage coverage) implements BatchContext {
         @Override
         public Verdict judge(Trace trace, Effort effort) {
             Verdict verdict = judge.judge(trace, effort);

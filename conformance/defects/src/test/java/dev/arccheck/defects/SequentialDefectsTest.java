@@ -2,18 +2,18 @@ package dev.arccheck.defects;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.arccheck.kit.check.Check;
 import dev.arccheck.kit.check.Options;
-import dev.arccheck.kit.generate.Generated;
-import dev.arccheck.kit.judge.Coverage;
-import dev.arccheck.kit.judge.Failure;
-import dev.arccheck.kit.judge.Judge;
-import dev.arccheck.kit.judge.Verdict;
-import dev.arccheck.kit.jvm.JvmTarget;
-import dev.arccheck.kit.jvm.ServiceTargets;
-import dev.arccheck.kit.shrink.Shrinker;
-import dev.arccheck.kit.target.Descriptor;
-import dev.arccheck.kit.target.Effort;
+import dev.arccheck.kit.internal.execute.Descriptor;
+import dev.arccheck.kit.internal.execute.Effort;
+import dev.arccheck.kit.internal.execute.jvm.JvmTarget;
+import dev.arccheck.kit.internal.execute.jvm.ServiceTargets;
+import dev.arccheck.kit.internal.generate.GeneratedTraces;
+import dev.arccheck.kit.internal.judge.Coverage;
+import dev.arccheck.kit.internal.judge.Failure;
+import dev.arccheck.kit.internal.judge.TraceChecker;
+import dev.arccheck.kit.internal.judge.Verdict;
+import dev.arccheck.kit.internal.runner.Check;
+import dev.arccheck.kit.internal.shrink.Shrinker;
 import dev.arccheck.reference.ReferenceProvider;
 import dev.arccheck.spec.Level;
 import dev.arccheck.spec.rule.Rule;
@@ -88,7 +88,7 @@ class SequentialDefectsTest {
     void aConcurrentDefectDoesNotShowWithoutThreads(Defect defect) throws Exception {
         try (DefectLoader loader = new DefectLoader(defect)) {
             JvmTarget target = new JvmTarget(loader.provider());
-            Judge judge = new Judge(target, Level.LAYOUT, new Coverage());
+            TraceChecker judge = new TraceChecker(target, Level.LAYOUT, new Coverage());
             assertThat(CORPORA.computeIfAbsent(target.descriptor(), Corpus::new)
                             .traces()
                             .limit(Boolean.getBoolean("arccheck.deep") ? 5_000 : 100)
@@ -105,7 +105,7 @@ class SequentialDefectsTest {
                 .findFirst()
                 .orElseThrow();
         try (DefectLoader loader = new DefectLoader(defect)) {
-            Verdict verdict = new Judge(new JvmTarget(loader.provider()), Level.ARC, new Coverage())
+            Verdict verdict = new TraceChecker(new JvmTarget(loader.provider()), Level.ARC, new Coverage())
                     .judge(TraceParser.parse("alloc a; retain a x256; retainCount a => 257"), Effort.QUICK);
             assertThat(((Failure) verdict).rule()).isEqualTo(Rule.TRACE_EXPECTATION);
         }
@@ -125,8 +125,8 @@ class SequentialDefectsTest {
         assertThat(trace.size())
                 .as("%s: steps in%n%s", defect.name(), trace)
                 .isLessThanOrEqualTo(mostSteps(defect, trace));
-        Judge reference =
-                new Judge(new JvmTarget(new ReferenceProvider(defect.profile())), Level.LAYOUT, new Coverage());
+        TraceChecker reference =
+                new TraceChecker(new JvmTarget(new ReferenceProvider(defect.profile())), Level.LAYOUT, new Coverage());
         assertThat(reference.judge(trace, Effort.QUICK))
                 .as("%s: the reference on%n%s", defect.name(), trace)
                 .isInstanceOf(Verdict.Passed.class);
@@ -143,7 +143,7 @@ class SequentialDefectsTest {
     }
 
     private static Optional<Failure> find(JvmTarget target, Level level, Predicate<Rule> wanted) {
-        Judge judge = new Judge(target, level, new Coverage());
+        TraceChecker judge = new TraceChecker(target, level, new Coverage());
         return CORPORA.computeIfAbsent(target.descriptor().at(level), Corpus::new)
                 .traces()
                 .map(trace -> judge.judge(trace, Effort.QUICK))
@@ -157,7 +157,7 @@ class SequentialDefectsTest {
         List<Failure> failures = Check.run(
                         ServiceTargets.spec(defect.name(), List.of(defect.jar()), defect.profile()),
                         Options.defaults().failingFast(),
-                        List.of(new Generated()))
+                        List.of(new GeneratedTraces()))
                 .failures();
         assertThat(failures).hasSize(1);
         return failures.get(0);

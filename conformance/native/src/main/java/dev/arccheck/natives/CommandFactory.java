@@ -1,8 +1,8 @@
 package dev.arccheck.natives;
 
-import dev.arccheck.kit.target.SetupException;
-import dev.arccheck.kit.target.Target;
-import dev.arccheck.kit.target.TargetFactory;
+import dev.arccheck.kit.internal.execute.SetupException;
+import dev.arccheck.kit.internal.execute.Target;
+import dev.arccheck.kit.internal.execute.TargetFactory;
 import dev.arccheck.natives.protocol.Launch;
 import dev.arccheck.natives.protocol.ProtocolTarget;
 import java.time.Duration;

@@ -5,7 +5,7 @@ import static java.nio.file.attribute.PosixFilePermission.GROUP_WRITE;
 import static java.nio.file.attribute.PosixFilePermission.OTHERS_WRITE;
 import static java.util.Objects.requireNonNull;
 
-import dev.arccheck.kit.target.SetupException;
+import dev.arccheck.kit.internal.execute.SetupException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

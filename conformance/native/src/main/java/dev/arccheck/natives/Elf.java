@@ -1,6 +1,6 @@
 package dev.arccheck.natives;
 
-import dev.arccheck.kit.target.SetupException;
+import dev.arccheck.kit.internal.execute.SetupException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;

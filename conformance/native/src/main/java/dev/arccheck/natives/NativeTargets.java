@@ -1,6 +1,6 @@
 package dev.arccheck.natives;
 
-import dev.arccheck.kit.target.TargetSpec;
+import dev.arccheck.kit.internal.execute.TargetSpec;
 import java.nio.file.Path;
 import java.util.List;
 

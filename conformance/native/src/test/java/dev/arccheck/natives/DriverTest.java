@@ -3,9 +3,9 @@ package dev.arccheck.natives;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.arccheck.kit.target.Effort;
-import dev.arccheck.kit.target.SetupException;
-import dev.arccheck.kit.target.Target;
+import dev.arccheck.kit.internal.execute.Effort;
+import dev.arccheck.kit.internal.execute.SetupException;
+import dev.arccheck.kit.internal.execute.Target;
 import dev.arccheck.spec.history.Event;
 import dev.arccheck.spec.rule.Rule;
 import dev.arccheck.spec.runtime.Capability;

@@ -3,7 +3,7 @@ package dev.arccheck.natives;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.arccheck.kit.target.Target;
+import dev.arccheck.kit.internal.execute.Target;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;

@@ -3,12 +3,13 @@ package dev.arccheck.natives;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.arccheck.kit.check.Check;
 import dev.arccheck.kit.check.Options;
-import dev.arccheck.kit.check.Result;
-import dev.arccheck.kit.target.SetupException;
-import dev.arccheck.kit.target.Target;
-import dev.arccheck.kit.target.TargetSpec;
+import dev.arccheck.kit.internal.execute.SetupException;
+import dev.arccheck.kit.internal.execute.Target;
+import dev.arccheck.kit.internal.execute.TargetSpec;
+import dev.arccheck.kit.internal.runner.Check;
+import dev.arccheck.kit.internal.runner.Earlier;
+import dev.arccheck.kit.internal.runner.Result;
 import dev.arccheck.spec.rule.Rule;
 import dev.arccheck.spec.trace.Trace;
 import dev.arccheck.spec.trace.TraceParser;
@@ -61,7 +62,7 @@ class ObjFwTest {
                 .map(TraceParser::parse)
                 .toList();
         TargetSpec spec = NativeTargets.library("ObjFW", folder.resolve("libobjfw.so.1"));
-        Result result = Check.run(spec, Options.defaults().replaying(traces), List.of());
+        Result result = Check.run(spec, Options.defaults(), new Earlier(List.of(), traces), List.of());
 
         assertThat(result.failures()).hasSize(5);
         assertThat(result.causes())

@@ -3,9 +3,9 @@ package dev.arccheck.natives;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.arccheck.kit.target.SetupException;
-import dev.arccheck.kit.target.Target;
-import dev.arccheck.kit.target.ToolException;
+import dev.arccheck.kit.internal.execute.SetupException;
+import dev.arccheck.kit.internal.execute.Target;
+import dev.arccheck.kit.internal.execute.ToolException;
 import dev.arccheck.model.Undecided;
 import dev.arccheck.natives.protocol.Launch;
 import dev.arccheck.natives.protocol.ProtocolTarget;

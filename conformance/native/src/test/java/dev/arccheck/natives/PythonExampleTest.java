@@ -2,7 +2,7 @@ package dev.arccheck.natives;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.arccheck.kit.target.Target;
+import dev.arccheck.kit.internal.execute.Target;
 import dev.arccheck.spec.rule.Rule;
 import java.io.IOException;
 import java.nio.file.Files;

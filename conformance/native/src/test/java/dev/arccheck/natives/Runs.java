@@ -2,15 +2,15 @@ package dev.arccheck.natives;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.arccheck.kit.generate.Generator;
-import dev.arccheck.kit.judge.Coverage;
-import dev.arccheck.kit.judge.Coverage.Count;
-import dev.arccheck.kit.judge.Failure;
-import dev.arccheck.kit.judge.Judge;
-import dev.arccheck.kit.target.Effort;
-import dev.arccheck.kit.target.Exploration;
-import dev.arccheck.kit.target.Program;
-import dev.arccheck.kit.target.Target;
+import dev.arccheck.kit.internal.execute.Effort;
+import dev.arccheck.kit.internal.execute.Exploration;
+import dev.arccheck.kit.internal.execute.Program;
+import dev.arccheck.kit.internal.execute.Target;
+import dev.arccheck.kit.internal.generate.Generator;
+import dev.arccheck.kit.internal.judge.Coverage;
+import dev.arccheck.kit.internal.judge.Coverage.Count;
+import dev.arccheck.kit.internal.judge.Failure;
+import dev.arccheck.kit.internal.judge.TraceChecker;
 import dev.arccheck.model.Violation;
 import dev.arccheck.model.monitor.Monitor;
 import dev.arccheck.model.validity.Ownership;
@@ -44,7 +44,7 @@ record Runs(List<List<Event>> histories, Optional<Rule> broken, Exploration expl
     static Set<Rule> brokenByGeneration(Target target, int traces) {
         Set<Rule> broken = EnumSet.noneOf(Rule.class);
         Coverage coverage = new Coverage();
-        Judge judge = new Judge(target, Level.ARC, coverage);
+        TraceChecker judge = new TraceChecker(target, Level.ARC, coverage);
         Generator.generate(target.descriptor(), 1, traces, trace -> {
             if (judge.judge(trace, Effort.QUICK) instanceof Failure failure) {
                 broken.add(failure.rule());

@@ -3,12 +3,12 @@ package dev.arccheck.natives;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.arccheck.kit.judge.Coverage;
-import dev.arccheck.kit.judge.Judge;
-import dev.arccheck.kit.judge.Verdict;
-import dev.arccheck.kit.target.Effort;
-import dev.arccheck.kit.target.Exploration;
-import dev.arccheck.kit.target.Target;
+import dev.arccheck.kit.internal.execute.Effort;
+import dev.arccheck.kit.internal.execute.Exploration;
+import dev.arccheck.kit.internal.execute.Target;
+import dev.arccheck.kit.internal.judge.Coverage;
+import dev.arccheck.kit.internal.judge.TraceChecker;
+import dev.arccheck.kit.internal.judge.Verdict;
 import dev.arccheck.spec.Level;
 import dev.arccheck.spec.history.Event;
 import dev.arccheck.spec.rule.Rule;
@@ -206,7 +206,7 @@ class SchedulerTest {
     void aSearchThatIsStoppedEarlyIsNoPass() {
         try (Target target = Libraries.mock("NONE")) {
             Coverage coverage = new Coverage();
-            Judge judge = new Judge(target, Level.ARC, coverage);
+            TraceChecker judge = new TraceChecker(target, Level.ARC, coverage);
             Trace trace = TraceParser.parse(TWO_RETAINS);
 
             assertThat(judge.judge(trace, Effort.DEEP, tried -> false)).isInstanceOf(Verdict.Inconclusive.class);

@@ -3,7 +3,7 @@ package dev.arccheck.stress;
 import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
 
-import dev.arccheck.kit.race.Count;
+import dev.arccheck.kit.internal.generate.race.StartCount;
 import dev.arccheck.spec.runtime.ClassChanges;
 import dev.arccheck.spec.runtime.ClassFlag;
 import dev.arccheck.spec.runtime.RetainCounts;
@@ -22,7 +22,7 @@ public final class CountRaces {
 
     @JCStressTest
     @State
-    @Race(count = Count.EMPTY, one = "retain a", other = "release a")
+    @Race(count = StartCount.EMPTY, one = "retain a", other = "release a")
     @Outcome(id = Stage.CLEAN, expect = ACCEPTABLE, desc = "Both count")
     @Outcome(expect = FORBIDDEN)
     public static class RetainAgainstBorrow extends Stage {
@@ -45,7 +45,7 @@ public final class CountRaces {
 
     @JCStressTest
     @State
-    @Race(count = Count.EMPTY, one = "release a", other = "release a")
+    @Race(count = StartCount.EMPTY, one = "release a", other = "release a")
     @Outcome(id = Stage.CLEAN, expect = ACCEPTABLE, desc = "Both count")
     @Outcome(expect = FORBIDDEN)
     public static class TwoBorrows extends Stage {
@@ -68,7 +68,7 @@ public final class CountRaces {
 
     @JCStressTest
     @State
-    @Race(count = Count.FULL, one = "retain a", other = "retainCount a")
+    @Race(count = StartCount.FULL, one = "retain a", other = "retainCount a")
     @Outcome(id = "0, " + Stage.CLEAN, expect = ACCEPTABLE, desc = "Read before the retain")
     @Outcome(id = "1, " + Stage.CLEAN, expect = ACCEPTABLE, desc = "Read after the retain")
     @Outcome(expect = FORBIDDEN)
@@ -92,7 +92,7 @@ public final class CountRaces {
 
     @JCStressTest
     @State
-    @Race(count = Count.FULL, one = "setClass a raw", other = "retain a")
+    @Race(count = StartCount.FULL, one = "setClass a raw", other = "retain a")
     @Outcome(id = Stage.CLEAN, expect = ACCEPTABLE, desc = "The retain counts")
     @Outcome(expect = FORBIDDEN)
     public static class ClassChangeAgainstOverflow extends Stage {
@@ -116,7 +116,7 @@ public final class CountRaces {
 
     @JCStressTest
     @State
-    @Race(count = Count.EMPTY, one = "setClass a raw", other = "release a")
+    @Race(count = StartCount.EMPTY, one = "setClass a raw", other = "release a")
     @Outcome(id = Stage.CLEAN, expect = ACCEPTABLE, desc = "The release counts")
     @Outcome(expect = FORBIDDEN)
     public static class ClassChangeAgainstBorrow extends Stage {

@@ -2,10 +2,10 @@ package dev.arccheck.stress;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.arccheck.kit.jvm.JvmTarget;
-import dev.arccheck.kit.target.TargetSpec;
-import dev.arccheck.kit.target.ToolException;
-import dev.arccheck.kit.worker.Scratch;
+import dev.arccheck.kit.internal.execute.TargetSpec;
+import dev.arccheck.kit.internal.execute.ToolException;
+import dev.arccheck.kit.internal.execute.jvm.JvmTarget;
+import dev.arccheck.kit.internal.runner.TempFolder;
 import dev.arccheck.spec.runtime.RuntimeProvider;
 import java.io.File;
 import java.io.IOException;
@@ -53,7 +53,7 @@ final class Forks {
 
     /** One result for each test that ran. */
     static List<TestResult> run(TargetSpec spec, List<Class<?>> tests, List<String> options) {
-        try (Scratch scratch = Scratch.create()) {
+        try (TempFolder scratch = TempFolder.create()) {
             Path folder = scratch.folder();
             try (ObjectOutputStream out = new ObjectOutputStream(Files.newOutputStream(folder.resolve(TARGET)))) {
                 out.writeObject(spec);

@@ -3,7 +3,7 @@ package dev.arccheck.stress;
 import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
 
-import dev.arccheck.kit.race.Count;
+import dev.arccheck.kit.internal.generate.race.StartCount;
 import org.openjdk.jcstress.annotations.Actor;
 import org.openjdk.jcstress.annotations.Arbiter;
 import org.openjdk.jcstress.annotations.JCStressTest;
@@ -17,7 +17,7 @@ public final class OrderRaces {
 
     @JCStressTest
     @State
-    @Race(count = Count.FEWEST, fewest = 2, one = "release a", other = "release a")
+    @Race(count = StartCount.FEWEST, fewest = 2, one = "release a", other = "release a")
     @Outcome(id = "dealloc saw 2 writes, " + Stage.CLEAN, expect = ACCEPTABLE, desc = "Each release orders its write")
     @Outcome(expect = FORBIDDEN)
     public static class WriteBeforeRelease extends Stage {
@@ -56,7 +56,7 @@ public final class OrderRaces {
     /** The second thread goes on to release all the rest. */
     @JCStressTest
     @State
-    @Race(count = Count.EMPTY, one = "release a", other = "release a")
+    @Race(count = StartCount.EMPTY, one = "release a", other = "release a")
     @Outcome(
             id = "dealloc saw 2 writes, " + Stage.CLEAN,
             expect = ACCEPTABLE,

@@ -1,6 +1,6 @@
 package dev.arccheck.stress;
 
-import dev.arccheck.kit.race.Count;
+import dev.arccheck.kit.internal.generate.race.StartCount;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 
@@ -8,7 +8,7 @@ import java.lang.annotation.RetentionPolicy;
 @Retention(RetentionPolicy.RUNTIME)
 @interface Race {
     /** Where the count of {@code a} starts. */
-    Count count();
+    StartCount count();
 
     /** How many references that is, if it is not a boundary of the layout. */
     int fewest() default 1;

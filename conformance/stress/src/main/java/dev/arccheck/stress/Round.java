@@ -2,13 +2,13 @@ package dev.arccheck.stress;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.arccheck.kit.engine.Batch;
-import dev.arccheck.kit.engine.Bench;
-import dev.arccheck.kit.judge.Coverage.Count;
-import dev.arccheck.kit.judge.Failure;
-import dev.arccheck.kit.target.Exploration;
-import dev.arccheck.kit.target.TargetSpec;
-import dev.arccheck.kit.target.ToolException;
+import dev.arccheck.kit.internal.execute.Exploration;
+import dev.arccheck.kit.internal.execute.TargetSpec;
+import dev.arccheck.kit.internal.execute.ToolException;
+import dev.arccheck.kit.internal.generate.Batch;
+import dev.arccheck.kit.internal.generate.BatchContext;
+import dev.arccheck.kit.internal.judge.Coverage.Count;
+import dev.arccheck.kit.internal.judge.Failure;
 import dev.arccheck.model.Violation;
 import dev.arccheck.spec.rule.Rule;
 import java.util.List;
@@ -24,7 +24,7 @@ record Round(TargetSpec spec, List<Class<?>> tests, List<String> options) implem
     private static final int MOST_OUTCOMES_SHOWN = 3;
 
     @Override
-    public void run(Bench bench) {
+    public void run(BatchContext context) {
         List<TestResult> results = Forks.run(spec, tests, options);
         for (Class<?> test : tests) {
             TestResult result = results.stream()
@@ -32,16 +32,16 @@ record Round(TargetSpec spec, List<Class<?>> tests, List<String> options) implem
                     .findFirst()
                     .orElseThrow(() -> new ToolException("jcstress did not run " + test.getSimpleName()));
             violation(test, result).ifPresent(violation -> {
-                bench.coverage().add(Count.FAILED, 1);
-                bench.report(new Failure(
-                        Stress.trace(test, bench.target()),
+                context.coverage().add(Count.FAILED, 1);
+                context.report(new Failure(
+                        Stress.trace(test, context.target()),
                         violation,
                         List.of(),
                         Exploration.of(result.getTotalCount())));
             });
-            bench.coverage().add(Count.SCENARIOS, 1);
-            bench.coverage().add(Count.INTERLEAVINGS, result.getTotalCount());
-            bench.coverage().tested(Rule.RACE_LINEARIZABLE);
+            context.coverage().add(Count.SCENARIOS, 1);
+            context.coverage().add(Count.INTERLEAVINGS, result.getTotalCount());
+            context.coverage().tested(Rule.RACE_LINEARIZABLE);
         }
     }
 

@@ -2,7 +2,7 @@ package dev.arccheck.stress;
 
 import static dev.arccheck.spec.runtime.ArcRuntime.NIL;
 
-import dev.arccheck.kit.race.Count.Route;
+import dev.arccheck.kit.internal.generate.race.StartCount.Route;
 import dev.arccheck.spec.runtime.ArcRuntime;
 import dev.arccheck.spec.runtime.CountPresets;
 import dev.arccheck.spec.runtime.HeapAccounting;

@@ -1,11 +1,11 @@
 package dev.arccheck.stress;
 
-import dev.arccheck.kit.engine.Assignment;
-import dev.arccheck.kit.engine.Batch;
 import dev.arccheck.kit.engine.Engine;
-import dev.arccheck.kit.engine.Source;
-import dev.arccheck.kit.race.Scenarios;
-import dev.arccheck.kit.target.Descriptor;
+import dev.arccheck.kit.internal.execute.Descriptor;
+import dev.arccheck.kit.internal.generate.Batch;
+import dev.arccheck.kit.internal.generate.RunSetup;
+import dev.arccheck.kit.internal.generate.Source;
+import dev.arccheck.kit.internal.generate.race.Scenarios;
 import dev.arccheck.spec.trace.Trace;
 import dev.arccheck.spec.trace.TraceParser;
 import java.util.Comparator;
@@ -57,27 +57,27 @@ public final class Stress implements Source {
     }
 
     @Override
-    public Optional<String> unsupported(Assignment assignment) {
-        if (!assignment.inProcess()) {
+    public Optional<String> unsupported(RunSetup setup) {
+        if (!setup.inProcess()) {
             return Optional.of("a runtime on the JVM");
         }
         return Runtime.getRuntime().availableProcessors() < 2 ? Optional.of("two processors") : Optional.empty();
     }
 
     @Override
-    public List<Batch> standard(Assignment assignment) {
-        return List.of(new Round(assignment.spec(), supported(assignment), BRIEFLY));
+    public List<Batch> standard(RunSetup setup) {
+        return List.of(new Round(setup.spec(), supported(setup), BRIEFLY));
     }
 
     @Override
-    public Stream<Batch> deeper(Assignment assignment) {
-        List<Class<?>> supported = supported(assignment);
+    public Stream<Batch> deeper(RunSetup setup) {
+        List<Class<?>> supported = supported(setup);
         return Stream.iterate(0, turn -> (turn + 1) % supported.size())
-                .map(turn -> new Round(assignment.spec(), List.of(supported.get(turn)), AT_LENGTH));
+                .map(turn -> new Round(setup.spec(), List.of(supported.get(turn)), AT_LENGTH));
     }
 
-    private List<Class<?>> supported(Assignment assignment) {
-        Descriptor target = assignment.target();
+    private List<Class<?>> supported(RunSetup setup) {
+        Descriptor target = setup.target();
         return tests.stream()
                 .filter(test -> Scenarios.suits(trace(test, target), target))
                 .toList();

@@ -4,7 +4,7 @@ import static dev.arccheck.spec.runtime.ArcRuntime.NIL;
 import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
 
-import dev.arccheck.kit.race.Count;
+import dev.arccheck.kit.internal.generate.race.StartCount;
 import org.openjdk.jcstress.annotations.Actor;
 import org.openjdk.jcstress.annotations.Arbiter;
 import org.openjdk.jcstress.annotations.JCStressTest;
@@ -19,7 +19,7 @@ public final class WeakRaces {
 
     @JCStressTest
     @State
-    @Race(count = Count.FEWEST, setUp = "initWeak w a", one = "loadWeakRetained w", other = "release a")
+    @Race(count = StartCount.FEWEST, setUp = "initWeak w a", one = "loadWeakRetained w", other = "release a")
     @Outcome(id = "a, " + Stage.CLEAN, expect = ACCEPTABLE, desc = "The load came first")
     @Outcome(id = "nil, " + Stage.CLEAN, expect = ACCEPTABLE, desc = "The release came first")
     @Outcome(expect = FORBIDDEN)
@@ -46,7 +46,7 @@ public final class WeakRaces {
 
     @JCStressTest
     @State
-    @Race(count = Count.FULL, setUp = "initWeak w a", one = "loadWeakRetained w", other = "release a")
+    @Race(count = StartCount.FULL, setUp = "initWeak w a", one = "loadWeakRetained w", other = "release a")
     @Outcome(id = "a, " + Stage.CLEAN, expect = ACCEPTABLE, desc = "Both count")
     @Outcome(expect = FORBIDDEN)
     public static class LoadThatOverflows extends Stage {
@@ -71,7 +71,7 @@ public final class WeakRaces {
     @JCStressTest
     @State
     @Race(
-            count = Count.FEWEST,
+            count = StartCount.FEWEST,
             setUp = "alloc b; initWeak w a; initWeak v b",
             one = "storeWeak w b",
             other = "storeWeak v a")
@@ -101,7 +101,7 @@ public final class WeakRaces {
 
     @JCStressTest
     @State
-    @Race(count = Count.FEWEST, setUp = "alloc b; initWeak w a", one = "copyWeak u w", other = "storeWeak w b")
+    @Race(count = StartCount.FEWEST, setUp = "alloc b; initWeak w a", one = "copyWeak u w", other = "storeWeak w b")
     @Outcome(id = "u=a w=b, " + Stage.CLEAN, expect = ACCEPTABLE, desc = "The copy came first")
     @Outcome(id = "u=b w=b, " + Stage.CLEAN, expect = ACCEPTABLE, desc = "The store came first")
     @Outcome(expect = FORBIDDEN)
@@ -129,7 +129,7 @@ public final class WeakRaces {
 
     @JCStressTest
     @State
-    @Race(count = Count.FEWEST, setUp = "alloc b; initWeak w a", one = "moveWeak u w", other = "storeWeak w b")
+    @Race(count = StartCount.FEWEST, setUp = "alloc b; initWeak w a", one = "moveWeak u w", other = "storeWeak w b")
     @Outcome(id = "u=a w=b, " + Stage.CLEAN, expect = ACCEPTABLE, desc = "The move came first")
     @Outcome(id = "u=b w=nil, " + Stage.CLEAN, expect = ACCEPTABLE, desc = "The store came first")
     @Outcome(

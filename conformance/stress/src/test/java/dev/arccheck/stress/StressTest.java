@@ -2,16 +2,16 @@ package dev.arccheck.stress;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.arccheck.kit.check.Check;
 import dev.arccheck.kit.check.Options;
-import dev.arccheck.kit.check.Result;
 import dev.arccheck.kit.engine.Engine;
-import dev.arccheck.kit.judge.Coverage.Count;
-import dev.arccheck.kit.jvm.JvmTarget;
-import dev.arccheck.kit.jvm.ServiceTargets;
-import dev.arccheck.kit.target.Target;
-import dev.arccheck.kit.target.TargetFactory;
-import dev.arccheck.kit.target.TargetSpec;
+import dev.arccheck.kit.internal.execute.Target;
+import dev.arccheck.kit.internal.execute.TargetFactory;
+import dev.arccheck.kit.internal.execute.TargetSpec;
+import dev.arccheck.kit.internal.execute.jvm.JvmTarget;
+import dev.arccheck.kit.internal.execute.jvm.ServiceTargets;
+import dev.arccheck.kit.internal.judge.Coverage.Count;
+import dev.arccheck.kit.internal.runner.Check;
+import dev.arccheck.kit.internal.runner.Result;
 import dev.arccheck.reference.ReferenceProvider;
 import dev.arccheck.spec.Profile;
 import dev.arccheck.spec.rule.Rule;

@@ -9,7 +9,7 @@ import dev.arccheck.spec.Release;
  * @param hasDeallocatingBit otherwise a count of zero is the mark, which later retains and releases leave alone
  * @param clearsSidetableFlag whether a borrow that empties the record clears has_sidetable_rc
  * @param coalesces whether one pool cell can stand for several autoreleases
- * @param poolsAreChoosy whether autorelease skips class objects and deallocating packed objects
+ * @param filtersAutoreleases whether autorelease skips class objects and deallocating packed objects
  * @param loadChecksEntry whether a weak load complains of a value that has no weak entry
  * @param movesByCopy whether a weak move is a copy, a destroy of the source, and a write of nil to it
  * @param messagesRawOwner whether a raw object's first association counts as a message to it
@@ -19,7 +19,7 @@ record Dialect(
         boolean hasDeallocatingBit,
         boolean clearsSidetableFlag,
         boolean coalesces,
-        boolean poolsAreChoosy,
+        boolean filtersAutoreleases,
         boolean loadChecksEntry,
         boolean movesByCopy,
         boolean messagesRawOwner) {

@@ -12,6 +12,7 @@ import dev.arccheck.spec.runtime.ClassChanges;
 import dev.arccheck.spec.runtime.ClassFlag;
 import dev.arccheck.spec.runtime.CountPresets;
 import dev.arccheck.spec.runtime.CustomRetainRelease;
+import dev.arccheck.spec.runtime.CustomRetainRelease.Overrides;
 import dev.arccheck.spec.runtime.Fault;
 import dev.arccheck.spec.runtime.HeapAccounting;
 import dev.arccheck.spec.runtime.Host;
@@ -415,7 +416,8 @@ public final class ModelRuntime
     @Override
     public long rootAutorelease(ThreadContext thread, long address) {
         Instance object = heap.at(address);
-        if (!(dialect.poolsAreChoosy() && (object.isClass || (object.form == Form.PACKED && object.deallocating)))) {
+        if (!(dialect.filtersAutoreleases()
+                && (object.isClass || (object.form == Form.PACKED && object.deallocating)))) {
             ((PoolStack) thread).add(address);
         }
         return address;

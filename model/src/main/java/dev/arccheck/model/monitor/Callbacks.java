@@ -47,10 +47,10 @@ final class Callbacks {
     void deallocBegan(String object) {
         tested.accept(Rule.LIFE_ONCE);
         if (!isMortal(object)) {
-            throw new Breach(Rule.LIFE_NOT_EARLY, object + " never dies", "dealloc of " + object);
+            throw new RuleBroken(Rule.LIFE_NOT_EARLY, object + " never dies", "dealloc of " + object);
         }
         if (!begun.add(object)) {
-            throw new Breach(Rule.LIFE_ONCE, "one dealloc of " + object, "a second");
+            throw new RuleBroken(Rule.LIFE_ONCE, "one dealloc of " + object, "a second");
         }
     }
 
@@ -72,7 +72,7 @@ final class Callbacks {
     void destructed(Event.Sent sent) {
         Set<Selector> due = destructorsDue.getOrDefault(sent.object(), EnumSet.noneOf(Selector.class));
         if (!(due.remove(sent.selector()) && sent.times() == 1) && !classIsRacy.contains(sent.object())) {
-            throw new Breach(
+            throw new RuleBroken(
                     Rule.CLASS_DESTRUCTORS,
                     "each destructor of " + sent.object() + " once, after its dealloc method",
                     Words.of(sent.selector()) + " out of turn");
@@ -82,7 +82,7 @@ final class Callbacks {
 
     void quiesce() {
         if (!destructorsDue.isEmpty()) {
-            throw new Breach(
+            throw new RuleBroken(
                     Rule.CLASS_DESTRUCTORS,
                     "each destructor of " + Collections.min(destructorsDue.keySet()),
                     "one did not run");
@@ -93,7 +93,7 @@ final class Callbacks {
         tested.accept(Rule.MEMORY_NO_LEAK);
         Event.Census expected = new Event.Census(traits.size() - begun.size(), 0);
         if (!census.equals(expected)) {
-            throw new Breach(Rule.MEMORY_NO_LEAK, expected.toString(), census.toString());
+            throw new RuleBroken(Rule.MEMORY_NO_LEAK, expected.toString(), census.toString());
         }
     }
 }

@@ -2,7 +2,7 @@ package dev.arccheck.model.monitor;
 
 import static dev.arccheck.spec.trace.Words.NIL;
 
-import dev.arccheck.model.monitor.Lives.Ref;
+import dev.arccheck.model.monitor.Counts.Ref;
 import dev.arccheck.spec.Claim;
 import dev.arccheck.spec.Level;
 import dev.arccheck.spec.rule.Rule;
@@ -15,7 +15,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 
-/** What each operation does to the {@link Ledger}. */
+/** What each operation does to the {@link ReferenceState}. */
 final class Effects {
     private final Claim claim;
     private final Function<String, Set<Trait>> traits;
@@ -26,53 +26,56 @@ final class Effects {
     }
 
     /** The part that does not depend on the result. It comes before any dealloc that the call causes. */
-    void begin(Ledger ledger, int thread, int id, Call call) {
-        Lives lives = ledger.lives();
+    void begin(ReferenceState state, int thread, int id, Call call) {
+        Counts counts = state.counts();
         switch (call.op()) {
-            case ALLOC, ALLOC_BESIDE -> lives.born(call.subject());
-            case RETAIN -> lives.gain(call.subject(), call.times());
-            case RELEASE -> lives.drop(call.subject(), call.times());
+            case ALLOC, ALLOC_BESIDE -> counts.born(call.subject());
+            case RETAIN -> counts.gain(call.subject(), call.times());
+            case RELEASE -> counts.drop(call.subject(), call.times());
             case PRESET_COUNT, PRESET_COUNT_FROM_ABOVE -> {
-                lives.gain(call.subject(), call.count() - lives.certain(call.subject()));
+                counts.gain(call.subject(), call.count() - counts.certain(call.subject()));
                 if (call.count() > Limits.COUNT / 2) {
                     // From here the count can pin, and then the object never dies.
-                    lives.mayGain(new Ref(call.subject(), 1, Rule.LIFE_NOT_LATE));
+                    counts.mayGain(new Ref(call.subject(), 1, Rule.LIFE_NOT_LATE));
                 }
             }
-            case COPY_WEAK -> ledger.copyWeak(id, call.subject(), call.operand(1));
+            case COPY_WEAK -> state.copyWeak(id, call.subject(), call.operand(1));
             case MOVE_WEAK ->
-                ledger.moveWeak(
+                state.moveWeak(
                         id, call.subject(), call.operand(1), claim.level().includes(Level.OBJC4));
-            case DESTROY_WEAK -> ledger.slots().remove(call.subject());
-            case PUSH -> ledger.pools(thread).push(call.subject());
-            case POP -> ledger.pools(thread).beginPop(lives, call.subject());
-            case EXIT_THREAD -> ledger.pools(thread).beginPop(lives, Pools.BASE);
+            case DESTROY_WEAK -> state.slots().remove(call.subject());
+            case PUSH -> state.pools(thread).push(call.subject());
+            case POP -> state.pools(thread).beginPop(counts, call.subject());
+            case EXIT_THREAD -> state.pools(thread).beginPop(counts, Pools.BASE);
             case AUTORELEASE, AUTORELEASE_RETURN_VALUE ->
-                ledger.autorelease(
+                state.autorelease(
                         thread, call.subject(), call.times(), call.op().returns());
             case RETAIN_AUTORELEASE, RETAIN_AUTORELEASE_RETURN_VALUE -> {
-                lives.gain(call.subject(), call.times());
-                ledger.autorelease(
+                counts.gain(call.subject(), call.times());
+                state.autorelease(
                         thread, call.subject(), call.times(), call.op().returns());
             }
             case RETAIN_AUTORELEASED_RETURN_VALUE -> {
-                lives.gain(call.subject(), 1);
-                ledger.pools(thread).offer(lives, call.subject());
+                counts.gain(call.subject(), 1);
+                state.pools(thread).offer(counts, call.subject());
             }
-            case UNSAFE_CLAIM_AUTORELEASED_RETURN_VALUE -> ledger.pools(thread).offer(lives, call.subject());
-            case STORE_STRONG -> ledger.storeStrong(id, call.subject(), call.operand(1));
-            case SET_IVAR -> setIvar(ledger, id, call);
+            case UNSAFE_CLAIM_AUTORELEASED_RETURN_VALUE -> state.pools(thread).offer(counts, call.subject());
+            case STORE_STRONG -> state.storeStrong(id, call.subject(), call.operand(1));
+            case SET_IVAR -> setIvar(state, id, call);
             case SET_ASSOCIATED ->
-                ledger.setAssociation(
-                        id, call.subject(), call.operand(1), new Ledger.Association(call.operand(2), call.policy()));
-            case REMOVE_ASSOCIATED -> ledger.removeAssociations(id, call.subject());
+                state.setAssociation(
+                        id,
+                        call.subject(),
+                        call.operand(1),
+                        new ReferenceState.Association(call.operand(2), call.policy()));
+            case REMOVE_ASSOCIATED -> state.removeAssociations(id, call.subject());
             default -> {}
         }
     }
 
     /** The part that judges the result. */
-    void end(Ledger ledger, int thread, Call call, String result) {
-        Lives lives = ledger.lives();
+    void end(ReferenceState state, int thread, Call call, String result) {
+        Counts counts = state.counts();
         Runnable effect = switch (call.op()) {
             case RETAIN,
                     AUTORELEASE,
@@ -81,37 +84,37 @@ final class Effects {
                     RETAIN_AUTORELEASE_RETURN_VALUE,
                     RETAIN_AUTORELEASED_RETURN_VALUE,
                     UNSAFE_CLAIM_AUTORELEASED_RETURN_VALUE ->
-                () -> ledger.expect(Rule.CALL_RETURNS_ARGUMENT, call.subject(), result);
+                () -> state.expect(Rule.CALL_RETURNS_ARGUMENT, call.subject(), result);
             case TRY_RETAIN ->
                 () -> {
                     // Judged at every level, since the trace goes on to release what it gave.
-                    ledger.expect(Rule.COUNT_TRY_RETAIN, String.valueOf(!lives.isDead(call.subject())), result);
-                    lives.gain(call.subject(), call.times());
+                    state.expect(Rule.COUNT_TRY_RETAIN, String.valueOf(!counts.isDead(call.subject())), result);
+                    counts.gain(call.subject(), call.times());
                 };
             case IS_DEALLOCATING ->
                 atObjc4(() ->
-                        ledger.expect(Rule.COUNT_TRY_RETAIN, String.valueOf(lives.isDead(call.subject())), result));
-            case RETAIN_COUNT -> atObjc4(() -> lives.counted(call.subject(), result));
+                        state.expect(Rule.COUNT_TRY_RETAIN, String.valueOf(counts.isDead(call.subject())), result));
+            case RETAIN_COUNT -> atObjc4(() -> counts.counted(call.subject(), result));
             case INIT_WEAK, STORE_WEAK, INIT_WEAK_OR_NIL, STORE_WEAK_OR_NIL ->
-                () -> ledger.storeWeak(call.subject(), call.operand(1), refusesWeak(call.operand(1)), result);
-            case LOAD_WEAK_RETAINED -> () -> loadRetained(ledger, call.subject(), call.times(), result);
+                () -> state.storeWeak(call.subject(), call.operand(1), refusesWeak(call.operand(1)), result);
+            case LOAD_WEAK_RETAINED -> () -> loadRetained(state, call.subject(), call.times(), result);
             case LOAD_WEAK ->
                 () -> {
-                    loadRetained(ledger, call.subject(), call.times(), result);
-                    ledger.autorelease(thread, result, call.times(), false);
+                    loadRetained(state, call.subject(), call.times(), result);
+                    state.autorelease(thread, result, call.times(), false);
                 };
             case POP, EXIT_THREAD ->
                 () -> {
-                    if (ledger.pools(thread).endPop(lives)) {
-                        ledger.tested().accept(Rule.POOL_DRAINS);
+                    if (state.pools(thread).endPop(counts)) {
+                        state.tested().accept(Rule.POOL_DRAINS);
                     }
                 };
-            case LOAD_STRONG -> () -> ledger.load(call.subject(), result);
+            case LOAD_STRONG -> () -> state.load(call.subject(), result);
             case GET_IVAR ->
                 call.ivar() == Ivars.Kind.WEAK
-                        ? () -> loadRetained(ledger, Ledger.ivar(call.subject(), call.ivar()), 1, result)
-                        : () -> ledger.load(Ledger.ivar(call.subject(), call.ivar()), result);
-            case GET_ASSOCIATED -> () -> ledger.getAssociation(thread, call.subject(), call.operand(1), result);
+                        ? () -> loadRetained(state, ReferenceState.ivar(call.subject(), call.ivar()), 1, result)
+                        : () -> state.load(ReferenceState.ivar(call.subject(), call.ivar()), result);
+            case GET_ASSOCIATED -> () -> state.getAssociation(thread, call.subject(), call.operand(1), result);
             case ALLOC,
                     ALLOC_BESIDE,
                     TAGGED,
@@ -137,23 +140,23 @@ final class Effects {
     }
 
     /** What other threads could see of {@link #end}, for a call that has not returned. It judges nothing. */
-    void endWithoutResult(Ledger ledger, Call call) {
+    void endWithoutResult(ReferenceState state, Call call) {
         switch (call.op()) {
             case INIT_WEAK, STORE_WEAK, INIT_WEAK_OR_NIL, STORE_WEAK_OR_NIL ->
-                ledger.storeWeak(call.subject(), call.operand(1), refusesWeak(call.operand(1)), null);
-            case TRY_RETAIN -> mayRetain(ledger, call.subject(), call);
-            case LOAD_WEAK_RETAINED, LOAD_WEAK -> mayRetain(ledger, ledger.referent(call.subject()), call);
-            case GET_IVAR -> mayRetain(ledger, ledger.referent(Ledger.ivar(call.subject(), call.ivar())), call);
+                state.storeWeak(call.subject(), call.operand(1), refusesWeak(call.operand(1)), null);
+            case TRY_RETAIN -> mayRetain(state, call.subject(), call);
+            case LOAD_WEAK_RETAINED, LOAD_WEAK -> mayRetain(state, state.referent(call.subject()), call);
+            case GET_IVAR -> mayRetain(state, state.referent(ReferenceState.ivar(call.subject(), call.ivar())), call);
             case GET_ASSOCIATED -> {
-                Ledger.Association pair = ledger.association(call.subject(), call.operand(1));
-                mayRetain(ledger, pair.policy().owns() ? pair.value() : NIL, call);
+                ReferenceState.Association pair = state.association(call.subject(), call.operand(1));
+                mayRetain(state, pair.policy().owns() ? pair.value() : NIL, call);
             }
             default -> {}
         }
     }
 
-    private static void mayRetain(Ledger ledger, String value, Call call) {
-        ledger.lives().mayGain(new Ref(value, call.times(), Rule.LIFE_NOT_LATE));
+    private static void mayRetain(ReferenceState state, String value, Call call) {
+        state.counts().mayGain(new Ref(value, call.times(), Rule.LIFE_NOT_LATE));
     }
 
     /** Whether the runtime has declared that it aborts in this call. */
@@ -172,19 +175,19 @@ final class Effects {
         return claim.level().includes(Level.OBJC4) ? check : () -> {};
     }
 
-    private void setIvar(Ledger ledger, int id, Call call) {
-        String ivar = Ledger.ivar(call.subject(), call.ivar());
+    private void setIvar(ReferenceState state, int id, Call call) {
+        String ivar = ReferenceState.ivar(call.subject(), call.ivar());
         String value = call.operand(2);
         switch (call.ivar()) {
-            case STRONG -> ledger.storeStrong(id, ivar, value);
-            case WEAK -> ledger.storeWeak(ivar, value, refusesWeak(value), null);
-            case UNRETAINED -> ledger.variables().put(ivar, value);
+            case STRONG -> state.storeStrong(id, ivar, value);
+            case WEAK -> state.storeWeak(ivar, value, refusesWeak(value), null);
+            case UNRETAINED -> state.variables().put(ivar, value);
         }
     }
 
-    private void loadRetained(Ledger ledger, String slot, long times, String result) {
-        ledger.loadWeak(slot, value -> traits.apply(value).contains(Trait.REFUSES_LOAD), result);
-        ledger.lives().gain(result, times);
+    private void loadRetained(ReferenceState state, String slot, long times, String result) {
+        state.loadWeak(slot, value -> traits.apply(value).contains(Trait.REFUSES_LOAD), result);
+        state.counts().gain(result, times);
     }
 
     private boolean refusesWeak(String value) {

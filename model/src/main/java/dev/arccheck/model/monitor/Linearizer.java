@@ -20,9 +20,9 @@ final class Linearizer {
     private static final int MOST_STATES = 200_000;
 
     /** A step that took effect at some instant between two events of the history. */
-    record Atom(int after, int before, Consumer<Ledger> action) {}
+    record Atom(int after, int before, Consumer<ReferenceState> action) {}
 
-    private record Node(List<Integer> done, Ledger ledger) {}
+    private record Node(List<Integer> done, ReferenceState state) {}
 
     private final List<List<Atom>> threads = new ArrayList<>();
     private final Set<Node> failed = new HashSet<>();
@@ -38,7 +38,7 @@ final class Linearizer {
     }
 
     /** If every order fails in the same way, that is the violation; if not, it is that no order fits. */
-    Optional<Violation> search(Ledger start) {
+    Optional<Violation> search(ReferenceState start) {
         if (search(start.copy(), new int[threads.size()])) {
             return Optional.empty();
         }
@@ -53,24 +53,24 @@ final class Linearizer {
                                 best.actual()));
     }
 
-    private boolean search(Ledger ledger, int[] done) {
+    private boolean search(ReferenceState state, int[] done) {
         List<Integer> ready = ready(done);
         for (; ready.size() == 1; ready = ready(done)) {
-            if (!take(ledger, done, ready.get(0))) {
+            if (!take(state, done, ready.get(0))) {
                 return false;
             }
         }
         if (ready.isEmpty()) {
             return true;
         }
-        if (!failed.add(new Node(IntStream.of(done).boxed().toList(), ledger))) {
+        if (!failed.add(new Node(IntStream.of(done).boxed().toList(), state))) {
             return false;
         }
         if (failed.size() > MOST_STATES) {
             throw new Undecided("the threads' steps have too many possible orders");
         }
         for (int thread : ready) {
-            Ledger branch = ledger.copy();
+            ReferenceState branch = state.copy();
             int[] next = done.clone();
             if (take(branch, next, thread) && search(branch, next)) {
                 return true;
@@ -97,14 +97,14 @@ final class Linearizer {
         return threads.get(thread).get(done[thread]);
     }
 
-    private boolean take(Ledger ledger, int[] done, int thread) {
+    private boolean take(ReferenceState state, int[] done, int thread) {
         Atom atom = next(thread, done);
         try {
-            atom.action().accept(ledger);
+            atom.action().accept(state);
             done[thread]++;
             return true;
-        } catch (Breach breach) {
-            Violation violation = breach.at(atom.before());
+        } catch (RuleBroken broken) {
+            Violation violation = broken.at(atom.before());
             deadEnds.add(violation);
             int depth = IntStream.of(done).sum();
             if (furthest == null

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Holds a history to the ARC contract.
  *
- * <p>Each call becomes a few atomic steps on a {@link Ledger}. Sequential steps are taken as they come. From the start
+ * <p>Each call becomes a few atomic steps on a {@link ReferenceState}. Sequential steps are taken as they come. From the start
  * of a {@code parallel} block they are collected instead, each with the two events that it lies between, and the
  * {@link Linearizer} looks for an order. So a final release is a hidden mark between its call and its dealloc, and a
  * copy is a load and a later release.
@@ -55,7 +55,7 @@ public final class Monitor {
     private final List<Event> history;
     private final Claim claim;
     private final List<Lane> lanes = new ArrayList<>();
-    private final Ledger ledger;
+    private final ReferenceState state;
     private final Callbacks callbacks;
     private final Effects effects;
     private final Consumer<Rule> tested;
@@ -66,7 +66,7 @@ public final class Monitor {
         this.history = history;
         this.claim = claim;
         this.tested = tested;
-        ledger = new Ledger(tested);
+        state = new ReferenceState(tested);
         callbacks = new Callbacks(tested);
         effects = new Effects(claim, callbacks::traits);
     }
@@ -84,8 +84,8 @@ public final class Monitor {
     private Optional<Violation> check() {
         try {
             observeUpTo(history.size());
-        } catch (Breach breach) {
-            return earlierViolation().or(() -> Optional.of(breach.at(position)));
+        } catch (RuleBroken broken) {
+            return earlierViolation().or(() -> Optional.of(broken.at(position)));
         } catch (Undecided undecided) {
             return Optional.of(earlierViolation().orElseThrow(() -> undecided));
         }
@@ -158,7 +158,7 @@ public final class Monitor {
                     begin(thread);
                     step(thread, state -> effects.endWithoutResult(state, call));
                 });
-        return steps.search(ledger);
+        return steps.search(state);
     }
 
     private void observe(Event event) {
@@ -187,7 +187,7 @@ public final class Monitor {
                 && claim.level().includes(Level.OBJC4)) {
             // A race has no misuse, so no slot was overwritten, and no exact model runs that would notice.
             Rule rule = warned.warning() == Warning.OVERRELEASE ? Rule.COUNT_OVERRELEASE : Rule.WEAK_ERROR;
-            throw new Breach(rule, "no warning", Words.of(warned.warning()));
+            throw new RuleBroken(rule, "no warning", Words.of(warned.warning()));
         } else if (event instanceof Event.Fork) {
             linearizer = new Linearizer();
         } else if (event instanceof Event.Join) {
@@ -207,11 +207,11 @@ public final class Monitor {
             frame.begun = true;
             Step.Call call = frame.call;
             if (call.op() == Op.SET_ASSOCIATED && call.policy().owns()) {
-                step(thread, state -> state.lives().gain(call.operand(2), 1));
+                step(thread, state -> state.counts().gain(call.operand(2), 1));
             }
             if (call.op() == Op.RETAIN_AUTORELEASE_RETURN_VALUE && thread != 0 && mayBeAccepted(thread, call)) {
                 // A hand-off may leave the retain to the accepting call, and another thread can see the count between.
-                step(thread, state -> state.pools(thread).mayAdd(state.lives(), call.subject()));
+                step(thread, state -> state.pools(thread).mayAdd(state.counts(), call.subject()));
             } else {
                 step(thread, state -> effects.begin(state, thread, frame.id, call));
             }
@@ -247,7 +247,7 @@ public final class Monitor {
         step(thread, state -> {
             state.tearDown(frame.id, object);
             if (frame.call.op() == Op.POP || frame.call.op() == Op.EXIT_THREAD) {
-                state.pools(thread).resumePop(state.lives());
+                state.pools(thread).resumePop(state.counts());
             }
         });
     }
@@ -277,14 +277,14 @@ public final class Monitor {
         if (frame.call.policy().copies() && callbacks.isMortal(value)) {
             tested.accept(Rule.ASSOC_COPY);
             if (!frame.sentCopy) {
-                throw new Breach(Rule.ASSOC_COPY, "copy is sent to " + value, "it was not");
+                throw new RuleBroken(Rule.ASSOC_COPY, "copy is sent to " + value, "it was not");
             }
         }
     }
 
     private void quiesce() {
         callbacks.quiesce();
-        step(0, state -> state.lives().quiesce());
+        step(0, state -> state.counts().quiesce());
     }
 
     private void ended(Event.End end) {
@@ -298,13 +298,13 @@ public final class Monitor {
             return;
         }
         end.outcome().broken().ifPresent(rule -> {
-            throw new Breach(rule, "the call returns", end.toString());
+            throw new RuleBroken(rule, "the call returns", end.toString());
         });
     }
 
-    private void step(int thread, Consumer<Ledger> action) {
+    private void step(int thread, Consumer<ReferenceState> action) {
         if (linearizer == null) {
-            action.accept(ledger);
+            action.accept(state);
         } else {
             linearizer.add(thread, new Atom(lane(thread).lastEvent, position, action));
         }

@@ -1,6 +1,6 @@
 package dev.arccheck.model.monitor;
 
-import dev.arccheck.model.monitor.Lives.Ref;
+import dev.arccheck.model.monitor.Counts.Ref;
 import dev.arccheck.spec.rule.Rule;
 import java.util.ArrayList;
 import java.util.List;
@@ -44,20 +44,20 @@ record Pools(List<Pool> stack, List<String> draining) {
     }
 
     /** The runtime may or may not have retained and autoreleased the object. */
-    void mayAdd(Lives lives, String object) {
+    void mayAdd(Counts counts, String object) {
         Ref ref = new Ref(object, 1, Rule.POOL_DRAINS);
         current().possible().add(ref);
-        lives.mayGain(ref);
+        counts.mayGain(ref);
     }
 
     /** An accepting call may take a reference from the top entry, if a returning call left one there for this object. */
-    void offer(Lives lives, String object) {
+    void offer(Counts counts, String object) {
         Entry top = removeTop(object);
         if (top.returned() > 0) {
             top = new Entry(object, top.times() - 1, top.returned() - 1);
             Ref taken = new Ref(object, 1, Rule.POOL_DRAINS);
             current().possible().add(taken);
-            lives.loosen(taken);
+            counts.loosen(taken);
         }
         if (top.times() > 0) {
             current().certain().add(top);
@@ -72,22 +72,22 @@ record Pools(List<Pool> stack, List<String> draining) {
                 : new Entry(object, 0, 0);
     }
 
-    void beginPop(Lives lives, String name) {
+    void beginPop(Counts counts, String name) {
         draining.add(name);
-        resumePop(lives);
+        resumePop(counts);
     }
 
     /**
      * The innermost pop has control, so all that it covers can go at any moment, a callback's additions too. The pools
      * become one, which keeps the next turn short.
      */
-    void resumePop(Lives lives) {
+    void resumePop(Counts counts) {
         List<Pool> covered = from(draining.get(draining.size() - 1));
         List<Ref> going = covered.get(0).possible();
         for (Pool pool : covered) {
             for (Entry entry : pool.certain()) {
                 Ref ref = new Ref(entry.object(), entry.times(), Rule.POOL_DRAINS);
-                lives.loosen(ref);
+                counts.loosen(ref);
                 going.add(ref);
             }
             pool.certain().clear();
@@ -98,11 +98,11 @@ record Pools(List<Pool> stack, List<String> draining) {
     }
 
     /** Returns whether the pop had anything to release. */
-    boolean endPop(Lives lives) {
-        resumePop(lives);
+    boolean endPop(Counts counts) {
+        resumePop(counts);
         draining.remove(draining.size() - 1);
         List<Ref> gone = stack.remove(stack.size() - 1).possible();
-        gone.forEach(lives::settle);
+        gone.forEach(counts::settle);
         if (stack.isEmpty()) {
             push(BASE);
         }

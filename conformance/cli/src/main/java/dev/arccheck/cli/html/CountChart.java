@@ -1,8 +1,8 @@
 package dev.arccheck.cli.html;
 
-import dev.arccheck.kit.explain.Reading;
-import dev.arccheck.kit.explain.Walkthrough;
-import dev.arccheck.kit.report.Text;
+import dev.arccheck.kit.internal.report.Text;
+import dev.arccheck.kit.internal.report.explain.Reading;
+import dev.arccheck.kit.internal.report.explain.Walkthrough;
 import dev.arccheck.spec.runtime.ObjectState;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -1,10 +1,10 @@
 package dev.arccheck.cli.html;
 
-import dev.arccheck.kit.check.Result;
-import dev.arccheck.kit.judge.Failure;
-import dev.arccheck.kit.report.Listing;
-import dev.arccheck.kit.report.RaceTable;
-import dev.arccheck.kit.report.Text;
+import dev.arccheck.kit.internal.judge.Failure;
+import dev.arccheck.kit.internal.report.Listing;
+import dev.arccheck.kit.internal.report.RaceTable;
+import dev.arccheck.kit.internal.report.Text;
+import dev.arccheck.kit.internal.runner.Result;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;

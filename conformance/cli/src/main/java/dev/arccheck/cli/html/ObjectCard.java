@@ -1,7 +1,7 @@
 package dev.arccheck.cli.html;
 
-import dev.arccheck.kit.explain.Frame;
-import dev.arccheck.kit.explain.Reading;
+import dev.arccheck.kit.internal.report.explain.Frame;
+import dev.arccheck.kit.internal.report.explain.Reading;
 import dev.arccheck.spec.IsaField;
 import dev.arccheck.spec.Profile;
 import dev.arccheck.spec.runtime.ObjectState;

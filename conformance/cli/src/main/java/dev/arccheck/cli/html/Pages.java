@@ -4,13 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.github.mustachejava.DefaultMustacheFactory;
-import dev.arccheck.kit.baseline.Known;
-import dev.arccheck.kit.check.Result;
-import dev.arccheck.kit.explain.Frame;
-import dev.arccheck.kit.explain.Walkthrough;
-import dev.arccheck.kit.judge.Failure;
-import dev.arccheck.kit.report.Listing;
-import dev.arccheck.kit.report.Text;
+import dev.arccheck.kit.internal.judge.Failure;
+import dev.arccheck.kit.internal.report.EntryStatus;
+import dev.arccheck.kit.internal.report.Listing;
+import dev.arccheck.kit.internal.report.Text;
+import dev.arccheck.kit.internal.report.explain.Frame;
+import dev.arccheck.kit.internal.report.explain.Walkthrough;
+import dev.arccheck.kit.internal.runner.Result;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.StringWriter;
@@ -46,7 +46,7 @@ public final class Pages {
         return render("explain", new Explanation(Text.line(title), StepperView.of(lines, walkthrough, frame -> true)));
     }
 
-    public static String report(Result result, List<Known> baseline, Function<Failure, String> replay) {
+    public static String report(Result result, List<EntryStatus> baseline, Function<Failure, String> replay) {
         return render("report", ReportView.of(result, baseline, replay));
     }
 

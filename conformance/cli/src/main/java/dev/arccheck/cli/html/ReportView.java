@@ -1,15 +1,15 @@
 package dev.arccheck.cli.html;
 
-import dev.arccheck.kit.baseline.Known;
-import dev.arccheck.kit.check.Result;
-import dev.arccheck.kit.check.Result.Standing;
-import dev.arccheck.kit.explain.Walkthrough;
-import dev.arccheck.kit.judge.Coverage.Count;
-import dev.arccheck.kit.judge.Failure;
-import dev.arccheck.kit.report.FailureText;
-import dev.arccheck.kit.report.Listing;
-import dev.arccheck.kit.report.Summary;
-import dev.arccheck.kit.report.Text;
+import dev.arccheck.kit.internal.judge.Coverage.Count;
+import dev.arccheck.kit.internal.judge.Failure;
+import dev.arccheck.kit.internal.report.EntryStatus;
+import dev.arccheck.kit.internal.report.FailureText;
+import dev.arccheck.kit.internal.report.Listing;
+import dev.arccheck.kit.internal.report.Summary;
+import dev.arccheck.kit.internal.report.Text;
+import dev.arccheck.kit.internal.report.explain.Walkthrough;
+import dev.arccheck.kit.internal.runner.Result;
+import dev.arccheck.kit.internal.runner.Result.RuleStatus;
 import dev.arccheck.model.exact.Boundary;
 import dev.arccheck.reference.ReferenceProvider;
 import dev.arccheck.spec.Profile;
@@ -33,7 +33,7 @@ record ReportView(
         List<Figure> figures,
         List<String> caveats,
         List<BrokenRule> broken,
-        List<Known> baseline,
+        List<EntryStatus> baseline,
         List<Figure> standings,
         List<RuleRow> rules,
         List<Figure> boundaries,
@@ -44,8 +44,8 @@ record ReportView(
     private static final int MOST_FRAMES = 600;
 
     /** The order of the table of rules: what needs attention comes first. */
-    private static final List<Standing> ORDER =
-            List.of(Standing.FAILED, Standing.KNOWN, Standing.NOT_EXERCISED, Standing.PASSED, Standing.UNSUPPORTED);
+    private static final List<RuleStatus> ORDER = List.of(
+            RuleStatus.FAILED, RuleStatus.KNOWN, RuleStatus.NOT_EXERCISED, RuleStatus.PASSED, RuleStatus.UNSUPPORTED);
 
     record Figure(String label, String value, String kind) {}
 
@@ -55,7 +55,7 @@ record ReportView(
 
     record SearchRow(String bounds, String states, String transitions, boolean complete) {}
 
-    static ReportView of(Result result, List<Known> baseline, Function<Failure, String> replay) {
+    static ReportView of(Result result, List<EntryStatus> baseline, Function<Failure, String> replay) {
         List<String> caveats = new ArrayList<>();
         result.problems().forEach(problem -> caveats.add("Not finished: " + Text.complaint(problem)));
         result.unsupported().forEach((engine, why) -> caveats.add("Not run: " + engine + ": " + Text.line(why)));
@@ -100,7 +100,7 @@ record ReportView(
         return new Figure(label, Text.number(value), value == 0 ? "zero" : "");
     }
 
-    private static Figure standing(Result result, Standing standing) {
+    private static Figure standing(Result result, RuleStatus standing) {
         long rules = Stream.of(Rule.values())
                 .filter(rule -> result.standing(rule) == standing)
                 .count();
@@ -108,7 +108,7 @@ record ReportView(
     }
 
     private static RuleRow row(Result result, Rule rule) {
-        Standing standing = result.standing(rule);
+        RuleStatus standing = result.standing(rule);
         return new RuleRow(
                 rule.id(),
                 Text.word(standing),

@@ -1,10 +1,10 @@
 package dev.arccheck.cli.html;
 
-import dev.arccheck.kit.explain.Frame;
-import dev.arccheck.kit.explain.Heap;
-import dev.arccheck.kit.explain.Walkthrough;
-import dev.arccheck.kit.report.Listing;
-import dev.arccheck.kit.report.Text;
+import dev.arccheck.kit.internal.report.Listing;
+import dev.arccheck.kit.internal.report.Text;
+import dev.arccheck.kit.internal.report.explain.Frame;
+import dev.arccheck.kit.internal.report.explain.Heap;
+import dev.arccheck.kit.internal.report.explain.Walkthrough;
 import dev.arccheck.spec.Profile;
 import java.util.List;
 import java.util.function.Predicate;

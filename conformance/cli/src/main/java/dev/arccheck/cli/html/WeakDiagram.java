@@ -1,7 +1,7 @@
 package dev.arccheck.cli.html;
 
-import dev.arccheck.kit.explain.Frame;
-import dev.arccheck.kit.report.Text;
+import dev.arccheck.kit.internal.report.Text;
+import dev.arccheck.kit.internal.report.explain.Frame;
 import dev.arccheck.spec.trace.Words;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.arccheck.cli.output;
 
-import dev.arccheck.kit.target.SetupException;
+import dev.arccheck.kit.internal.execute.SetupException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;

@@ -2,11 +2,11 @@ package dev.arccheck.cli.output;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.arccheck.kit.baseline.Known;
-import dev.arccheck.kit.check.Result;
-import dev.arccheck.kit.report.FailureText;
-import dev.arccheck.kit.report.Text;
-import dev.arccheck.kit.target.ToolException;
+import dev.arccheck.kit.internal.execute.ToolException;
+import dev.arccheck.kit.internal.report.EntryStatus;
+import dev.arccheck.kit.internal.report.FailureText;
+import dev.arccheck.kit.internal.report.Text;
+import dev.arccheck.kit.internal.runner.Result;
 import dev.arccheck.spec.rule.Rule;
 import java.io.StringWriter;
 import java.util.ArrayList;
@@ -68,7 +68,7 @@ final class JUnitXml {
                                                         .lead()
                                                         .id()
                                                         .equals(known.entry().id())))
-                                        .map(Known::toString)
+                                        .map(EntryStatus::toString)
                                         .collect(joining("; ")));
             case UNSUPPORTED ->
                 skipped(

@@ -1,10 +1,10 @@
 package dev.arccheck.cli.output;
 
 import dev.arccheck.cli.html.Pages;
-import dev.arccheck.kit.baseline.Baseline;
-import dev.arccheck.kit.judge.Failure;
-import dev.arccheck.kit.target.SetupException;
-import dev.arccheck.kit.target.ToolException;
+import dev.arccheck.kit.internal.execute.SetupException;
+import dev.arccheck.kit.internal.execute.ToolException;
+import dev.arccheck.kit.internal.judge.Failure;
+import dev.arccheck.kit.internal.report.Baseline;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,8 +3,8 @@ package dev.arccheck.cli.output;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
-import dev.arccheck.kit.target.SetupException;
-import dev.arccheck.kit.target.ToolException;
+import dev.arccheck.kit.internal.execute.SetupException;
+import dev.arccheck.kit.internal.execute.ToolException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.AccessDeniedException;

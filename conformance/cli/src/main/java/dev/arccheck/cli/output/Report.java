@@ -1,12 +1,12 @@
 package dev.arccheck.cli.output;
 
-import dev.arccheck.kit.baseline.Known;
-import dev.arccheck.kit.check.Cause;
-import dev.arccheck.kit.check.Result;
-import dev.arccheck.kit.judge.Failure;
-import dev.arccheck.kit.report.FailureText;
-import dev.arccheck.kit.report.Summary;
-import dev.arccheck.kit.report.Text;
+import dev.arccheck.kit.internal.judge.Failure;
+import dev.arccheck.kit.internal.report.EntryStatus;
+import dev.arccheck.kit.internal.report.FailureText;
+import dev.arccheck.kit.internal.report.Summary;
+import dev.arccheck.kit.internal.report.Text;
+import dev.arccheck.kit.internal.runner.Cause;
+import dev.arccheck.kit.internal.runner.Result;
 import dev.arccheck.spec.rule.Rule;
 import java.util.List;
 import java.util.Objects;
@@ -17,7 +17,7 @@ import java.util.function.Function;
  *
  * @param replay gives the command that replays a failure
  */
-public record Report(Result result, List<Known> baseline, Function<Failure, String> replay) {
+public record Report(Result result, List<EntryStatus> baseline, Function<Failure, String> replay) {
     /** The version of arccheck, which its jar records. */
     public static String version() {
         return Objects.requireNonNullElse(Report.class.getPackage().getImplementationVersion(), "unpackaged");

@@ -6,16 +6,16 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
-import dev.arccheck.kit.baseline.Baseline;
-import dev.arccheck.kit.baseline.Known;
-import dev.arccheck.kit.check.Result;
-import dev.arccheck.kit.engine.Search;
-import dev.arccheck.kit.judge.Coverage;
-import dev.arccheck.kit.judge.Coverage.Count;
-import dev.arccheck.kit.judge.Failure;
-import dev.arccheck.kit.report.Listing;
-import dev.arccheck.kit.report.Summary;
-import dev.arccheck.kit.report.Text;
+import dev.arccheck.kit.internal.generate.Search;
+import dev.arccheck.kit.internal.judge.Coverage;
+import dev.arccheck.kit.internal.judge.Coverage.Count;
+import dev.arccheck.kit.internal.judge.Failure;
+import dev.arccheck.kit.internal.report.Baseline;
+import dev.arccheck.kit.internal.report.EntryStatus;
+import dev.arccheck.kit.internal.report.Listing;
+import dev.arccheck.kit.internal.report.Summary;
+import dev.arccheck.kit.internal.report.Text;
+import dev.arccheck.kit.internal.runner.Result;
 import dev.arccheck.model.exact.Boundary;
 import dev.arccheck.spec.rule.Rule;
 import dev.arccheck.spec.trace.InvalidTraceException;
@@ -251,7 +251,7 @@ public final class ReportJson {
                 OutputFolder.UNREPEATABLE + "/" + SavedTrace.name(failure));
     }
 
-    private static BaselinePart known(Known known) {
+    private static BaselinePart known(EntryStatus known) {
         return new BaselinePart(known.entry().id(), known.entry().reason(), Text.word(known.fate()));
     }
 

@@ -1,7 +1,7 @@
 package dev.arccheck.cli.output;
 
-import dev.arccheck.kit.judge.Failure;
-import dev.arccheck.kit.report.Text;
+import dev.arccheck.kit.internal.judge.Failure;
+import dev.arccheck.kit.internal.report.Text;
 import java.nio.file.Path;
 import java.util.HexFormat;
 

@@ -2,9 +2,7 @@ package dev.arccheck.kit.check;
 
 import dev.arccheck.kit.engine.Engine;
 import dev.arccheck.spec.Level;
-import dev.arccheck.spec.trace.Trace;
 import java.time.Duration;
-import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -13,8 +11,6 @@ import org.jspecify.annotations.Nullable;
  *
  * @param level where to check, if lower than the target's claim
  * @param time how long to search; without it a run does a fixed amount of work
- * @param first other traces to replay before the search
- * @param known failures that do not fail the run. Their traces are replayed before any other
  */
 public record Options(
         @Nullable Level level,
@@ -22,44 +18,34 @@ public record Options(
         long seed,
         @Nullable Duration time,
         boolean failFast,
-        Shard shard,
-        List<Trace> first,
-        List<Listed> known) {
+        Shard shard) {
     public static final long DEFAULT_SEED = 1;
 
     public static Options defaults() {
-        return new Options(null, Engine.DEFAULT, DEFAULT_SEED, null, false, Shard.WHOLE, List.of(), List.of());
+        return new Options(null, Engine.DEFAULT, DEFAULT_SEED, null, false, Shard.WHOLE);
     }
 
     public Options at(@Nullable Level other) {
-        return new Options(other, engines, seed, time, failFast, shard, first, known);
+        return new Options(other, engines, seed, time, failFast, shard);
     }
 
     public Options only(Engine... others) {
-        return new Options(level, Set.of(others), seed, time, failFast, shard, first, known);
+        return new Options(level, Set.of(others), seed, time, failFast, shard);
     }
 
     public Options seeded(long other) {
-        return new Options(level, engines, other, time, failFast, shard, first, known);
+        return new Options(level, engines, other, time, failFast, shard);
     }
 
     public Options lasting(@Nullable Duration other) {
-        return new Options(level, engines, seed, other, failFast, shard, first, known);
-    }
-
-    public Options knowing(List<Listed> failures) {
-        return new Options(level, engines, seed, time, failFast, shard, first, failures);
-    }
-
-    public Options replaying(List<Trace> traces) {
-        return new Options(level, engines, seed, time, failFast, shard, traces, known);
+        return new Options(level, engines, seed, other, failFast, shard);
     }
 
     public Options sharded(Shard part) {
-        return new Options(level, engines, seed, time, failFast, part, first, known);
+        return new Options(level, engines, seed, time, failFast, part);
     }
 
     public Options failingFast() {
-        return new Options(level, engines, seed, time, true, shard, first, known);
+        return new Options(level, engines, seed, time, true, shard);
     }
 }

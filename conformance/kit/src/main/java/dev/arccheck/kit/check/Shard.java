@@ -14,7 +14,8 @@ public record Shard(int index, int count) {
         }
     }
 
-    <T> Iterator<T> select(Stream<T> all) {
+    /** This part of all the batches. */
+    public <T> Iterator<T> select(Stream<T> all) {
         AtomicLong position = new AtomicLong();
         return all.sequential()
                 .filter(unused -> position.getAndIncrement() % count == index - 1)

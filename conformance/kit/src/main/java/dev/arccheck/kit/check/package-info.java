@@ -1,4 +1,4 @@
-/** A whole run: hands batches to workers, shrinks what fails, and keeps the result. */
+/** How a check is varied: its level, engines, seed, time and shard. */
 @NullMarked
 package dev.arccheck.kit.check;
 

@@ -1,4 +1,4 @@
-/** What every source of traces has in common. */
+/** The ways of searching. */
 @NullMarked
 package dev.arccheck.kit.engine;
 

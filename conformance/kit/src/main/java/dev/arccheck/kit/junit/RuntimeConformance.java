@@ -1,19 +1,20 @@
 package dev.arccheck.kit.junit;
 
-import dev.arccheck.kit.baseline.Baseline;
-import dev.arccheck.kit.check.Check;
 import dev.arccheck.kit.check.Options;
-import dev.arccheck.kit.check.Result;
-import dev.arccheck.kit.judge.Coverage;
-import dev.arccheck.kit.judge.Failure;
-import dev.arccheck.kit.judge.Judge;
-import dev.arccheck.kit.judge.Verdict;
-import dev.arccheck.kit.jvm.JvmTarget;
-import dev.arccheck.kit.report.FailureText;
-import dev.arccheck.kit.report.Summary;
-import dev.arccheck.kit.target.Effort;
-import dev.arccheck.kit.target.SetupException;
-import dev.arccheck.kit.target.Target;
+import dev.arccheck.kit.internal.execute.Effort;
+import dev.arccheck.kit.internal.execute.SetupException;
+import dev.arccheck.kit.internal.execute.Target;
+import dev.arccheck.kit.internal.execute.jvm.JvmTarget;
+import dev.arccheck.kit.internal.judge.Coverage;
+import dev.arccheck.kit.internal.judge.Failure;
+import dev.arccheck.kit.internal.judge.TraceChecker;
+import dev.arccheck.kit.internal.judge.Verdict;
+import dev.arccheck.kit.internal.report.Baseline;
+import dev.arccheck.kit.internal.report.FailureText;
+import dev.arccheck.kit.internal.report.Summary;
+import dev.arccheck.kit.internal.runner.Check;
+import dev.arccheck.kit.internal.runner.Earlier;
+import dev.arccheck.kit.internal.runner.Result;
 import dev.arccheck.spec.rule.Rule;
 import dev.arccheck.spec.runtime.RuntimeProvider;
 import dev.arccheck.spec.trace.InvalidTraceException;
@@ -60,7 +61,7 @@ public abstract class RuntimeConformance {
         try (Target target = new JvmTarget(provider())) {
             // A trace on one line is written out, so that the failing step can be marked.
             String text = trace.lines().count() == 1 ? TraceParser.parse(trace).toString() : trace;
-            Verdict verdict = new Judge(target, target.descriptor().level(), new Coverage())
+            Verdict verdict = new TraceChecker(target, target.descriptor().level(), new Coverage())
                     .judge(TraceParser.parse(text), Effort.DEEP);
             if (!(verdict instanceof Verdict.Passed)) {
                 Assertions.fail(
@@ -74,8 +75,9 @@ public abstract class RuntimeConformance {
     @TestFactory
     final Stream<DynamicTest> rules() {
         Baseline baseline = baseline().map(RuntimeConformance::read).orElse(Baseline.NONE);
-        Options options = options().knowing(baseline.listed());
-        Result result = Check.run(SuiteTargets.spec(getClass()), options, Check.sources());
+
+        Result result = Check.run(
+                SuiteTargets.spec(getClass()), options(), Earlier.knowing(baseline.listed()), Check.sources());
         System.out.println(Summary.of(result));
         result.unrepeatable().forEach(failure -> System.out.println("Unrepeatable: " + replayCall(failure)));
         return Stream.concat(

@@ -1,16 +1,16 @@
 package dev.arccheck.kit.junit;
 
-import dev.arccheck.kit.jvm.JvmTarget;
-import dev.arccheck.kit.target.SetupException;
-import dev.arccheck.kit.target.Target;
-import dev.arccheck.kit.target.TargetFactory;
-import dev.arccheck.kit.target.TargetSpec;
+import dev.arccheck.kit.internal.execute.SetupException;
+import dev.arccheck.kit.internal.execute.Target;
+import dev.arccheck.kit.internal.execute.TargetFactory;
+import dev.arccheck.kit.internal.execute.TargetSpec;
+import dev.arccheck.kit.internal.execute.jvm.JvmTarget;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
 import java.util.List;
 
 /** Opens, inside a worker, the provider of a {@link RuntimeConformance} subclass. */
-public final class SuiteTargets implements TargetFactory {
+final class SuiteTargets implements TargetFactory {
     static TargetSpec spec(Class<? extends RuntimeConformance> suite) {
         return new TargetSpec(suite.getSimpleName(), List.of(), SuiteTargets.class, List.of(suite.getName()));
     }

@@ -1,4 +1,4 @@
-/** The whole suite as a JUnit 5 test class. */
+/** The whole suite as JUnit tests. */
 @NullMarked
 package dev.arccheck.kit.junit;
 

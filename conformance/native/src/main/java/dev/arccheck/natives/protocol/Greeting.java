@@ -14,7 +14,7 @@ import static dev.arccheck.spec.runtime.Capability.UNSAFE_CLAIMS;
 import static dev.arccheck.spec.runtime.Capability.WEAK;
 import static dev.arccheck.spec.runtime.Capability.WEAK_OR_NIL;
 
-import dev.arccheck.kit.target.Descriptor;
+import dev.arccheck.kit.internal.execute.Descriptor;
 import dev.arccheck.spec.Claim;
 import dev.arccheck.spec.Level;
 import dev.arccheck.spec.runtime.Capability;
@@ -52,11 +52,11 @@ final class Greeting {
     static Descriptor read(Supplier<String> lines) {
         String first = lines.get();
         if (!first.equals(VERSION)) {
-            throw new Garbled(first, "the first line must be \"" + VERSION + "\"");
+            throw new ProtocolViolation(first, "the first line must be \"" + VERSION + "\"");
         }
         String name = field(lines.get(), "name");
         if (name.isEmpty()) {
-            throw new Garbled("name", "a name must follow");
+            throw new ProtocolViolation("name", "a name must follow");
         }
 
         String line = lines.get();
@@ -68,7 +68,7 @@ final class Greeting {
         for (Capability capability : capabilities) {
             for (Capability base : KNOWN.getOrDefault(capability, List.of())) {
                 if (!capabilities.contains(base)) {
-                    throw new Garbled(line, capability + " needs " + base + " too");
+                    throw new ProtocolViolation(line, capability + " needs " + base + " too");
                 }
             }
         }
@@ -77,7 +77,7 @@ final class Greeting {
 
     private static String field(String line, String keyword) {
         if (!line.equals(keyword) && !line.startsWith(keyword + " ")) {
-            throw new Garbled(line, "the greeting's \"" + keyword + "\" line belongs here");
+            throw new ProtocolViolation(line, "the greeting's \"" + keyword + "\" line belongs here");
         }
         return line.substring(keyword.length()).strip();
     }
@@ -88,7 +88,7 @@ final class Greeting {
         return KNOWN.keySet().stream()
                 .filter(capability -> capability.toString().equals(word))
                 .findFirst()
-                .orElseThrow(() -> new Garbled(
+                .orElseThrow(() -> new ProtocolViolation(
                         line, "the protocol has no capability " + word + Words.suggestion(word, spellings)));
     }
 }

@@ -1,12 +1,12 @@
 package dev.arccheck.natives.protocol;
 
-import dev.arccheck.kit.target.Descriptor;
-import dev.arccheck.kit.target.Effort;
-import dev.arccheck.kit.target.Exploration;
-import dev.arccheck.kit.target.Program;
-import dev.arccheck.kit.target.SetupException;
-import dev.arccheck.kit.target.Target;
-import dev.arccheck.kit.target.ToolException;
+import dev.arccheck.kit.internal.execute.Descriptor;
+import dev.arccheck.kit.internal.execute.Effort;
+import dev.arccheck.kit.internal.execute.Exploration;
+import dev.arccheck.kit.internal.execute.Program;
+import dev.arccheck.kit.internal.execute.SetupException;
+import dev.arccheck.kit.internal.execute.Target;
+import dev.arccheck.kit.internal.execute.ToolException;
 import dev.arccheck.model.Undecided;
 import dev.arccheck.spec.history.Event;
 import dev.arccheck.spec.history.Outcome;
@@ -49,7 +49,7 @@ public final class ProtocolTarget implements Target {
             throw new SetupException(String.valueOf(e.getMessage()));
         }
         try {
-            Wiring.check(target, launch.subject());
+            RunnerSelfTest.check(target, launch.subject());
             return target;
         } catch (Undecided e) {
             target.close();
@@ -104,10 +104,10 @@ public final class ProtocolTarget implements Target {
         runner.allow(launch.forGreeting());
         try {
             return Greeting.read(runner::readLine);
-        } catch (Garbled garbled) {
-            throw failure(garbled, "");
-        } catch (Silence silence) {
-            throw failure(silence, " before it had finished its greeting");
+        } catch (ProtocolViolation violation) {
+            throw failure(violation, "");
+        } catch (RunnerLost lost) {
+            throw failure(lost, " before it had finished its greeting");
         } finally {
             runner.relax();
         }
@@ -131,7 +131,7 @@ public final class ProtocolTarget implements Target {
                 return Optional.empty();
             }
             if (line.equals(UNDECIDED)) {
-                throw new Garbled(line, "a reason must follow");
+                throw new ProtocolViolation(line, "a reason must follow");
             } else if (line.startsWith(UNDECIDED + " ")) {
                 throw new Undecided(line.substring(UNDECIDED.length() + 1));
             }
@@ -140,26 +140,26 @@ public final class ProtocolTarget implements Target {
                 runner.allow(patience);
                 reply.add(runner.readLine());
             }
-        } catch (Garbled garbled) {
-            throw failure(garbled, "");
-        } catch (Silence silence) {
-            if (silence.kind() == Silence.Kind.KILLED) {
-                throw failure(silence, ", perhaps for lack of memory or by a limit");
+        } catch (ProtocolViolation violation) {
+            throw failure(violation, "");
+        } catch (RunnerLost lost) {
+            if (lost.kind() == RunnerLost.Kind.KILLED) {
+                throw failure(lost, ", perhaps for lack of memory or by a limit");
             } else if (!reply.isInCall()) {
                 String hint =
-                        silence.kind() == Silence.Kind.STALLED ? ". Does it flush each line, and answer \"more\"?" : "";
-                throw failure(silence, " with no call in progress" + hint);
+                        lost.kind() == RunnerLost.Kind.STALLED ? ". Does it flush each line, and answer \"more\"?" : "";
+                throw failure(lost, " with no call in progress" + hint);
             }
-            reply.end(silence.kind() == Silence.Kind.STALLED ? Outcome.HUNG : Outcome.CRASHED, lastWords(silence));
+            reply.end(lost.kind() == RunnerLost.Kind.STALLED ? Outcome.HUNG : Outcome.CRASHED, lastWords(lost));
         } finally {
             runner.relax();
         }
         return Optional.of(reply);
     }
 
-    private String lastWords(Silence silence) {
+    private String lastWords(RunnerLost lost) {
         String errors = runner.errors();
-        return "the runner " + silence.getMessage()
+        return "the runner " + lost.getMessage()
                 + (errors.isEmpty() ? "" : " after \"" + errors.substring(errors.lastIndexOf('\n') + 1) + "\"");
     }
 

@@ -1,6 +1,6 @@
 package dev.arccheck.natives.protocol;
 
-import dev.arccheck.kit.target.Exploration.Switch;
+import dev.arccheck.kit.internal.execute.Exploration.Switch;
 import dev.arccheck.spec.history.Event;
 import dev.arccheck.spec.history.Outcome;
 import dev.arccheck.spec.history.Selector;
@@ -96,7 +96,9 @@ final class Reply {
                 events.add(new Event.Census(
                         number(first(rest), 0, Long.MAX_VALUE), number(rest(rest), 0, Long.MAX_VALUE)));
             case "end" -> end(outcome(first(rest)), rest(rest));
-            default -> throw new Garbled(line, "that is no line of a history. Other output belongs on standard error");
+            default ->
+                throw new ProtocolViolation(
+                        line, "that is no line of a history. Other output belongs on standard error");
         }
     }
 
@@ -127,7 +129,7 @@ final class Reply {
 
     private void returned(String word) {
         if (!(stack().poll() instanceof Event.Call call)) {
-            throw new Garbled(line, "no call is waiting to return");
+            throw new ProtocolViolation(line, "no call is waiting to return");
         }
         events.add(new Event.Return(thread, result(call.step().op(), word)));
     }
@@ -187,12 +189,13 @@ final class Reply {
     private Selector selector(String word) {
         return Words.parse(Selector.class, word)
                 .filter(SELECTORS::contains)
-                .orElseThrow(() -> new Garbled(line, "the messages are copy, destruct and destructSubclass"));
+                .orElseThrow(() -> new ProtocolViolation(line, "the messages are copy, destruct and destructSubclass"));
     }
 
     private Outcome outcome(String word) {
         return Words.parse(Outcome.class, word)
-                .orElseThrow(() -> new Garbled(line, "a run ends completed, aborted, crashed, hung or usedAfterFree"));
+                .orElseThrow(() ->
+                        new ProtocolViolation(line, "a run ends completed, aborted, crashed, hung or usedAfterFree"));
     }
 
     private long number(String word, long least, long most) {
@@ -204,13 +207,13 @@ final class Reply {
         } catch (NumberFormatException e) {
             // The same complaint fits.
         }
-        throw new Garbled(
+        throw new ProtocolViolation(
                 line, "a number from " + least + (most == Long.MAX_VALUE ? " up" : " to " + most) + " is due");
     }
 
     private void require(boolean holds, String otherwise) {
         if (!holds) {
-            throw new Garbled(line, otherwise);
+            throw new ProtocolViolation(line, otherwise);
         }
     }
 

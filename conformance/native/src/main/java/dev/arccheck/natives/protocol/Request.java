@@ -1,7 +1,7 @@
 package dev.arccheck.natives.protocol;
 
-import dev.arccheck.kit.target.Effort;
-import dev.arccheck.kit.target.Program;
+import dev.arccheck.kit.internal.execute.Effort;
+import dev.arccheck.kit.internal.execute.Program;
 import dev.arccheck.spec.trace.Operand;
 import dev.arccheck.spec.trace.Step;
 import java.util.ArrayList;

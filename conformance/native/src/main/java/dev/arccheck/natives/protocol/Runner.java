@@ -83,7 +83,7 @@ final class Runner implements AutoCloseable {
                 line.append(' ');
             }
             if (line.length() > LONGEST_LINE) {
-                throw new Garbled(line.toString(), "a line has at most " + LONGEST_LINE + " characters");
+                throw new ProtocolViolation(line.toString(), "a line has at most " + LONGEST_LINE + " characters");
             }
         }
     }
@@ -121,13 +121,14 @@ final class Runner implements AutoCloseable {
         close();
         int signal = status - 128;
         if (stalled) {
-            throw new Silence(
-                    Silence.Kind.STALLED,
+            throw new RunnerLost(
+                    RunnerLost.Kind.STALLED,
                     "stalled for " + patience.plusMillis(500).toSeconds() + " s");
         } else if (SIGNALS_FROM_OUTSIDE.contains(signal)) {
-            throw new Silence(Silence.Kind.KILLED, "was killed from outside (signal " + signal + ")");
+            throw new RunnerLost(RunnerLost.Kind.KILLED, "was killed from outside (signal " + signal + ")");
         }
-        throw new Silence(Silence.Kind.DIED, signal > 0 ? "died of signal " + signal : "exited with status " + status);
+        throw new RunnerLost(
+                RunnerLost.Kind.DIED, signal > 0 ? "died of signal " + signal : "exited with status " + status);
     }
 
     private void watch() {

@@ -1,0 +1,145 @@
+package dev.arccheck.kit.internal.execute;
+
+import static dev.arccheck.spec.runtime.ArcRuntime.NIL;
+
+import dev.arccheck.spec.runtime.Fault;
+import dev.arccheck.spec.runtime.Ivars;
+import dev.arccheck.spec.trace.Callback;
+import dev.arccheck.spec.trace.Op;
+import dev.arccheck.spec.trace.Step;
+import dev.arccheck.spec.trace.Step.Call;
+import dev.arccheck.spec.trace.Words;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What each name of a running trace stands for, and which references the runner holds. */
+final class Bindings {
+    /** An object, a tagged pointer or an immortal. */
+    static final class Named {
+        final String name;
+        final long address;
+        final Op madeBy;
+        final Map<Callback, List<Step>> hooks = new EnumMap<>(Callback.class);
+        long held;
+        boolean begunDealloc;
+
+        Named(String name, long address, Op madeBy) {
+            this.name = name;
+            this.address = address;
+            this.madeBy = madeBy;
+        }
+    }
+
+    final Map<String, Named> objects = new LinkedHashMap<>();
+    final Map<String, Long> slots = new LinkedHashMap<>();
+    final Set<String> initializedSlots = new HashSet<>();
+    final Map<String, Long> variables = new HashMap<>();
+    private final Map<Long, Named> byAddress = new HashMap<>();
+    private final Map<String, Long> keys = new HashMap<>(Map.of(Words.NULL_KEY, NIL));
+    private final Map<String, Long> tokens = new HashMap<>();
+    private final Deque<String> mainPools = new ArrayDeque<>();
+    private final Set<String> openMainPools = new HashSet<>();
+
+    void bind(Call call, long address) {
+        Named last = byAddress.get(address);
+        if (address == NIL || (last != null && !last.begunDealloc)) {
+            throw new Fault(
+                    Fault.Kind.USE_AFTER_FREE,
+                    call.op() + " gave "
+                            + (address == NIL ? "nil" : "the address of " + name(address) + ", which is alive"));
+        }
+        Named object = new Named(call.subject(), address, call.op());
+        object.held = 1;
+        objects.put(object.name, object);
+        byAddress.put(address, object);
+    }
+
+    Named object(String name) {
+        return bound(objects, name);
+    }
+
+    @Nullable
+    Named at(long address) {
+        return byAddress.get(address);
+    }
+
+    long value(String name) {
+        return name.equals(Words.NIL) ? NIL : object(name).address;
+    }
+
+    String name(long address) {
+        if (address == NIL) {
+            return Words.NIL;
+        }
+        Named object = byAddress.get(address);
+        return object == null ? "0x" + Long.toHexString(address) : object.name;
+    }
+
+    long slot(String name) {
+        return bound(slots, name);
+    }
+
+    long key(String name) {
+        return keys.computeIfAbsent(name, unused -> 0x1000L + 8L * keys.size());
+    }
+
+    long token(String pool) {
+        return bound(tokens, pool);
+    }
+
+    String pushed(int thread, String pool, long token) {
+        tokens.put(pool, token);
+        if (thread == 0) {
+            mainPools.push(pool);
+            openMainPools.add(pool);
+        }
+        return token == 1 ? Words.PLACEHOLDER : Words.TOKEN;
+    }
+
+    boolean isOpen(String pool) {
+        return openMainPools.contains(pool);
+    }
+
+    /** Keeps the books once a call has returned. */
+    void account(int thread, Call call, String result) {
+        switch (call.op()) {
+            case RETAIN, RETAIN_AUTORELEASED_RETURN_VALUE -> hold(call.subject(), call.times());
+            case TRY_RETAIN -> hold(call.subject(), result.equals("true") ? call.times() : 0);
+            case LOAD_WEAK_RETAINED -> hold(result, call.times());
+            case GET_IVAR -> hold(result, call.ivar() == Ivars.Kind.WEAK ? 1 : 0);
+            case RELEASE, AUTORELEASE, AUTORELEASE_RETURN_VALUE -> hold(call.subject(), -call.times());
+            case PRESET_COUNT, PRESET_COUNT_FROM_ABOVE -> object(call.subject()).held = call.count();
+            case INIT_WEAK, INIT_WEAK_OR_NIL, COPY_WEAK, MOVE_WEAK -> initializedSlots.add(call.subject());
+            case DESTROY_WEAK -> initializedSlots.remove(call.subject());
+            case POP, EXIT_THREAD -> {
+                while (thread == 0 && (call.op() == Op.POP ? isOpen(call.subject()) : !mainPools.isEmpty())) {
+                    openMainPools.remove(mainPools.pop());
+                }
+            }
+            default -> {}
+        }
+    }
+
+    private void hold(String name, long change) {
+        Named object = objects.get(name);
+        if (object != null) {
+            object.held += change;
+        }
+    }
+
+    private static <V> V bound(Map<String, V> names, String name) {
+        V value = names.get(name);
+        if (value == null) {
+            throw new RunAbandoned(name + " was never made");
+        }
+        return value;
+    }
+}

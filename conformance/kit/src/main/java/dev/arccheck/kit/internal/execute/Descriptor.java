@@ -1,0 +1,43 @@
+package dev.arccheck.kit.internal.execute;
+
+import dev.arccheck.spec.Claim;
+import dev.arccheck.spec.Level;
+import dev.arccheck.spec.rule.Rule;
+import dev.arccheck.spec.runtime.Capability;
+import dev.arccheck.spec.trace.Op;
+import dev.arccheck.spec.trace.Trait;
+import java.io.Serializable;
+import java.util.Optional;
+import java.util.Set;
+
+/** What a target says about itself. */
+public record Descriptor(String name, Claim claim, Set<Capability> capabilities) implements Serializable {
+    public boolean has(Capability capability) {
+        return capabilities.contains(capability);
+    }
+
+    public Level level() {
+        return claim.level();
+    }
+
+    public Descriptor at(Level level) {
+        return new Descriptor(name, claim.at(level), capabilities);
+    }
+
+    /** Whether the operation can be run here, and its result judged. */
+    public boolean supports(Op op) {
+        return level().includes(op.level()) && op.capability().map(this::has).orElse(true);
+    }
+
+    /** What the target lacks for a rule to apply to it, if anything. */
+    public Optional<String> lacks(Rule rule) {
+        if (!level().includes(rule.level())) {
+            return Optional.of("level " + rule.level());
+        }
+        return rule.capability().filter(needed -> !has(needed)).map(Capability::toString);
+    }
+
+    public boolean supports(Trait trait) {
+        return level().includes(trait.level()) && has(trait.capability());
+    }
+}

@@ -1,0 +1,11 @@
+package dev.arccheck.kit.internal.execute;
+
+/** How many schedules a program with threads is worth. */
+public enum Effort {
+    /** A default run. */
+    QUICK,
+    /** A run with time to spare. It tries every schedule that {@link #QUICK} does, and more. */
+    DEEP,
+    /** Every schedule that the target has. The caller must stop it. */
+    ENDLESS
+}

@@ -1,0 +1,40 @@
+package dev.arccheck.kit.internal.execute;
+
+import dev.arccheck.spec.trace.Step;
+import java.io.Serializable;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What running one program came to.
+ *
+ * @param histories how many were produced
+ * @param switches the thread switches of the rejected history, if there is one
+ * @param schedule words that make this target try the rejected schedule first: see {@link Step.Parallel}
+ */
+public record Exploration(
+        long histories, List<Switch> switches, @Nullable String schedule) implements Serializable {
+    public static Exploration of(long histories) {
+        return new Exploration(histories, List.of(), null);
+    }
+
+    /** Whether both stop a thread inside the runtime, and never in the same function. */
+    public boolean switchesElsewhereThan(Exploration other) {
+        return !switches.isEmpty() && !other.switches.isEmpty() && Collections.disjoint(functions(), other.functions());
+    }
+
+    private List<String> functions() {
+        return switches.stream()
+                .map(one -> one.where().replaceFirst("[:+ ].*", ""))
+                .toList();
+    }
+
+    /**
+     * A thread was stopped in the middle of a call.
+     *
+     * @param position how many events of the history came before
+     * @param where the place in the runtime's code, for a person to read
+     */
+    public record Switch(int position, int thread, String where) implements Serializable {}
+}

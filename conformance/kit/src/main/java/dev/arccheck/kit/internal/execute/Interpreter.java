@@ -1,0 +1,231 @@
+package dev.arccheck.kit.internal.execute;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.arccheck.kit.internal.execute.Bindings.Named;
+import dev.arccheck.spec.history.Event;
+import dev.arccheck.spec.history.Selector;
+import dev.arccheck.spec.runtime.ArcRuntime;
+import dev.arccheck.spec.runtime.Capability;
+import dev.arccheck.spec.runtime.HeapAccounting;
+import dev.arccheck.spec.runtime.Host;
+import dev.arccheck.spec.runtime.Inspection;
+import dev.arccheck.spec.runtime.Warning;
+import dev.arccheck.spec.runtime.WeakReferences;
+import dev.arccheck.spec.trace.Callback;
+import dev.arccheck.spec.trace.Limits;
+import dev.arccheck.spec.trace.Op;
+import dev.arccheck.spec.trace.Step;
+import dev.arccheck.spec.trace.Step.Call;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Plays one program on one fresh runtime, as the program that the runtime calls back into.
+ *
+ * <p>Call {@link #before}, then {@link #thread} for each thread, then {@link #after}. Whatever the runtime throws comes
+ * out of these, and {@link #ended} turns it into the last event. Threads must take turns, as a model checker's do.
+ */
+public final class Interpreter {
+    private final Program program;
+    private final Recorder recorder;
+    private final Bindings names = new Bindings();
+    private final ArcRuntime runtime;
+    private final TraceClasses classes;
+    private final EntryPoints entryPoints;
+    private final @Nullable Snapshots snapshots;
+
+    public Interpreter(Program program, Function<Host, ArcRuntime> factory, Consumer<Event> sink) {
+        this.program = program;
+        recorder = new Recorder(sink);
+        runtime = factory.apply(new Callbacks());
+        classes = new TraceClasses(runtime, recorder, names);
+        EntryPoints calls = new EntryPoints(runtime, recorder, names, classes);
+        entryPoints = calls;
+        snapshots = program.inspected()
+                ? new Snapshots((Inspection) runtime, recorder, names, () -> calls.context(0))
+                : null;
+    }
+
+    /** What the factory's runtimes can do. */
+    public static Set<Capability> capabilities(Function<Host, ArcRuntime> factory) {
+        Program empty = new Program(List.of(), List.of(), null, List.of(), List.of(), false);
+        return Capability.of(
+                requireNonNull(new Interpreter(empty, factory, event -> {}).runtime, "create returned null"));
+    }
+
+    public void before() {
+        recorder.become(0);
+        run(0, program.before(), true);
+        if (program.isConcurrent()) {
+            recorder.emit(new Event.Fork());
+        }
+    }
+
+    /** Runs one thread of the {@code parallel} block, counting from 1. */
+    public void thread(int thread) {
+        recorder.become(thread);
+        run(thread, program.threads().get(thread - 1), true);
+    }
+
+    public void after() {
+        recorder.become(0);
+        if (program.isConcurrent()) {
+            recorder.emit(new Event.Join());
+        }
+        run(0, program.after(), true);
+        if (snapshots != null) {
+            snapshots.everything();
+        }
+        cleanUp();
+        if (runtime instanceof HeapAccounting heap) {
+            recorder.emit(new Event.Census(heap.liveObjects(), heap.staleEntries()));
+        }
+        recorder.emit(Event.End.COMPLETED);
+    }
+
+    /**
+     * Ends the history with what the current thread's call threw.
+     *
+     * @throws ToolException if it came from the kit or the JVM, and not the runtime
+     * @throws SetupException if it says that the class path is wrong
+     */
+    public void ended(Throwable thrown) {
+        if (thrown instanceof RunAbandoned) {
+            // No End: the judge must find the reason earlier in the history, or give up.
+            return;
+        }
+        recorder.emit(Blame.end(recorder.thread(), thrown));
+    }
+
+    /** Takes a snapshot of everything in use, if the program is inspected. The sink may ask for one. */
+    public void inspect() {
+        if (snapshots != null) {
+            snapshots.inUse();
+        }
+    }
+
+    /** See {@link Progress#pulse}. */
+    public long pulse() {
+        return recorder.pulse();
+    }
+
+    private void run(int thread, List<Step> steps, boolean topLevel) {
+        for (int i = 0; i < steps.size(); i++) {
+            if (steps.get(i) instanceof Call call) {
+                call(thread, call, i + 1 < steps.size() && call.isAcceptedBy(steps.get(i + 1)), topLevel);
+            } else if (steps.get(i) instanceof Step.Hook hook) {
+                names.object(hook.object()).hooks.put(hook.callback(), hook.body());
+            }
+        }
+    }
+
+    private void call(int thread, Call call, boolean callerAccepts, boolean topLevel) {
+        Named referent = snapshots == null ? null : snapshots.referentBefore(call);
+        recorder.called(thread, call);
+        String result = entryPoints.invoke(thread, call, callerAccepts);
+        names.account(thread, call, result);
+        recorder.returned(thread, result);
+        if (snapshots != null) {
+            snapshots.after(call, referent, topLevel);
+        }
+    }
+
+    private void cleanUp() {
+        names.objects.values().forEach(object -> object.hooks.clear());
+        Set<String> toDestroy = new HashSet<>();
+        program.cleanUp().stream()
+                .filter(call -> call.op() == Op.DESTROY_WEAK)
+                .forEach(call -> toDestroy.add(call.subject()));
+        names.initializedSlots.retainAll(toDestroy);
+        // Slots that are not registered go out of scope first, so that a runtime which still lists one touches freed
+        // memory.
+        names.slots.forEach((name, slot) -> {
+            if (!names.initializedSlots.contains(name)) {
+                ((WeakReferences) runtime).freeSlot(slot);
+            }
+        });
+        for (Call call : program.cleanUp()) {
+            if (call.op() == Op.RELEASE) {
+                releaseHeld(call);
+            } else if (isDue(call)) {
+                call(0, call, false, true);
+            }
+        }
+    }
+
+    private void releaseHeld(Call release) {
+        long held = isDue(release) ? names.object(release.subject()).held : 0;
+        // A count this large has pinned, or the clean-up's preset would have brought it down.
+        if (held > 1 && held <= Limits.CALLS) {
+            call(0, release.times(held - 1), false, true);
+        }
+        if (held > 0 && isDue(release)) {
+            call(0, release, false, true);
+        }
+    }
+
+    private boolean isDue(Call call) {
+        if (call.operands().isEmpty()) {
+            return true;
+        }
+        Named object = names.objects.get(call.subject());
+        return switch (call.op().operand(0)) {
+            case SLOT -> names.initializedSlots.contains(call.subject());
+            case POOL -> names.isOpen(call.subject());
+            case VARIABLE -> true;
+            default -> object != null && !object.begunDealloc;
+        };
+    }
+
+    private final class Callbacks implements Host {
+        @Override
+        public void dealloc(long address) {
+            Named object = names.at(address);
+            if (object == null || object.begunDealloc) {
+                recorder.emit(new Event.Enter(recorder.thread(), Callback.DEALLOC, names.name(address)));
+                throw new RunAbandoned("dealloc of what is not a live object");
+            }
+            object.begunDealloc = true;
+            if (snapshots != null) {
+                snapshots.died(object);
+            }
+            callback(Callback.DEALLOC, object);
+        }
+
+        @Override
+        public void initialize(long cls) {
+            classes.instanceOf(cls).ifPresent(name -> callback(Callback.INITIALIZE, names.object(name)));
+        }
+
+        private void callback(Callback callback, Named object) {
+            int thread = recorder.thread();
+            List<Step> body = object.hooks.remove(callback);
+            recorder.beat();
+            recorder.emit(new Event.Enter(thread, callback, object.name));
+            run(thread, body == null ? List.of() : body, false);
+            recorder.emit(new Event.Leave(thread, callback, object.name));
+        }
+
+        @Override
+        public void destruct(long object, long cls) {
+            recorder.sent(classes.destructorOf(cls), names.name(object));
+        }
+
+        /** As an immutable object copies itself. */
+        @Override
+        public long copy(long object) {
+            recorder.sent(Selector.COPY, names.name(object));
+            return runtime.retain(object);
+        }
+
+        @Override
+        public void warn(Warning warning) {
+            recorder.emit(new Event.Warned(recorder.thread(), warning));
+        }
+    }
+}

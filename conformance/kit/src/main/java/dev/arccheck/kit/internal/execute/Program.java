@@ -1,0 +1,86 @@
+package dev.arccheck.kit.internal.execute;
+
+import dev.arccheck.spec.Level;
+import dev.arccheck.spec.trace.Op;
+import dev.arccheck.spec.trace.Step;
+import dev.arccheck.spec.trace.Step.Call;
+import dev.arccheck.spec.trace.Trace;
+import dev.arccheck.spec.trace.Unroller;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A valid trace made ready to run. It holds only calls and hooks: repeats are written out, and so is each {@code xN}
+ * inside a thread. A bulk release is split before its last release, so that an early dealloc shows as one.
+ *
+ * <p>The runner keeps one number for each object: the references that it holds. That starts at 1 for an alloc. It rises
+ * with retain, a successful tryRetain, retainAutoreleasedReturnValue, and the result of loadWeakRetained or of getIvar
+ * on the weak ivar. It falls with release, autorelease and autoreleaseReturnValue, and a preset replaces it.
+ *
+ * @param before the steps up to the {@code parallel} block, or all of them
+ * @param schedule see {@link Step.Parallel}
+ * @param cleanUp run last, with every hook disarmed. A step is skipped if its object was never made or has begun
+ *     dealloc, its slot is not initialized, or its pool is not open on thread 0. A release here stands for all that the
+ *     runner holds, as two calls: all but one reference, then the last.
+ * @param inspected whether to take snapshots, for {@link Level#LAYOUT}
+ */
+public record Program(
+        List<Step> before,
+        List<List<Step>> threads,
+        @Nullable String schedule,
+        List<Step> after,
+        List<Call> cleanUp,
+        boolean inspected) {
+
+    public static Program of(Trace trace, Descriptor target) {
+        List<Step> steps = Unroller.unroll(trace.steps());
+        List<Call> cleanUp = CleanUp.after(steps, target);
+        for (int i = 0; i < steps.size(); i++) {
+            if (steps.get(i) instanceof Step.Parallel parallel) {
+                return new Program(
+                        lower(steps.subList(0, i)),
+                        parallel.threads().stream()
+                                .map(thread -> thread(thread, cleanUp))
+                                .toList(),
+                        parallel.schedule(),
+                        lower(steps.subList(i + 1, steps.size())),
+                        cleanUp,
+                        false);
+            }
+        }
+        return new Program(lower(steps), List.of(), null, List.of(), cleanUp, target.level() == Level.LAYOUT);
+    }
+
+    public boolean isConcurrent() {
+        return !threads.isEmpty();
+    }
+
+    private static List<Step> lower(List<Step> steps) {
+        List<Step> lowered = new ArrayList<>(steps.size());
+        for (Step step : steps) {
+            if (step instanceof Call call && call.op() == Op.RELEASE && call.times() > 1) {
+                lowered.add(call.times(call.times() - 1));
+                lowered.add(call.times(1));
+            } else if (step instanceof Step.Hook hook) {
+                lowered.add(hook.withBlocks(List.of(lower(hook.body()))));
+            } else {
+                lowered.add(step);
+            }
+        }
+        return lowered;
+    }
+
+    private static List<Step> thread(List<Step> steps, List<Call> cleanUp) {
+        List<Step> singles = new ArrayList<>();
+        for (Step step : steps) {
+            singles.addAll(
+                    step instanceof Call call
+                            ? Collections.nCopies((int) call.times(), call.times(1))
+                            : lower(List.of(step)));
+        }
+        cleanUp.stream().filter(call -> call.op() == Op.EXIT_THREAD).forEach(singles::add);
+        return singles;
+    }
+}

@@ -1,0 +1,86 @@
+package dev.arccheck.kit.internal.execute;
+
+import dev.arccheck.spec.history.Event;
+import dev.arccheck.spec.history.Selector;
+import dev.arccheck.spec.trace.Limits;
+import dev.arccheck.spec.trace.Step.Call;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Turns calls and callbacks into events. One thread runs at a time, so their order here is their real order. */
+final class Recorder {
+    private final Consumer<Event> sink;
+    private final AtomicLong pulse = new AtomicLong();
+
+    /** The Java thread behind each thread of the trace. A callback says nothing else of where it is. */
+    private final @Nullable Thread[] threads = new Thread[Limits.THREADS + 1];
+
+    private Event.@Nullable Sent unsent;
+
+    Recorder(Consumer<Event> sink) {
+        this.sink = sink;
+    }
+
+    void become(int thread) {
+        for (int other = 0; other < threads.length; other++) {
+            if (Thread.currentThread().equals(threads[other])) {
+                threads[other] = null;
+            }
+        }
+        threads[thread] = Thread.currentThread();
+    }
+
+    int thread() {
+        for (int thread = 0; thread < threads.length; thread++) {
+            if (Thread.currentThread().equals(threads[thread])) {
+                return thread;
+            }
+        }
+        throw new RunAbandoned("the runtime called back on a thread of its own");
+    }
+
+    void called(int thread, Call call) {
+        emit(new Event.Call(thread, call));
+    }
+
+    void returned(int thread, String result) {
+        beat();
+        emit(new Event.Return(thread, result));
+    }
+
+    /** Tallies, so that a bulk step on an object with overrides is one event. */
+    void sent(Selector selector, String object) {
+        Event.Sent last = unsent;
+        int thread = thread();
+        boolean again = last != null
+                && last.selector() == selector
+                && last.thread() == thread
+                && last.object().equals(object);
+        if (!again) {
+            flush();
+        }
+        unsent = new Event.Sent(thread, selector, object, last != null && again ? last.times() + 1 : 1);
+    }
+
+    void emit(Event event) {
+        flush();
+        sink.accept(event);
+    }
+
+    private void flush() {
+        Event.Sent last = unsent;
+        if (last != null) {
+            unsent = null;
+            sink.accept(last);
+        }
+    }
+
+    void beat() {
+        pulse.setOpaque(pulse.getPlain() + 1);
+    }
+
+    long pulse() {
+        return pulse.getOpaque();
+    }
+}

@@ -1,0 +1,30 @@
+package dev.arccheck.kit.internal.execute;
+
+import dev.arccheck.model.Undecided;
+import dev.arccheck.spec.history.Event;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/** An implementation under test. It is used from one thread. */
+public interface Target extends AutoCloseable {
+    Descriptor descriptor();
+
+    /**
+     * Runs a program on a fresh runtime: once if it is sequential, or once in each way that the target has of running
+     * it, and under many schedules if it has threads. A crash or hang of the runtime ends a history and is no exception.
+     *
+     * @param acceptable is shown each history; the run stops at the first that it rejects
+     * @throws Undecided if it rejected none, but the target could not try or see all that was planned
+     * @throws ToolException if the means of running failed, which is never the runtime's fault
+     */
+    Exploration run(Program program, Effort effort, Predicate<List<Event>> acceptable);
+
+    /** The run in progress, if a watchdog has to look after it because it is on a thread that cannot be stopped. */
+    default Optional<Progress> progress() {
+        return Optional.empty();
+    }
+
+    @Override
+    default void close() {}
+}

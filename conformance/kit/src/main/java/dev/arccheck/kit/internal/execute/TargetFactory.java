@@ -1,0 +1,13 @@
+package dev.arccheck.kit.internal.execute;
+
+import java.util.List;
+
+/** Opens one kind of target inside a worker JVM. It needs a constructor with no parameters. */
+public interface TargetFactory {
+    /**
+     * Opens a target and checks its wiring.
+     *
+     * @throws SetupException if that fails
+     */
+    Target open(List<String> arguments);
+}

@@ -1,0 +1,104 @@
+package dev.arccheck.kit.internal.execute.jvm;
+
+import dev.arccheck.kit.internal.execute.Descriptor;
+import dev.arccheck.kit.internal.execute.Effort;
+import dev.arccheck.kit.internal.execute.Exploration;
+import dev.arccheck.kit.internal.execute.Interpreter;
+import dev.arccheck.kit.internal.execute.OwnThreads;
+import dev.arccheck.kit.internal.execute.Program;
+import dev.arccheck.kit.internal.execute.Progress;
+import dev.arccheck.kit.internal.execute.SetupException;
+import dev.arccheck.kit.internal.execute.Target;
+import dev.arccheck.kit.internal.execute.lincheck.Agent;
+import dev.arccheck.kit.internal.execute.lincheck.ModelChecker;
+import dev.arccheck.spec.Level;
+import dev.arccheck.spec.history.Event;
+import dev.arccheck.spec.runtime.Capability;
+import dev.arccheck.spec.runtime.Inspection;
+import dev.arccheck.spec.runtime.RuntimeProvider;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Runs programs on runtimes in this JVM. */
+public final class JvmTarget implements Target {
+    private final RuntimeProvider provider;
+    private final Descriptor descriptor;
+    private final OwnThreads ownThreads = new OwnThreads();
+    private volatile @Nullable Progress current;
+
+    private record Run(Interpreter interpreter, List<Event> history) implements Progress {
+        @Override
+        public long pulse() {
+            return interpreter.pulse();
+        }
+
+        @Override
+        public List<Event> historySoFar() {
+            return new ArrayList<>(history);
+        }
+    }
+
+    /**
+     * Asks the provider what it claims and what its runtimes can do.
+     *
+     * @throws SetupException if it cannot make a runtime, or its claim needs a capability that it lacks
+     */
+    public JvmTarget(RuntimeProvider provider) {
+        this.provider = provider;
+        try {
+            descriptor = new Descriptor(
+                    provider.name(),
+                    provider.claim(),
+                    ownThreads.watch(() -> Interpreter.capabilities(provider::create)));
+        } catch (RuntimeException | LinkageError e) {
+            throw new SetupException(provider.getClass().getName() + " could not make a runtime: " + e);
+        }
+        if (descriptor.level() == Level.LAYOUT && !descriptor.has(Capability.INSPECTION)) {
+            throw new SetupException(descriptor.name() + " claims the layout level, so its runtime must implement "
+                    + Inspection.class.getName());
+        }
+    }
+
+    public RuntimeProvider provider() {
+        return provider;
+    }
+
+    @Override
+    public Descriptor descriptor() {
+        return descriptor;
+    }
+
+    @Override
+    public Exploration run(Program program, Effort effort, Predicate<List<Event>> acceptable) {
+        if (program.isConcurrent()) {
+            return new ModelChecker(program, provider, ownThreads, progress -> current = progress)
+                    .explore(effort, acceptable);
+        }
+        Agent.idle();
+        boolean unused = acceptable.test(ownThreads.watch(() -> history(program)));
+        return Exploration.of(1);
+    }
+
+    private List<Event> history(Program program) {
+        List<Event> history = new ArrayList<>();
+        Interpreter interpreter = new Interpreter(program, provider::create, history::add);
+        current = new Run(interpreter, history);
+        try {
+            interpreter.before();
+            interpreter.after();
+        } catch (RuntimeException | Error thrown) {
+            interpreter.ended(thrown);
+        } finally {
+            current = null;
+        }
+        return history;
+    }
+
+    @Override
+    public Optional<Progress> progress() {
+        return Optional.ofNullable(current);
+    }
+}

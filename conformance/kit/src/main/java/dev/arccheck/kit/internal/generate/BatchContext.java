@@ -1,0 +1,25 @@
+package dev.arccheck.kit.internal.generate;
+
+import dev.arccheck.kit.internal.execute.Descriptor;
+import dev.arccheck.kit.internal.execute.Effort;
+import dev.arccheck.kit.internal.judge.Coverage;
+import dev.arccheck.kit.internal.judge.Failure;
+import dev.arccheck.kit.internal.judge.Verdict;
+import dev.arccheck.spec.trace.Trace;
+
+/** What a batch has to work with. */
+public interface BatchContext {
+    /** The target, at the level being checked. */
+    Descriptor target();
+
+    /** Runs and judges a valid trace. A failure is kept for shrinking and reporting. */
+    Verdict judge(Trace trace, Effort effort);
+
+    /** Keeps a failure that was found by other means than {@link #judge}. It is reported as it is. */
+    void report(Failure failure);
+
+    /** States the bounds of a search. */
+    void bounded(Search search);
+
+    Coverage coverage();
+}

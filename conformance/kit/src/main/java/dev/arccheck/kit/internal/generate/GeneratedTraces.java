@@ -1,0 +1,45 @@
+package dev.arccheck.kit.internal.generate;
+
+import dev.arccheck.kit.engine.Engine;
+import dev.arccheck.kit.internal.execute.Effort;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.stream.Stream;
+
+/** GeneratedTraces traces, as work for a run. */
+public final class GeneratedTraces implements Source {
+    private static final int TRACES_IN_BATCH = 1_000;
+    private static final int BATCHES_IN_PROCESS = 24;
+    private static final int BATCHES_OUT_OF_PROCESS = 8;
+
+    private record Draw(long seed) implements Batch {
+        @Override
+        public void run(BatchContext context) {
+            Generator.generate(context.target(), seed, TRACES_IN_BATCH, trace -> context.judge(trace, Effort.QUICK));
+        }
+    }
+
+    @Override
+    public Engine engine() {
+        return Engine.SEQUENTIAL;
+    }
+
+    @Override
+    public List<Batch> standard(RunSetup setup) {
+        return all(setup).limit(standardCount(setup)).toList();
+    }
+
+    @Override
+    public Stream<Batch> deeper(RunSetup setup) {
+        return all(setup).skip(standardCount(setup));
+    }
+
+    private static int standardCount(RunSetup setup) {
+        return setup.inProcess() ? BATCHES_IN_PROCESS : BATCHES_OUT_OF_PROCESS;
+    }
+
+    private static Stream<Batch> all(RunSetup setup) {
+        SplittableRandom seeds = new SplittableRandom(setup.seed());
+        return Stream.iterate(seeds.nextLong(), previous -> seeds.nextLong()).map(Draw::new);
+    }
+}

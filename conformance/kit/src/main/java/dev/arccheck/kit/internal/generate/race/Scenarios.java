@@ -1,0 +1,90 @@
+package dev.arccheck.kit.internal.generate.race;
+
+import dev.arccheck.kit.internal.execute.Descriptor;
+import dev.arccheck.model.validity.Ownership;
+import dev.arccheck.spec.trace.Step;
+import dev.arccheck.spec.trace.Trace;
+import java.util.Collections;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
+
+/** The families of scenarios, as valid traces that a target can run. */
+public final class Scenarios {
+    private Scenarios() {}
+
+    /** At each boundary, each act that crosses it against every act that it conflicts with. */
+    public static List<Trace> crossings(Descriptor target) {
+        return atEachStart(
+                target,
+                (conflict, start) -> start.crossings().stream()
+                        .flatMap(crossing -> conflict.acts().stream().map(act -> Scenario.of(start, crossing, act))));
+    }
+
+    /** For each conflict, three threads that all cross its first boundary. */
+    static List<Trace> threeThreads(Descriptor target) {
+        return SharedState.ALL.stream()
+                .map(conflict -> conflict.starts().get(0))
+                .map(start -> new Scenario(
+                        start, Collections.nCopies(3, start.crossings().subList(0, 1))))
+                .flatMap(scenario -> scenario.on(target).stream())
+                .toList();
+    }
+
+    /** Each conflicting pair at each boundary. */
+    static List<Trace> matrix(Descriptor target) {
+        return atEachStart(
+                target,
+                (conflict, start) -> conflict.acts().stream()
+                        .flatMap(one -> conflict.acts().stream().map(other -> Scenario.of(start, one, other))));
+    }
+
+    /** Endless longer scenarios: two threads of up to three acts, or three of up to two. */
+    static Stream<Trace> generated(Descriptor target, long seed) {
+        SplittableRandom random = new SplittableRandom(seed);
+        return Stream.generate(() -> draw(random)).flatMap(scenario -> scenario.on(target).stream());
+    }
+
+    /** Whether the target can run a valid trace, and have all of its results judged. */
+    public static boolean suits(Trace trace, Descriptor target) {
+        return Ownership.check(trace)
+                        .unmetBy(target.level(), target.capabilities())
+                        .isEmpty()
+                && trace.allSteps().stream()
+                        .allMatch(step -> !(step instanceof Step.Call call)
+                                || (target.supports(call.op())
+                                        && call.traits().stream().allMatch(target::supports)));
+    }
+
+    private static Scenario draw(SplittableRandom random) {
+        SharedState conflict = pick(random, SharedState.ALL);
+        int threads = random.nextInt(3) == 0 ? 3 : 2;
+        return new Scenario(
+                pick(random, conflict.starts()),
+                Stream.generate(() -> Stream.generate(() -> drawAct(random, conflict))
+                                .limit(1L + random.nextInt(5 - threads))
+                                .toList())
+                        .limit(threads)
+                        .toList());
+    }
+
+    /** One act in four comes from any conflict, since features that are sound apart may not be together. */
+    private static ThreadAction drawAct(SplittableRandom random, SharedState conflict) {
+        return pick(random, random.nextInt(4) == 0 ? List.of(ThreadAction.values()) : conflict.acts());
+    }
+
+    private static <T> T pick(SplittableRandom random, List<T> choices) {
+        return choices.get(random.nextInt(choices.size()));
+    }
+
+    private static List<Trace> atEachStart(
+            Descriptor target, BiFunction<SharedState, StartState, Stream<Scenario>> family) {
+        return SharedState.ALL.stream()
+                .flatMap(conflict -> conflict.starts().stream().flatMap(start -> family.apply(conflict, start)))
+                .distinct()
+                .flatMap(scenario -> scenario.on(target).stream())
+                .distinct()
+                .toList();
+    }
+}

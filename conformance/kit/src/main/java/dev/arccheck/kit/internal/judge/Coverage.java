@@ -1,0 +1,79 @@
+package dev.arccheck.kit.internal.judge;
+
+import dev.arccheck.model.exact.Boundary;
+import dev.arccheck.spec.rule.Rule;
+import java.io.Serializable;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/** How much was judged, how often each rule could have been broken, and how often each rare path was taken. */
+@SuppressWarnings("EnumOrdinal") // it is counted into at every event, and never stored
+public final class Coverage implements Serializable {
+    /** The totals of a run. */
+    public enum Count {
+        /** Sequential traces that passed. */
+        TRACES,
+        /** Their top-level steps. A bulk step counts once, and the clean-up not at all. */
+        STEPS,
+        /** Traces with threads, passed or failed. */
+        SCENARIOS,
+        /** Histories of traces with threads, undecided ones included. */
+        INTERLEAVINGS,
+        /** Traces that broke a rule, before grouping. */
+        FAILED,
+        /** Traces that need what the target lacks. */
+        UNSUPPORTED,
+        /** Traces that the model could not follow to the end, and races that were not fully explored. */
+        UNDECIDED,
+        /** Traces left out because they hold all the operations of a hang already found. */
+        AVOIDED
+    }
+
+    private final long[] counts = new long[Count.values().length];
+    private final long[] rules = new long[Rule.values().length];
+    private final long[] boundaries = new long[Boundary.values().length];
+
+    private final Map<String, Long> undecidedRaces = new LinkedHashMap<>();
+
+    synchronized void undecidedRace(String reason) {
+        add(Count.UNDECIDED, 1);
+        undecidedRaces.merge(reason, 1L, Long::sum);
+    }
+
+    /** How many of the undecided traces are races, for each reason. */
+    public synchronized Map<String, Long> undecidedRaces() {
+        return new LinkedHashMap<>(undecidedRaces);
+    }
+
+    public void add(Count count, long more) {
+        counts[count.ordinal()] += more;
+    }
+
+    public void tested(Rule rule) {
+        rules[rule.ordinal()]++;
+    }
+
+    void crossed(Boundary boundary) {
+        boundaries[boundary.ordinal()]++;
+    }
+
+    public synchronized void add(Coverage other) {
+        other.undecidedRaces.forEach((reason, races) -> undecidedRaces.merge(reason, races, Long::sum));
+        Arrays.setAll(counts, i -> counts[i] + other.counts[i]);
+        Arrays.setAll(rules, i -> rules[i] + other.rules[i]);
+        Arrays.setAll(boundaries, i -> boundaries[i] + other.boundaries[i]);
+    }
+
+    public long of(Count count) {
+        return counts[count.ordinal()];
+    }
+
+    public long of(Rule rule) {
+        return rules[rule.ordinal()];
+    }
+
+    public long of(Boundary boundary) {
+        return boundaries[boundary.ordinal()];
+    }
+}

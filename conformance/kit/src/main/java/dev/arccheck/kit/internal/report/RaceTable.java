@@ -1,0 +1,104 @@
+package dev.arccheck.kit.internal.report;
+
+import dev.arccheck.kit.internal.execute.Exploration;
+import dev.arccheck.kit.internal.judge.Failure;
+import dev.arccheck.spec.history.Event;
+import dev.arccheck.spec.trace.Step;
+import dev.arccheck.spec.trace.Words;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** What the threads of a failing race did, in the order that they did it. Each row belongs to one thread's column. */
+public record RaceTable(int threads, List<Row> rows) {
+    private static final int MOST_ROWS = 200;
+
+    /**
+     * One thing that happened.
+     *
+     * @param thread from 1
+     * @param depth how many of the thread's calls were in progress
+     * @param pause whether this is a switch to another thread, in the middle of a call
+     */
+    public record Row(int thread, int depth, String text, boolean pause, boolean marked) {}
+
+    /** The table, unless the run failed before any thread had started. */
+    public static Optional<RaceTable> of(Failure failure) {
+        int threads = failure.trace().steps().stream()
+                .mapToInt(step ->
+                        step instanceof Step.Parallel block ? block.threads().size() : 0)
+                .sum();
+        List<Row> rows = new Reader(failure).read();
+        return rows.isEmpty() ? Optional.empty() : Optional.of(new RaceTable(threads, rows));
+    }
+
+    private static final class Reader {
+        private final Failure failure;
+        private final List<Row> rows = new ArrayList<>();
+        private final Map<Integer, Deque<Open>> open = new HashMap<>();
+
+        private record Open(Step.Call call, int row) {}
+
+        Reader(Failure failure) {
+            this.failure = failure;
+        }
+
+        List<Row> read() {
+            List<Event> history = failure.history();
+            for (int position = 0; position <= history.size() && rows.size() < MOST_ROWS; position++) {
+                for (Exploration.Switch pause : failure.exploration().switches()) {
+                    if (pause.position() == position && pause.thread() > 0) {
+                        rows.add(new Row(
+                                pause.thread(),
+                                calls(pause.thread()).size(),
+                                "paused at " + Text.line(pause.where()),
+                                true,
+                                false));
+                    }
+                }
+                if (position < history.size() && history.get(position).thread() > 0) {
+                    read(history.get(position), position == failure.violation().position());
+                }
+            }
+            return rows;
+        }
+
+        private void read(Event event, boolean marked) {
+            Deque<Open> calls = calls(event.thread());
+            String text;
+            if (event instanceof Event.Call call) {
+                rows.add(new Row(event.thread(), calls.size(), call.step() + " ...", false, marked));
+                calls.push(new Open(call.step(), rows.size() - 1));
+                return;
+            } else if (event instanceof Event.Return returned && !calls.isEmpty()) {
+                Open call = calls.pop();
+                boolean uninterrupted = call.row() == rows.size() - 1;
+                if (uninterrupted) {
+                    marked |= rows.remove(call.row()).marked();
+                }
+                text = (uninterrupted ? "" : "... ")
+                        + call.call()
+                        + (returned.result().isEmpty() ? "" : " -> " + returned.result());
+            } else if (event instanceof Event.Enter enter) {
+                text = Words.of(enter.callback()) + " of " + enter.object();
+            } else if (event instanceof Event.Sent sent) {
+                text = Words.of(sent.selector()) + " is sent to " + sent.object();
+            } else if (event instanceof Event.Warned warned) {
+                text = "warning: " + Words.of(warned.warning());
+            } else if (event instanceof Event.End end && marked) {
+                text = Text.word(end.outcome()).replace('-', ' ');
+            } else {
+                return;
+            }
+            rows.add(new Row(event.thread(), calls.size(), Text.line(text), false, marked));
+        }
+
+        private Deque<Open> calls(int thread) {
+            return open.computeIfAbsent(thread, unused -> new ArrayDeque<>());
+        }
+    }
+}

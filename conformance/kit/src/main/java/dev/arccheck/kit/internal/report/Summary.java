@@ -1,0 +1,165 @@
+package dev.arccheck.kit.internal.report;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.arccheck.kit.check.Shard;
+import dev.arccheck.kit.internal.generate.Search;
+import dev.arccheck.kit.internal.judge.Coverage;
+import dev.arccheck.kit.internal.judge.Coverage.Count;
+import dev.arccheck.kit.internal.runner.Result;
+import dev.arccheck.kit.internal.runner.Result.RuleStatus;
+import dev.arccheck.model.exact.Boundary;
+import dev.arccheck.spec.Level;
+import dev.arccheck.spec.rule.Rule;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** What a run checked and what it left out, so that a vacuous pass shows. */
+public final class Summary {
+    private static final int WIDTH = 100;
+    private static final int LABEL_WIDTH = 15;
+
+    private Summary() {}
+
+    public static String of(Result result) {
+        Coverage coverage = result.coverage();
+        StringBuilder text = new StringBuilder();
+        row(
+                text,
+                "traces",
+                List.of(
+                        Text.number(coverage.of(Count.TRACES)) + " passed",
+                        Text.count(coverage.of(Count.STEPS), "step")));
+        row(
+                text,
+                "races",
+                List.of(
+                        Text.count(coverage.of(Count.SCENARIOS), "scenario"),
+                        Text.count(coverage.of(Count.INTERLEAVINGS), "interleaving")));
+        row(text, "not judged", notJudged(coverage));
+        row(text, "boundaries", boundaries(result));
+        result.searches().forEach(search -> row(text, "exhaustive", search(search)));
+        row(
+                text,
+                "rules",
+                Stream.of(RuleStatus.values())
+                        .filter(standing -> standing != RuleStatus.KNOWN
+                                || !rules(result, standing).isEmpty())
+                        .map(standing -> rules(result, standing).size() + " " + label(standing))
+                        .toList());
+        row(
+                text,
+                label(RuleStatus.NOT_EXERCISED),
+                result.options().failFast() && result.status() == Result.Status.BROKEN
+                        ? List.of("whatever came after the first failure, where the run stopped")
+                        : rules(result, RuleStatus.NOT_EXERCISED));
+        row(
+                text,
+                label(RuleStatus.UNSUPPORTED),
+                Stream.of(Rule.values())
+                        .flatMap(rule -> result.target().lacks(rule).stream())
+                        .distinct()
+                        .map(lack -> "rules that need " + lack)
+                        .toList());
+        result.unsupported()
+                .forEach((engine, reason) ->
+                        row(text, "not run", List.of(engine + ", which needs " + Text.line(reason))));
+        return text.toString();
+    }
+
+    /** One sentence that starts with PASSED, FAILED or INCONCLUSIVE. */
+    public static String verdict(Result result) {
+        long known = result.causes().stream()
+                .filter(cause -> result.isKnown(cause.lead()))
+                .count();
+        long fresh = result.causes().size() - known;
+        String target = Text.line(result.label());
+        String level = " at " + result.target().level() + " level";
+        String said = switch (result.status()) {
+            case CONFORMS ->
+                "PASSED: " + target + " conforms" + level
+                        + (known == 0 ? "" : ", but for " + Text.count(known, "known failure"));
+            case BROKEN ->
+                "FAILED: " + target + " breaks "
+                        + Text.count(rules(result, RuleStatus.FAILED).size(), "rule") + level + ", from "
+                        + Text.count(fresh, known == 0 ? "cause" : "new cause");
+            case INCONCLUSIVE -> "INCONCLUSIVE: the check of " + target + level + " did not finish";
+        };
+        Shard shard = result.options().shard();
+        return said + " (seed " + result.options().seed() + (shard.equals(Shard.WHOLE) ? "" : ", shard " + shard) + ", "
+                + Text.seconds(result.elapsed()) + ")";
+    }
+
+    public static String label(RuleStatus standing) {
+        return Text.word(standing).replace('-', ' ');
+    }
+
+    /** The traces that were neither passed nor failed. */
+    public static List<String> notJudged(Coverage coverage) {
+        Map<String, Long> races = coverage.undecidedRaces();
+        long sequential = coverage.of(Count.UNDECIDED)
+                - races.values().stream().mapToLong(Long::longValue).sum();
+        List<String> items = new ArrayList<>(List.of(Text.count(sequential, "trace") + " undecided"));
+        races.forEach(
+                (reason, count) -> items.add(Text.count(count, "race") + " undecided (" + Text.line(reason) + ")"));
+        if (coverage.of(Count.UNSUPPORTED) > 0) {
+            items.add(Text.number(coverage.of(Count.UNSUPPORTED)) + " unsupported");
+        }
+        if (coverage.of(Count.AVOIDED) > 0) {
+            items.add(Text.number(coverage.of(Count.AVOIDED)) + " left out as like a hang already found");
+        }
+        return items;
+    }
+
+    /** Whether the run could tell: it is the exact model that sees a boundary being crossed. */
+    public static boolean countsBoundaries(Result result) {
+        return result.target().level().includes(Level.OBJC4);
+    }
+
+    private static List<String> boundaries(Result result) {
+        return countsBoundaries(result)
+                ? Stream.of(Boundary.values())
+                        .map(boundary ->
+                                boundary + " " + Text.number(result.coverage().of(boundary)))
+                        .toList()
+                : List.of("not counted at arc level, which knows nothing of the layout");
+    }
+
+    private static List<String> search(Search search) {
+        return Stream.concat(
+                        Stream.of(search.bounds().split(", ")),
+                        Stream.of(
+                                Text.count(search.states(), "state"),
+                                Text.count(search.transitions(), "transition"),
+                                search.complete() ? "complete" : "not complete"))
+                .toList();
+    }
+
+    private static List<String> rules(Result result, RuleStatus standing) {
+        return Stream.of(Rule.values())
+                .filter(rule -> result.standing(rule) == standing)
+                .map(Rule::id)
+                .toList();
+    }
+
+    /** A label and its items, on as many lines as they need. */
+    private static void row(StringBuilder text, String label, List<String> items) {
+        List<String> lines = new ArrayList<>();
+        for (String item : items) {
+            int last = lines.size() - 1;
+            if (last >= 0 && LABEL_WIDTH + lines.get(last).length() + item.length() + ", ,".length() <= WIDTH) {
+                lines.set(last, lines.get(last) + ", " + item);
+            } else {
+                lines.add(item);
+            }
+        }
+        if (!lines.isEmpty()) {
+            text.append(String.format(Locale.ROOT, "%-" + LABEL_WIDTH + "s", label))
+                    .append(lines.stream().collect(joining(",\n" + " ".repeat(LABEL_WIDTH))))
+                    .append('\n');
+        }
+    }
+}

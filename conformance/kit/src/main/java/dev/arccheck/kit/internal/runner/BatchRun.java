@@ -1,0 +1,166 @@
+package dev.arccheck.kit.internal.runner;
+
+import dev.arccheck.kit.internal.execute.Descriptor;
+import dev.arccheck.kit.internal.execute.Effort;
+import dev.arccheck.kit.internal.execute.Progress;
+import dev.arccheck.kit.internal.execute.Target;
+import dev.arccheck.kit.internal.generate.BatchContext;
+import dev.arccheck.kit.internal.generate.Replay;
+import dev.arccheck.kit.internal.generate.Search;
+import dev.arccheck.kit.internal.judge.Coverage;
+import dev.arccheck.kit.internal.judge.Coverage.Count;
+import dev.arccheck.kit.internal.judge.Failure;
+import dev.arccheck.kit.internal.judge.Signature;
+import dev.arccheck.kit.internal.judge.TraceChecker;
+import dev.arccheck.kit.internal.judge.Verdict;
+import dev.arccheck.spec.history.Event;
+import dev.arccheck.spec.history.Outcome;
+import dev.arccheck.spec.trace.Step;
+import dev.arccheck.spec.trace.Trace;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One request being carried out, as a rule inside a worker. */
+public final class BatchRun implements BatchContext {
+    /** Each call of a bulk step or a drain may take this long, on top of the request's hangTimeout. */
+    private static final Duration PER_CALL = Duration.ofNanos(2_000);
+
+    /** Enough that the commonest symptom is the same under most seeds. */
+    private static final int ENOUGH_FAILURES = 100;
+
+    private static final class Enough extends RuntimeException {}
+
+    private final BatchRequest request;
+    private final Descriptor descriptor;
+    private final Coverage coverage = new Coverage();
+    private final TraceChecker judge;
+    private final Map<String, Failure> failures = new LinkedHashMap<>();
+    /** Two defects may share a symptom, and the larger failure be the only sign of its own. */
+    private final Map<String, Failure> unexplained = new LinkedHashMap<>();
+
+    private final Map<String, Integer> frequency = new HashMap<>();
+    private final List<Failure> reported = new ArrayList<>();
+    private final List<Search> searches = new ArrayList<>();
+    private @Nullable Verdict last;
+    private volatile Trace current = Trace.of(List.of());
+
+    public BatchRun(Target target, BatchRequest request) {
+        this.request = request;
+        descriptor = target.descriptor().at(request.level());
+        judge = new TraceChecker(target, request.level(), coverage);
+    }
+
+    public BatchResult run() {
+        try {
+            request.batch().run(this);
+        } catch (Enough expected) {
+            // What was done by then is the result.
+        }
+        return result(false);
+    }
+
+    /** The result of a batch whose current trace will never finish. */
+    BatchResult cutShort(Progress progress, Outcome outcome, String detail) {
+        List<Event> history = progress.historySoFar();
+        history.removeIf(Objects::isNull);
+        history.add(new Event.End(
+                history.isEmpty() ? 0 : history.get(history.size() - 1).thread(), outcome, detail));
+        last = judge.judgeCutShort(current, history);
+        return result(true);
+    }
+
+    private BatchResult result(boolean cutShort) {
+        Set<Failure> kept = Collections.newSetFromMap(new IdentityHashMap<>());
+        List<Failure> commonestFirst = Stream.concat(
+                        failures.values().stream()
+                                .sorted(Comparator.comparing(failure -> -frequency.getOrDefault(failure.symptom(), 0))),
+                        unexplained.values().stream()
+                                .sorted(Comparator.comparing(
+                                        failure -> failure.trace().size())))
+                .filter(kept::add)
+                .toList();
+        return new BatchResult(coverage, commonestFirst, reported, searches, last, cutShort);
+    }
+
+    Duration hangTimeout() {
+        long calls = current.allSteps().stream()
+                .mapToLong(step -> step instanceof Step.Call call ? call.times() : 0)
+                .sum();
+        return request.hangTimeout().plus(PER_CALL.multipliedBy(calls));
+    }
+
+    @Override
+    public Verdict judge(Trace trace, Effort effort) {
+        boolean enough =
+                request.failFast() && coverage.of(Count.FAILED) >= (trace.isConcurrent() ? 1 : ENOUGH_FAILURES);
+        if (enough || (last != null && isLate())) {
+            throw new Enough();
+        }
+        if (request.avoid().stream().anyMatch(kinds -> Failure.kinds(trace).containsAll(kinds))) {
+            coverage.add(Count.AVOIDED, 1);
+            return new Verdict.Inconclusive("it may hang as an earlier trace did");
+        }
+        current = trace;
+        // Every schedule with two switches can take many minutes.
+        Verdict verdict = judge.judge(
+                trace,
+                effort,
+                tried -> tried < request.mostSchedules()
+                        && ((effort == Effort.QUICK && !request.cutsQuickRaces()) || !isLate()));
+        last = verdict;
+        if (verdict instanceof Failure failure) {
+            frequency.merge(failure.symptom(), 1, Integer::sum);
+            boolean explained = Signature.explain(request.found(), failure);
+            // Traces given by name are each worth keeping; of generated ones, the smallest of a kind comes first.
+            keepSmaller(
+                    failures,
+                    request.batch() instanceof Replay ? trace.toString() : failure.symptom() + explained,
+                    failure);
+            if (!explained && !request.failFast()) {
+                keepSmaller(unexplained, failure.id(), failure);
+            }
+        }
+        return verdict;
+    }
+
+    private static void keepSmaller(Map<String, Failure> kept, String key, Failure failure) {
+        kept.merge(
+                key, failure, (old, fresh) -> fresh.trace().size() < old.trace().size() ? fresh : old);
+    }
+
+    private boolean isLate() {
+        return request.deadline() != null && Instant.now().isAfter(request.deadline());
+    }
+
+    @Override
+    public Descriptor target() {
+        return descriptor;
+    }
+
+    @Override
+    public void report(Failure failure) {
+        reported.add(failure);
+    }
+
+    @Override
+    public void bounded(Search search) {
+        searches.add(search);
+    }
+
+    @Override
+    public Coverage coverage() {
+        return coverage;
+    }
+}

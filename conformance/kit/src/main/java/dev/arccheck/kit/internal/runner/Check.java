@@ -1,0 +1,352 @@
+package dev.arccheck.kit.internal.runner;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.arccheck.kit.check.Options;
+import dev.arccheck.kit.engine.Engine;
+import dev.arccheck.kit.internal.execute.Descriptor;
+import dev.arccheck.kit.internal.execute.SetupException;
+import dev.arccheck.kit.internal.execute.TargetSpec;
+import dev.arccheck.kit.internal.execute.ToolException;
+import dev.arccheck.kit.internal.generate.Batch;
+import dev.arccheck.kit.internal.generate.Exhaustive;
+import dev.arccheck.kit.internal.generate.GeneratedTraces;
+import dev.arccheck.kit.internal.generate.RunSetup;
+import dev.arccheck.kit.internal.generate.Search;
+import dev.arccheck.kit.internal.generate.Source;
+import dev.arccheck.kit.internal.generate.StoredTraces;
+import dev.arccheck.kit.internal.generate.race.Races;
+import dev.arccheck.kit.internal.judge.Coverage;
+import dev.arccheck.kit.internal.judge.Failure;
+import dev.arccheck.spec.trace.Trace;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One run against one target. Batches run in parallel, but their results are taken in order, so that the same seed
+ * gives the same result.
+ */
+public final class Check implements AutoCloseable {
+    /** How long one engine runs before the next has its turn, in a run with a time limit. */
+    private static final Duration TURN = Duration.ofSeconds(15);
+
+    private static final int MOST_DISTINCT_HANGS = 5;
+
+    /** One source's batches that are still to run. */
+    private record Backlog(Engine engine, Iterator<Work> batches) {}
+
+    /** A batch, and whether it is of the fixed work that every run must finish. */
+    private record Work(Batch batch, boolean standard) {}
+
+    private record Pending(Work work, BatchRequest request, CompletableFuture<BatchResult> result) {}
+
+    private final TargetSpec spec;
+    private final Options options;
+    private final Earlier earlier;
+    private final Listener listener;
+    private final Instant start = Instant.now();
+    private final TraceWorker worker;
+    private final Triage triage;
+    private final Descriptor target;
+    private final Map<Engine, WorkerPool> pools;
+
+    private final Coverage coverage = new Coverage();
+    private final List<Search> searches = new CopyOnWriteArrayList<>();
+    private final Map<Engine, String> unsupported = new ConcurrentHashMap<>();
+    private final List<String> problems = new CopyOnWriteArrayList<>();
+    private final Gaps gaps = new Gaps();
+    private final List<Set<String>> hangs = new ArrayList<>();
+    private int lostWorkers;
+    private long planned;
+    private long done;
+
+    /**
+     * Opens the target.
+     *
+     * @throws SetupException if that fails
+     */
+    public Check(TargetSpec spec, Options options, Earlier earlier, Listener listener) {
+        this.earlier = earlier;
+        this.spec = spec;
+        this.options = options;
+        this.listener = listener;
+        worker = new TraceWorker(spec, options.level());
+        triage = new Triage(worker, options.failFast(), earlier.known(), listener);
+        target = worker.target();
+        pools = WorkerPool.forEachEngine(spec, options.time() != null);
+    }
+
+    /** The kit's own sources. */
+    public static List<Source> sources() {
+        return List.of(new StoredTraces(), new GeneratedTraces(), new Exhaustive(), new Races());
+    }
+
+    public static Result run(TargetSpec spec, Options options, List<Source> sources) {
+        return run(spec, options, Earlier.NONE, sources);
+    }
+
+    public static Result run(TargetSpec spec, Options options, Earlier earlier, List<Source> sources) {
+        try (Check check = new Check(spec, options, earlier, Listener.SILENT)) {
+            return check.run(sources);
+        }
+    }
+
+    /**
+     * Runs those of the sources whose engines the options name.
+     *
+     * @throws SetupException if the target turns out to lack a class or library
+     */
+    public Result run(List<Source> sources) {
+        try {
+            List<Backlog> backlogs = plan(sources);
+            for (ListedFailure entry : earlier.known()) {
+                if (!isOver()) {
+                    triage.replay(entry);
+                }
+            }
+            for (Trace trace : earlier.saved()) {
+                if (!isOver()) {
+                    triage.replay(trace);
+                }
+            }
+            Duration time = options.time();
+            if (time == null) {
+                backlogs.forEach(backlog -> drain(backlog, Instant.MAX, null));
+            } else {
+                takeTurns(backlogs, time);
+            }
+            if (!triage.findings().anyNew()
+                    && Gaps.decidedNothing(coverage)
+                    && allProblems().isEmpty()) {
+                problems.add("nothing was checked");
+            }
+        } catch (ToolException e) {
+            problem(e);
+        }
+        return result();
+    }
+
+    private List<Backlog> plan(List<Source> sources) {
+        RunSetup setup = new RunSetup(
+                spec, target, options.seed(), worker.worker().greeting().inProcess());
+        List<Backlog> backlogs = new ArrayList<>();
+        for (Source source : sources.stream()
+                .filter(source -> options.engines().contains(source.engine()))
+                .toList()) {
+            Optional<String> missing = source.unsupported(setup);
+            if (missing.isPresent()) {
+                unsupported.put(source.engine(), missing.get());
+                continue;
+            }
+            List<Batch> standard = source.standard(setup);
+            planned +=
+                    (standard.size() + options.shard().count() - options.shard().index())
+                            / options.shard().count();
+            Stream<Batch> deeper = options.time() == null ? Stream.of() : source.deeper(setup);
+            backlogs.add(new Backlog(
+                    source.engine(),
+                    options.shard()
+                            .select(Stream.concat(
+                                    standard.stream().map(batch -> new Work(batch, true)),
+                                    deeper.map(batch -> new Work(batch, false))))));
+        }
+        return backlogs;
+    }
+
+    /** The source that has had the least time goes next, since one batch of an exhaustive search can take minutes. */
+    private void takeTurns(List<Backlog> backlogs, Duration time) {
+        Instant end = start.plus(time);
+        Duration share = time.dividedBy(Math.max(1, backlogs.size()));
+        Map<Backlog, Duration> spent = new LinkedHashMap<>();
+        // Each has its first turn in full, even if that overruns: a run must not pass on some of its engines.
+        backlogs.forEach(
+                backlog -> spent.put(backlog, turn(backlog, Instant.now().plus(share))));
+        while (true) {
+            spent.keySet().removeIf(backlog -> !backlog.batches().hasNext());
+            if (spent.isEmpty() || isOver() || !Instant.now().isBefore(end)) {
+                return;
+            }
+            Backlog next = Collections.min(spent.entrySet(), Map.Entry.comparingByValue())
+                    .getKey();
+            spent.merge(
+                    next, turn(next, Collections.min(List.of(end, Instant.now().plus(share)))), Duration::plus);
+        }
+    }
+
+    private Duration turn(Backlog backlog, Instant deadline) {
+        Instant began = Instant.now();
+        drain(backlog, Collections.min(List.of(deadline, began.plus(TURN))), deadline);
+        return Duration.between(began, Instant.now());
+    }
+
+    /** Starts one batch, and more until {@code lastStart}, and waits for them. */
+    private void drain(Backlog backlog, Instant lastStart, @Nullable Instant deadline) {
+        Deque<Pending> pending = new ArrayDeque<>();
+        do {
+            if (pending.size() == pool(backlog).capacity()) {
+                take(backlog, pending.remove());
+            } else if (backlog.batches().hasNext()) {
+                pending.add(submit(backlog, backlog.batches().next(), deadline));
+            }
+        } while (!isOver()
+                && Instant.now().isBefore(lastStart)
+                && backlog.batches().hasNext());
+        pending.forEach(next -> take(backlog, next));
+    }
+
+    private WorkerPool pool(Backlog backlog) {
+        return requireNonNull(pools.get(backlog.engine()));
+    }
+
+    private Pending submit(Backlog backlog, Work work, @Nullable Instant deadline) {
+        BatchRequest request = new BatchRequest(
+                work.batch(),
+                target.level(),
+                triage.signatures(),
+                List.copyOf(hangs),
+                BatchRequest.HANG_TIMEOUT,
+                deadline,
+                false,
+                Long.MAX_VALUE,
+                options.failFast() && earlier.known().isEmpty());
+        return new Pending(
+                work,
+                request,
+                isOver() ? new CompletableFuture<>() : pool(backlog).submit(request));
+    }
+
+    private void take(Backlog backlog, Pending pending) {
+        if (isOver()) {
+            return;
+        }
+        BatchResult result;
+        try {
+            result = pending.result().join();
+        } catch (CompletionException e) {
+            if (e.getCause() instanceof SetupException setUp && !isOver()) {
+                throw setUp;
+            }
+            problem(requireNonNull(e.getCause()));
+            return;
+        }
+        result.reported().forEach(triage::report);
+        for (Failure failure : result.failures()) {
+            if (!isOver()) {
+                triage.consider(failure);
+            }
+        }
+        if (result.cutShort()) {
+            resume(backlog, pending, result);
+            return;
+        }
+        coverage.add(result.coverage());
+        gaps.add(backlog.engine(), result.coverage(), pending.work().standard());
+        searches.addAll(result.searches());
+        Duration time = options.time();
+        listener.progressed(
+                backlog.engine(),
+                Math.min(
+                        1,
+                        time == null
+                                ? (double) ++done / planned
+                                : (double) elapsed().toMillis() / time.toMillis()),
+                coverage);
+    }
+
+    /** Shrinks the trace that cost a worker, and runs its batch again without the traces like it. */
+    private void resume(Backlog backlog, Pending pending, BatchResult result) {
+        if (!(result.last() instanceof Failure failure)) {
+            problem(new ToolException("a worker was lost in a trace that the model could not judge"));
+            return;
+        }
+        if (hangs.stream().noneMatch(failure.kinds()::containsAll)) {
+            lostWorkers++;
+            triage.record(worker.shrink(failure), failure).ifPresent(shrunk -> {
+                // The shrinker may have brought in operations that the first trace lacks.
+                hangs.add(shrunk.kinds().stream()
+                        .filter(failure.kinds()::contains)
+                        .collect(Collectors.toSet()));
+            });
+        }
+        if (lostWorkers > MOST_DISTINCT_HANGS) {
+            problem(new ToolException(
+                    "the search stopped after " + lostWorkers + " different traces each cost a worker"));
+        } else {
+            take(backlog, submit(backlog, pending.work(), pending.request().deadline()));
+        }
+    }
+
+    private boolean isOver() {
+        return !problems.isEmpty() || (options.failFast() && triage.findings().anyNew());
+    }
+
+    private void problem(Throwable cause) {
+        if (!isOver()) {
+            problems.add(String.valueOf(cause.getMessage()));
+        }
+    }
+
+    private Duration elapsed() {
+        return Duration.between(start, Instant.now());
+    }
+
+    /** What stopped the run, and what it went on without. */
+    private List<String> allProblems() {
+        List<String> all = new ArrayList<>(problems);
+        all.addAll(gaps.problems());
+        triage.findings()
+                .unrepeatable()
+                .forEach(failure -> all.add("an unrepeatable failure: a trace broke " + failure.rule() + " ("
+                        + failure.violation().actual() + "), but not when it was run again"));
+        if (triage.isOverLimit()) {
+            all.add(
+                    "there were too many failures to shrink them all; mend these, or list them in a baseline, and run again");
+        }
+        return all;
+    }
+
+    private Result result() {
+        return new Result(
+                spec.label(),
+                target,
+                options,
+                coverage,
+                triage.findings().causes(),
+                triage.findings().unrepeatable(),
+                List.copyOf(searches),
+                new TreeMap<>(unsupported),
+                allProblems(),
+                elapsed());
+    }
+
+    /** Stops the run from another thread, and returns what it had found. */
+    public Result interrupt() {
+        problem(new ToolException("the run was interrupted"));
+        close();
+        return result();
+    }
+
+    @Override
+    public void close() {
+        pools.values().forEach(WorkerPool::close);
+        worker.close();
+    }
+}

@@ -1,0 +1,6 @@
+package dev.arccheck.kit.internal.runner;
+
+import dev.arccheck.spec.trace.Trace;
+
+/** A failure that a baseline lists. */
+public record ListedFailure(String id, Trace trace) {}

@@ -1,0 +1,108 @@
+package dev.arccheck.kit.internal.runner;
+
+import dev.arccheck.kit.check.Options;
+import dev.arccheck.kit.engine.Engine;
+import dev.arccheck.kit.internal.execute.Descriptor;
+import dev.arccheck.kit.internal.generate.Search;
+import dev.arccheck.kit.internal.judge.Coverage;
+import dev.arccheck.kit.internal.judge.Failure;
+import dev.arccheck.spec.rule.Rule;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What a check found, or has found so far.
+ *
+ * @param target the target, at the level that was checked
+ * @param causes each distinct failure, shrunk, in groups by cause and in the order found
+ * @param unrepeatable failures that did not show again on a fresh worker
+ * @param unsupported why each engine that was asked for and did not run could not
+ * @param problems what kept planned work from finishing
+ */
+public record Result(
+        String label,
+        Descriptor target,
+        Options options,
+        Coverage coverage,
+        List<Cause> causes,
+        List<Failure> unrepeatable,
+        List<Search> searches,
+        Map<Engine, String> unsupported,
+        List<String> problems,
+        Duration elapsed) {
+
+    /** The verdicts, with their exit codes. Bad input, which is 2, has no result. */
+    public enum Status {
+        CONFORMS(0),
+        BROKEN(1),
+        INCONCLUSIVE(3);
+
+        private final int exitCode;
+
+        Status(int exitCode) {
+            this.exitCode = exitCode;
+        }
+
+        public int exitCode() {
+            return exitCode;
+        }
+    }
+
+    /** What the run says about one rule. */
+    public enum RuleStatus {
+        PASSED,
+        FAILED,
+        /** It failed, but only in ways that were known. */
+        KNOWN,
+        /** The target does not claim the rule's level, or lacks the capability that the rule is about. */
+        UNSUPPORTED,
+        NOT_EXERCISED
+    }
+
+    public List<Failure> failures() {
+        return causes.stream().flatMap(cause -> cause.failures().stream()).toList();
+    }
+
+    /** The group of one of this run's failures. */
+    public Cause causeOf(Failure failure) {
+        return causes.stream()
+                .filter(cause -> cause.failures().contains(failure))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    public boolean isLead(Failure failure) {
+        return failure.equals(causeOf(failure).lead());
+    }
+
+    /** Whether the baseline covers the failure, or the lead of its cause. */
+    public boolean isKnown(Failure failure) {
+        return causeOf(failure).known();
+    }
+
+    public Status status() {
+        if (!failures().stream().allMatch(this::isKnown)) {
+            return Status.BROKEN;
+        }
+        return problems.isEmpty() ? Status.CONFORMS : Status.INCONCLUSIVE;
+    }
+
+    public List<Failure> failures(Rule rule) {
+        return failures().stream().filter(failure -> failure.rule() == rule).toList();
+    }
+
+    /** The rule's failures that are not known. */
+    public List<Failure> fresh(Rule rule) {
+        return failures(rule).stream().filter(failure -> !isKnown(failure)).toList();
+    }
+
+    public RuleStatus standing(Rule rule) {
+        if (!failures(rule).isEmpty()) {
+            return fresh(rule).isEmpty() ? RuleStatus.KNOWN : RuleStatus.FAILED;
+        }
+        return target.lacks(rule).isPresent()
+                ? RuleStatus.UNSUPPORTED
+                : coverage.of(rule) > 0 ? RuleStatus.PASSED : RuleStatus.NOT_EXERCISED;
+    }
+}

@@ -1,0 +1,188 @@
+package dev.arccheck.kit.internal.runner;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.arccheck.kit.internal.execute.Descriptor;
+import dev.arccheck.kit.internal.execute.Effort;
+import dev.arccheck.kit.internal.execute.SetupException;
+import dev.arccheck.kit.internal.execute.TargetSpec;
+import dev.arccheck.kit.internal.generate.Replay;
+import dev.arccheck.kit.internal.judge.Coverage.Count;
+import dev.arccheck.kit.internal.judge.Failure;
+import dev.arccheck.kit.internal.judge.Verdict;
+import dev.arccheck.kit.internal.shrink.Shrinker;
+import dev.arccheck.spec.Level;
+import dev.arccheck.spec.rule.Rule;
+import dev.arccheck.spec.trace.Trace;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Judges and shrinks single traces in a worker of its own. */
+public final class TraceWorker implements AutoCloseable {
+    /** A hang costs a worker, so shrinking one gets only so many, and a shorter wait for each. */
+    private static final int MOST_RESTARTS = 40;
+
+    private static final Duration SHORT_HANG_TIMEOUT = Duration.ofMillis(250);
+
+    /** A race that does not fail costs a whole exploration. */
+    private static final int MOST_FRUITLESS_RACES = 40;
+
+    /** For a race that takes two switches to show, whose every exploration can take minutes. */
+    private static final Duration FOR_A_DEEP_RACE = Duration.ofMinutes(1);
+
+    /** How long the replay of a race searches, unless it is told. */
+    public static final Duration FOR_A_REPLAY = Duration.ofSeconds(20);
+
+    private final Worker worker;
+    private final Level level;
+    private int restarts;
+    private int fruitlessRaces;
+
+    /**
+     * Opens the target.
+     *
+     * @param level where to check, if lower than the target's claim
+     * @throws SetupException if the target cannot be opened, or does not claim that level
+     */
+    public TraceWorker(TargetSpec spec, @Nullable Level level) {
+        worker = new Worker(spec, true);
+        try {
+            Level claimed = worker.greeting().target().level();
+            this.level = level == null ? claimed : level;
+            if (!claimed.includes(this.level)) {
+                throw new SetupException(
+                        spec.label() + " claims only the " + claimed + " level, so it cannot be checked at " + level);
+            }
+        } catch (RuntimeException e) {
+            worker.close();
+            throw e;
+        }
+    }
+
+    public Descriptor target() {
+        return worker.greeting().target().at(level);
+    }
+
+    Worker worker() {
+        return worker;
+    }
+
+    /** The verdict on a valid trace. */
+    public Verdict judge(Trace trace, Effort effort) {
+        return judge(trace, effort, BatchRequest.HANG_TIMEOUT, null);
+    }
+
+    private Verdict judge(Trace trace, Effort effort, Duration hangTimeout, @Nullable Instant deadline) {
+        return requireNonNull(run(trace, effort, hangTimeout, deadline).last());
+    }
+
+    private BatchResult run(Trace trace, Effort effort, Duration hangTimeout, @Nullable Instant deadline) {
+        BatchResult result = worker.run(BatchRequest.alone(new Replay(List.of(trace), effort), level, hangTimeout)
+                .until(deadline));
+        restarts += result.cutShort() ? 1 : 0;
+        return result;
+    }
+
+    /**
+     * Judges a trace that may have taken a long run to find. A race passes if it survives the schedules of a default
+     * check, and as many others as there is time for.
+     *
+     * @param time how long to search. Without it the search is bounded, and ends after {@link #FOR_A_REPLAY} at the latest
+     */
+    public Replayed replay(Trace trace, @Nullable Duration time) {
+        Instant deadline = trace.isConcurrent() ? Instant.now().plus(requireNonNullElse(time, FOR_A_REPLAY)) : null;
+        BatchResult first = run(trace, Effort.QUICK, BatchRequest.HANG_TIMEOUT, deadline);
+        long quick = first.coverage().of(Count.INTERLEAVINGS);
+        Verdict verdict = requireNonNull(first.last());
+        if (!trace.isConcurrent() || !(verdict instanceof Verdict.Passed)) {
+            return new Replayed(verdict, quick, 0, verdict.equals(Verdict.Inconclusive.OUT_OF_TIME));
+        }
+        BatchResult second =
+                run(trace, time == null ? Effort.DEEP : Effort.ENDLESS, BatchRequest.HANG_TIMEOUT, deadline);
+        boolean outOfTime = Verdict.Inconclusive.OUT_OF_TIME.equals(second.last());
+        return new Replayed(
+                outOfTime ? verdict : requireNonNull(second.last()),
+                quick,
+                Math.max(0, second.coverage().of(Count.INTERLEAVINGS) - quick),
+                outOfTime);
+    }
+
+    /** Runs a failure's trace in a new JVM, where nothing that an earlier trace or the machine did can be the cause. */
+    public Optional<Failure> repeat(Failure failure) {
+        worker.restart();
+        Trace trace = failure.trace();
+        BatchResult result = run(trace, Effort.QUICK, BatchRequest.HANG_TIMEOUT, null);
+        Verdict verdict = result.last();
+        long needed = failure.exploration().histories();
+        if (trace.isConcurrent()
+                && !(verdict instanceof Failure)
+                && needed > result.coverage().of(Count.INTERLEAVINGS)) {
+            // Schedules always come in the same order.
+            verdict = worker.run(BatchRequest.alone(
+                                    new Replay(List.of(trace), Effort.ENDLESS), level, BatchRequest.HANG_TIMEOUT)
+                            .within(needed))
+                    .last();
+        }
+        return verdict instanceof Failure again ? Optional.of(again) : Optional.empty();
+    }
+
+    /** A smaller trace that fails as a shrunk one does, if there now is one. */
+    Optional<Failure> worsened(Failure shrunk) {
+        return Optional.of(shrunk)
+                .filter(failure -> failure.rule() != Rule.TRACE_EXPECTATION)
+                .map(this::prune)
+                .filter(smaller -> !smaller.trace().equals(shrunk.trace()))
+                .flatMap(this::repeat);
+    }
+
+    Failure prune(Failure failure) {
+        return Shrinker.prune(failure, trace -> judge(trace, Effort.QUICK, SHORT_HANG_TIMEOUT, null));
+    }
+
+    /** Judges the traces made from a failure. Each that passes costs every schedule, so it tries no more than the failure took. */
+    Function<Trace, Verdict> oracleFor(Failure failure, Duration hangTimeout) {
+        if (!failure.trace().isConcurrent()
+                || judge(failure.trace().withSchedule(null), Effort.QUICK) instanceof Failure) {
+            return trace -> judge(trace, Effort.QUICK, hangTimeout, null);
+        }
+        Instant deadline = Instant.now().plus(FOR_A_DEEP_RACE);
+        return trace -> judge(trace, Effort.DEEP, hangTimeout, deadline);
+    }
+
+    public Failure shrink(Failure failure) {
+        Function<Trace, Verdict> oracle = oracleFor(failure, SHORT_HANG_TIMEOUT);
+        restarts = 0;
+        fruitlessRaces = 0;
+        Failure shrunk = Shrinker.shrink(
+                failure,
+                candidate -> {
+                    Verdict verdict = oracle.apply(candidate);
+                    fruitlessRaces += candidate.isConcurrent() && !breaks(verdict, failure.rule()) ? 1 : 0;
+                    return verdict;
+                },
+                () -> restarts < MOST_RESTARTS && fruitlessRaces < MOST_FRUITLESS_RACES);
+        if (restarts >= MOST_RESTARTS || fruitlessRaces >= MOST_FRUITLESS_RACES) {
+            // A baseline relies on a shrunk trace having nothing that can simply be taken away.
+            shrunk = prune(shrunk);
+        }
+        // With so little hangTimeout, a slow call may have passed for a hang.
+        return restarts == 0
+                        || breaks(oracleFor(shrunk, BatchRequest.HANG_TIMEOUT).apply(shrunk.trace()), failure.rule())
+                ? shrunk
+                : failure;
+    }
+
+    private static boolean breaks(Verdict verdict, Rule rule) {
+        return verdict instanceof Failure failure && failure.rule() == rule;
+    }
+
+    @Override
+    public void close() {
+        worker.close();
+    }
+}

@@ -1,0 +1,63 @@
+package dev.arccheck.kit.internal.runner;
+
+import dev.arccheck.kit.internal.execute.Frames;
+import dev.arccheck.kit.internal.execute.Progress;
+import java.lang.management.ManagementFactory;
+import java.time.Duration;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Notices a call that does not return. It goes by the thread's own CPU time, so that a busy machine raises no alarm. */
+final class Watchdog {
+    static final Duration TICK = Duration.ofMillis(50);
+
+    /** A thread that is runnable but uses no CPU is either starved or waiting inside native code. */
+    private static final int STARVATION_FACTOR = 30;
+
+    private final Thread watched;
+    private @Nullable Progress progress;
+    private long pulse;
+    private long cpuAtFirstTick;
+    private long ticks;
+    private long ticksWaiting;
+
+    Watchdog(Thread watched) {
+        this.watched = watched;
+    }
+
+    /** Call it once a tick. */
+    @SuppressWarnings("ReferenceEquality") // one run, not an equal one
+    boolean isStuck(@Nullable Progress now, Supplier<Duration> hangTimeout) {
+        if (now == null || now != progress || now.pulse() != pulse) {
+            progress = now;
+            pulse = now == null ? 0 : now.pulse();
+            ticks = 0;
+            ticksWaiting = 0;
+            return false;
+        }
+        @SuppressWarnings("deprecation") // threadId() came with Java 19
+        long cpu = ManagementFactory.getThreadMXBean().getThreadCpuTime(watched.getId());
+        if (ticks++ == 0) {
+            cpuAtFirstTick = cpu;
+        }
+        ticksWaiting = watched.getState() == Thread.State.RUNNABLE ? 0 : ticksWaiting + 1;
+        long limit = hangTimeout.get().toNanos();
+        return cpu - cpuAtFirstTick > limit
+                || ticksWaiting * TICK.toNanos() > limit
+                || ticks * TICK.toNanos() > STARVATION_FACTOR * limit;
+    }
+
+    /** Where the thread is, in the first code that is not Java's own. */
+    String whereabouts() {
+        return Frames.firstOutsideJava(watched.getStackTrace())
+                .map(frame -> " in " + frame.getClassName() + "." + frame.getMethodName())
+                .orElse("");
+    }
+
+    boolean isExiting() {
+        return Stream.of(watched.getStackTrace())
+                .anyMatch(frame -> frame.getClassName().equals(Runtime.class.getName())
+                        && frame.getMethodName().equals("exit"));
+    }
+}

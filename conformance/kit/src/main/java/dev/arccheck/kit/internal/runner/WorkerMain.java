@@ -1,0 +1,150 @@
+package dev.arccheck.kit.internal.runner;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.arccheck.kit.internal.execute.Progress;
+import dev.arccheck.kit.internal.execute.SetupException;
+import dev.arccheck.kit.internal.execute.Target;
+import dev.arccheck.kit.internal.execute.TargetSpec;
+import dev.arccheck.kit.internal.execute.ToolException;
+import dev.arccheck.kit.internal.execute.jvm.JvmTarget;
+import dev.arccheck.spec.history.Outcome;
+import dev.arccheck.spec.trace.Limits;
+import java.io.BufferedOutputStream;
+import java.io.EOFException;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
+import java.util.Optional;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A worker JVM. It reads a {@link TargetSpec} and then requests, and answers each with a result or an exception. */
+public final class WorkerMain {
+    /** Enough for deallocs nested to {@link Limits#CASCADE}. */
+    private static final long STACK_BYTES = 32L << 20;
+
+    private final ObjectOutputStream out;
+    private final BlockingQueue<Object> inbox = new LinkedBlockingQueue<>();
+    private volatile @Nullable Target target;
+    private volatile @Nullable BatchRun session;
+
+    private WorkerMain(ObjectOutputStream out) {
+        this.out = out;
+    }
+
+    @SuppressWarnings("BanSerializableRead") // the parent process is the only writer
+    public static void main(String[] arguments) throws IOException, ClassNotFoundException {
+        // Standard output is the parent's channel, so whatever the target prints goes to standard error.
+        WorkerMain worker = new WorkerMain(
+                new ObjectOutputStream(new BufferedOutputStream(new FileOutputStream(FileDescriptor.out))));
+        worker.out.flush();
+        InputStream channel = System.in;
+        System.setIn(InputStream.nullInputStream());
+        System.setOut(System.err);
+        worker.start();
+        try (ObjectInputStream in = new ObjectInputStream(channel)) {
+            while (true) {
+                worker.inbox.add(in.readObject());
+            }
+        } catch (EOFException parentIsGone) {
+            worker.quit();
+        }
+    }
+
+    private void start() {
+        Thread runner = new Thread(null, this::serve, "arccheck", STACK_BYTES);
+        runner.setDaemon(true);
+        runner.start();
+        Watchdog watchdog = new Watchdog(runner);
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+            if (watchdog.isExiting()) {
+                cutShort(Outcome.CRASHED, "the runtime called System.exit");
+            }
+            quit();
+        }));
+        Future<?> unused = Executors.newSingleThreadScheduledExecutor()
+                .scheduleWithFixedDelay(
+                        () -> {
+                            BatchRun current = session;
+                            if (current != null && watchdog.isStuck(progress().orElse(null), current::hangTimeout)) {
+                                cutShort(Outcome.HUNG, "stuck" + watchdog.whereabouts());
+                            }
+                        },
+                        0,
+                        Watchdog.TICK.toMillis(),
+                        TimeUnit.MILLISECONDS);
+    }
+
+    private void serve() {
+        while (true) {
+            try {
+                Object message = inbox.take();
+                send(message instanceof TargetSpec spec ? open(spec) : carryOut((BatchRequest) message));
+            } catch (SetupException | ToolException e) {
+                send(
+                        e instanceof SetupException
+                                ? new SetupException(String.valueOf(e.getMessage()))
+                                : new ToolException(String.valueOf(e.getMessage())));
+            } catch (Throwable e) {
+                send(new ToolException("arccheck failed: " + e
+                        + Stream.of(e.getStackTrace())
+                                .filter(frame -> frame.getModuleName() == null)
+                                .limit(5)
+                                .map(frame -> "\n  at " + frame)
+                                .collect(joining())));
+            }
+        }
+    }
+
+    private OpenedTarget open(TargetSpec spec) {
+        Target opened = spec.open();
+        target = opened;
+        return new OpenedTarget(opened.descriptor(), opened instanceof JvmTarget);
+    }
+
+    private BatchResult carryOut(BatchRequest request) {
+        BatchRun current = new BatchRun(requireNonNull(target), request);
+        session = current;
+        return current.run();
+    }
+
+    private Optional<Progress> progress() {
+        return Optional.ofNullable(target).flatMap(Target::progress);
+    }
+
+    private void cutShort(Outcome outcome, String detail) {
+        try {
+            progress().ifPresent(progress -> send(requireNonNull(session).cutShort(progress, outcome, detail)));
+        } finally {
+            quit();
+        }
+    }
+
+    private synchronized void send(Object reply) {
+        try {
+            out.writeObject(reply);
+            out.reset();
+            out.flush();
+        } catch (IOException parentIsGone) {
+            quit();
+        }
+    }
+
+    private void quit() {
+        try {
+            Optional.ofNullable(target).ifPresent(Target::close);
+        } finally {
+            Runtime.getRuntime().halt(0);
+        }
+    }
+}

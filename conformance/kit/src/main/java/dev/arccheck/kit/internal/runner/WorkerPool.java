@@ -1,0 +1,64 @@
+package dev.arccheck.kit.internal.runner;
+
+import dev.arccheck.kit.engine.Engine;
+import dev.arccheck.kit.internal.execute.TargetSpec;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.stream.Stream;
+
+/** Workers that take requests in parallel. Each starts its JVM when it is first needed. */
+final class WorkerPool implements AutoCloseable {
+    private final List<Worker> workers;
+    private final Deque<Worker> idle;
+    private final ExecutorService threads;
+    private final int capacity;
+
+    /** An untimed run takes at most four cores, and its default engines share a pool, so that it starts few JVMs. */
+    static Map<Engine, WorkerPool> forEachEngine(TargetSpec spec, boolean timed) {
+        int cores = Runtime.getRuntime().availableProcessors();
+        WorkerPool common = new WorkerPool(spec, timed ? cores : Math.min(cores, 4), !timed, 1);
+        // Lincheck's instrumentation takes seconds to put on and off, and runs slower under the optimizing compiler.
+        WorkerPool races = timed ? new WorkerPool(spec, cores, true, 1) : common;
+        // A jcstress test keeps two cores busy, and no deadline stops it.
+        WorkerPool stress = new WorkerPool(spec, timed ? Math.max(1, cores / 2) : 1, true, 0);
+        return Map.of(
+                Engine.SEQUENTIAL, common, Engine.EXHAUSTIVE, common, Engine.CONCURRENT, races, Engine.STRESS, stress);
+    }
+
+    private WorkerPool(TargetSpec spec, int size, boolean brief, int queued) {
+        capacity = size + queued;
+        workers = Stream.generate(() -> new Worker(spec, brief)).limit(size).toList();
+        idle = new ConcurrentLinkedDeque<>(workers);
+        threads = Executors.newFixedThreadPool(size);
+    }
+
+    /** How many requests to have under way. With one queued, no worker idles while the oldest is awaited. */
+    int capacity() {
+        return capacity;
+    }
+
+    CompletableFuture<BatchResult> submit(BatchRequest request) {
+        return CompletableFuture.supplyAsync(
+                () -> {
+                    Worker worker = idle.removeFirst();
+                    try {
+                        return worker.run(request);
+                    } finally {
+                        // The warmest worker goes first.
+                        idle.addFirst(worker);
+                    }
+                },
+                threads);
+    }
+
+    @Override
+    public void close() {
+        threads.shutdownNow();
+        workers.forEach(Worker::close);
+    }
+}

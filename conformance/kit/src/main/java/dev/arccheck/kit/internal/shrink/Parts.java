@@ -1,0 +1,69 @@
+package dev.arccheck.kit.internal.shrink;
+
+import dev.arccheck.kit.internal.judge.Failure;
+import dev.arccheck.spec.trace.Op;
+import dev.arccheck.spec.trace.Step;
+import dev.arccheck.spec.trace.Trace;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * The traces that do part of what a trace does. Unlike the shrinker's candidates they bring in nothing new, and each
+ * step keeps its line.
+ */
+public final class Parts {
+    /** Only a shrink that was cut short leaves a longer trace, and that has too many parts to try. */
+    private static final int MOST_STEPS = 40;
+
+    private Parts() {}
+
+    /** The valid ones: without a step or a name, with a call in place of one that is defined by it, or with no schedule. */
+    public static List<Trace> of(Trace whole) {
+        if (whole.size() > MOST_STEPS) {
+            return List.of();
+        }
+        Trace trace = whole.withSchedule(null);
+        return Stream.of(plainerCalls(trace), withoutNames(trace), Edit.droppedSteps(trace), Stream.of(trace))
+                .flatMap(Function.identity())
+                .map(Edit::repair)
+                .map(CanonicalForm::tidy)
+                .filter(part -> !part.steps().isEmpty() && !part.equals(whole) && Edit.isValid(part))
+                .distinct()
+                .toList();
+    }
+
+    /** What is left of the trace with only these kinds of step, if that is valid. */
+    public static Optional<Trace> within(Trace whole, Set<String> kinds) {
+        Trace kept = Edit.drop(
+                whole.withSchedule(null),
+                (i, step) -> !Failure.kind(step).map(kinds::contains).orElse(true));
+        return Optional.of(CanonicalForm.tidy(Edit.repair(kept))).filter(Edit::isValid);
+    }
+
+    private static Stream<Trace> withoutNames(Trace trace) {
+        return Edit.names(trace).stream().map(name -> Edit.dropNames(trace, Set.of(name)));
+    }
+
+    private static Stream<Trace> plainerCalls(Trace trace) {
+        return Edit.eachReplaced(
+                trace,
+                step -> step instanceof Step.Call call
+                        ? definition(call).map(List::<Step>of).toList()
+                        : List.of());
+    }
+
+    /** The calls that clang's ARC contract defines this one by. */
+    private static Stream<Step.Call> definition(Step.Call call) {
+        return switch (call.op()) {
+            case COPY_WEAK -> Stream.of(call.withOp(Op.LOAD_WEAK_RETAINED).withOperands(List.of(call.operand(1))));
+            case LOAD_WEAK -> Stream.of(call.withOp(Op.LOAD_WEAK_RETAINED));
+            case RETAIN_AUTORELEASE -> Stream.of(call.withOp(Op.RETAIN), call.withOp(Op.AUTORELEASE));
+            case RETAIN_AUTORELEASE_RETURN_VALUE ->
+                Stream.of(call.withOp(Op.RETAIN), call.withOp(Op.AUTORELEASE_RETURN_VALUE));
+            default -> Stream.of();
+        };
+    }
+}

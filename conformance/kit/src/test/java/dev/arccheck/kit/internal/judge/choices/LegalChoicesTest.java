@@ -1,0 +1,124 @@
+package dev.arccheck.kit.internal.judge.choices;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.fail;
+
+import dev.arccheck.kit.internal.execute.Descriptor;
+import dev.arccheck.kit.internal.execute.Effort;
+import dev.arccheck.kit.internal.generate.Generator;
+import dev.arccheck.kit.internal.generate.StoredTraces;
+import dev.arccheck.kit.internal.judge.Coverage;
+import dev.arccheck.kit.internal.judge.Coverage.Count;
+import dev.arccheck.kit.internal.judge.Failure;
+import dev.arccheck.kit.internal.judge.TraceChecker;
+import dev.arccheck.kit.internal.judge.Verdict;
+import dev.arccheck.kit.internal.report.FailureText;
+import dev.arccheck.model.validity.Ownership;
+import dev.arccheck.spec.Level;
+import dev.arccheck.spec.trace.InvalidTraceException;
+import dev.arccheck.spec.trace.Trace;
+import dev.arccheck.spec.trace.TraceParser;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+
+/**
+ * A correct runtime passes whichever legal choices it makes, so any alarm here is arccheck's own bug. Traces are dealt
+ * to the combinations in turn; {@code -Darccheck.choices.depth=N} draws N times as many.
+ */
+class LegalChoicesTest {
+    private static final int DEPTH = Integer.getInteger("arccheck.choices.depth", 1);
+    private static final Descriptor TARGET =
+            new ConfigurableTarget(Choices.all().get(0)).descriptor();
+
+    private final Coverage coverage = new Coverage();
+    private final List<Choices> combinations = new ArrayList<>(Choices.all());
+    private final List<TraceChecker> judges;
+    private int turn;
+
+    LegalChoicesTest() {
+        Collections.shuffle(combinations, new Random(1));
+        judges = combinations.stream()
+                .map(choices -> new TraceChecker(new ConfigurableTarget(choices), Level.ARC, coverage))
+                .toList();
+    }
+
+    @Test
+    void storedTracesPass() {
+        List<Trace> traces = StoredTraces.all().values().stream()
+                .filter(trace -> trace.scope().admits(TARGET.claim()))
+                .toList();
+        traces.forEach(trace -> passes(trace, Math.min(judges.size(), 48 * DEPTH)));
+
+        assertThat(traces).hasSizeGreaterThan(40);
+    }
+
+    @Test
+    void generatedTracesPass() {
+        Generator.generate(TARGET, 1, 2_000 * DEPTH, trace -> passes(trace, 3));
+
+        assertThat(coverage.of(Count.STEPS)).isGreaterThan(50_000);
+    }
+
+    @Test
+    void whateverIsValidIsDefined() {
+        BlindTraces traces = new BlindTraces(TARGET, 1);
+        for (int i = 0; i < 2_000 * DEPTH; i++) {
+            Trace trace = traces.next();
+            if (isValid(trace)) {
+                passes(trace, 3);
+            }
+        }
+
+        assertThat(coverage.of(Count.TRACES)).isGreaterThan(1_000);
+        assertThat(coverage.of(Count.SCENARIOS)).isGreaterThan(500);
+    }
+
+    /** Each of these holds only under some choices, which shows that the runtime really makes them. */
+    @Test
+    void eachChoiceCanBeSeen() {
+        List<String> probes = List.of(
+                "push p; autorelease a; autorelease b; onDealloc a { expect dead b }; pop p",
+                "initWeak w a; moveWeak x w; loadWeakRetained w => nil",
+                "setAssociated a k b retainNonatomic; push p; getAssociated a k; release b; release a; expect dead b",
+                "onDealloc a { initWeak w a => a }; release a",
+                "onDealloc a { release b; expect dead b }; release a",
+                "push p; autoreleaseReturnValue a; unsafeClaimAutoreleasedReturnValue a; expect dead a",
+                "push p; autoreleaseReturnValue a; retain b; retainAutoreleasedReturnValue a; release a; expect live a",
+                "alloc o ivars; setIvar o strong a; setAssociated o k b retain; release a; release b"
+                        + "; onDealloc a { expect live b }; release o");
+        assertThat(probes).allSatisfy(probe -> {
+            Trace trace = TraceParser.parse("alloc a; alloc b; " + probe);
+            assertThat(judges.stream().limit(48).map(judge -> judge.judge(trace, Effort.QUICK)))
+                    .anyMatch(Failure.class::isInstance)
+                    .anyMatch(Verdict.Passed.class::isInstance);
+        });
+    }
+
+    /** A draft leaves the blocks that never run unchecked. */
+    private static boolean isValid(Trace trace) {
+        try {
+            Ownership.check(trace);
+            return true;
+        } catch (InvalidTraceException refusal) {
+            return false;
+        }
+    }
+
+    private void passes(Trace trace, int times) {
+        for (int i = 0; i < times; i++) {
+            turn = (turn + 1) % judges.size();
+            if (!(judges.get(turn).judge(trace, Effort.QUICK) instanceof Verdict.Passed)) {
+                Verdict verdict = judges.get(turn).judge(trace.numbered(), Effort.QUICK);
+                fail(
+                        "%s%n%s",
+                        combinations.get(turn),
+                        verdict instanceof Failure failure
+                                ? FailureText.of(failure, trace.toString())
+                                : verdict + "\n" + trace);
+            }
+        }
+    }
+}

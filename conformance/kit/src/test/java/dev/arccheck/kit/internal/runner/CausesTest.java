@@ -1,0 +1,158 @@
+package dev.arccheck.kit.internal.runner;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.arccheck.kit.internal.execute.Exploration;
+import dev.arccheck.kit.internal.judge.Failure;
+import dev.arccheck.kit.internal.judge.Verdict;
+import dev.arccheck.kit.internal.shrink.Shrinker;
+import dev.arccheck.model.Violation;
+import dev.arccheck.spec.history.Event;
+import dev.arccheck.spec.rule.Rule;
+import dev.arccheck.spec.trace.Op;
+import dev.arccheck.spec.trace.Step;
+import dev.arccheck.spec.trace.Trace;
+import dev.arccheck.spec.trace.TraceParser;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** Which failures count as one cause, on a made-up runtime whose defects are lists of steps. */
+class CausesTest {
+    private static final String LOAD = "alloc a; initWeak w a; onDealloc a { loadWeakRetained w }; release a";
+    private static final String COPY = "alloc a; initWeak w a; onDealloc a { copyWeak x w }; release a";
+    private static final String HOLD = "alloc a; alloc b; setAssociated a k b retain; release b";
+    private static final String RACE = "alloc a; initWeak w a; parallel { thread { release a }; thread { %s } }";
+
+    /** Breaks its rule at the first step with this operation, or in the clean-up, if the trace has all of those kinds. */
+    private record Defect(Rule rule, Op at, Set<String> needs) {
+        Optional<Failure> in(Trace trace) {
+            Step.Call culprit = trace.allSteps().stream()
+                    .flatMap(step -> step instanceof Step.Call call && call.op() == at ? Stream.of(call) : Stream.of())
+                    .findFirst()
+                    .orElse(Step.Call.of(at, "a").at(Step.CLEAN_UP));
+            return Failure.kinds(trace).containsAll(needs)
+                    ? Optional.of(new Failure(
+                            trace,
+                            new Violation(rule, 0, "right", "wrong"),
+                            List.of(new Event.Call(0, culprit)),
+                            Exploration.of(1)))
+                    : Optional.empty();
+        }
+    }
+
+    private static final List<Defect> DEFECTS = List.of(
+            new Defect(Rule.LIFE_ONCE, Op.COPY_WEAK, Set.of("onDealloc", "copyWeak")),
+            new Defect(Rule.WEAK_NIL_AFTER_DEALLOC, Op.LOAD_WEAK_RETAINED, Set.of("onDealloc", "loadWeakRetained")),
+            new Defect(Rule.MEMORY_NO_USE_AFTER_FREE, Op.RELEASE, Set.of("parallel", "release", "copyWeak")),
+            new Defect(
+                    Rule.RACE_LINEARIZABLE, Op.LOAD_WEAK_RETAINED, Set.of("parallel", "release", "loadWeakRetained")),
+            new Defect(
+                    Rule.ASSOC_HOLDS,
+                    Op.GET_ASSOCIATED,
+                    Set.of("setAssociated", "release", "getAssociated", "parallel")),
+            new Defect(
+                    Rule.ASSOC_VALUE,
+                    Op.GET_ASSOCIATED,
+                    Set.of("setAssociated", "release", "getAssociated", "onDealloc")),
+            new Defect(Rule.RUN_NO_HANG, Op.REMOVE_ASSOCIATED, Set.of("setAssociated", "release")));
+
+    private static Verdict judge(Trace trace) {
+        return DEFECTS.stream()
+                .<Verdict>flatMap(defect -> defect.in(trace).stream())
+                .findFirst()
+                .orElse(new Verdict.Passed());
+    }
+
+    private static Failure failure(String text) {
+        return shrink((Failure) judge(TraceParser.parse(text).numbered()));
+    }
+
+    private static Failure shrink(Failure failure) {
+        return Shrinker.prune(failure, CausesTest::judge);
+    }
+
+    private static Findings findings(List<String> baseline, String... traces) {
+        Findings findings = new Findings(baseline.stream()
+                .map(text -> new ListedFailure(failure(text).id(), failure(text).trace()))
+                .toList());
+        for (String text : traces) {
+            Optional<Diagnosis> diagnosis =
+                    Diagnosis.of(failure(text), CausesTest::judge, findings::isListed, CausesTest::shrink);
+            diagnosis.ifPresent(found -> findings.add(found.part(), Optional.empty()));
+            findings.add(failure(text), diagnosis);
+        }
+        return findings;
+    }
+
+    private static List<List<Rule>> causes(String... traces) {
+        return findings(List.of(), traces).causes().stream()
+                .map(cause -> cause.failures().stream().map(Failure::rule).toList())
+                .toList();
+    }
+
+    @Test
+    void aCallThatFailsAsItsDefinitionDoesHasThatCause() {
+        assertThat(causes(COPY)).containsExactly(List.of(Rule.WEAK_NIL_AFTER_DEALLOC, Rule.LIFE_ONCE));
+    }
+
+    @Test
+    void racesGroupWithRacesAndNotWithTheirSequentialLikeness() {
+        assertThat(causes(RACE.formatted("copyWeak x w"), RACE.formatted("loadWeakRetained w"), LOAD))
+                .containsExactly(
+                        List.of(Rule.RACE_LINEARIZABLE, Rule.MEMORY_NO_USE_AFTER_FREE),
+                        List.of(Rule.WEAK_NIL_AFTER_DEALLOC));
+    }
+
+    @Test
+    void aRaceIsNotExplainedByALaterFailureThatNeedsNoThreads() {
+        assertThat(causes(HOLD + "; parallel { thread { push p; getAssociated a k; pop p }; thread { retain a } }"))
+                .containsExactly(List.of(Rule.ASSOC_HOLDS));
+    }
+
+    @Test
+    void aHigherLevelLeadsIfItNeedsOnlyOneMoreStep() {
+        Failure late = new Defect(Rule.LIFE_NOT_EARLY, Op.RELEASE, Set.of())
+                .in(TraceParser.parse("alloc a"))
+                .orElseThrow();
+        Defect borrow = new Defect(Rule.COUNT_BORROW, Op.RELEASE, Set.of());
+        Failure exact = borrow.in(TraceParser.parse("alloc a; release a")).orElseThrow();
+        Failure wordy =
+                borrow.in(TraceParser.parse("alloc a; retain a; release a")).orElseThrow();
+
+        assertThat(Cause.of(List.of(late, exact))).isEqualTo(new Cause(exact, List.of(late), false));
+        assertThat(Cause.of(List.of(late, wordy)).lead()).isEqualTo(late);
+    }
+
+    @Test
+    void aKnownFailureCoversOneThatGoesWrongAtTheSamePlace() {
+        String simplest = "alloc a; initWeak w a; onDealloc a { loadWeakRetained w }";
+        assertThat(findings(List.of(simplest), COPY).anyNew()).isFalse();
+        assertThat(findings(List.of(), COPY).anyNew()).isTrue();
+    }
+
+    @Test
+    void aKnownFailureDoesNotCoverOneThatOnlyNeedsItsSteps() {
+        String get = HOLD + "; onDealloc a { getAssociated a k }";
+        assertThat(causes(get)).containsExactly(List.of(Rule.RUN_NO_HANG, Rule.ASSOC_VALUE));
+        assertThat(findings(List.of(HOLD), get).anyNew()).isTrue();
+    }
+
+    @Test
+    void aRunThatStopsDuringADiagnosisStillHasTheFailureUnlessItMightBeKnown() {
+        Findings alone = findings(List.of());
+        alone.expect(failure(COPY));
+        assertThat(alone.causes()).containsExactly(new Cause(failure(COPY), List.of(), false));
+
+        Findings withBaseline = findings(List.of(LOAD));
+        withBaseline.expect(failure(COPY));
+        assertThat(withBaseline.causes()).isEmpty();
+    }
+
+    @Test
+    void aKnownFailureDoesNotCoverItsOwnParts() {
+        assertThat(findings(List.of(COPY), COPY, LOAD).anyNew()).isTrue();
+    }
+}

@@ -1,0 +1,169 @@
+package dev.arccheck.kit.internal.shrink;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.arccheck.kit.internal.execute.Exploration;
+import dev.arccheck.kit.internal.judge.Failure;
+import dev.arccheck.kit.internal.judge.Verdict;
+import dev.arccheck.model.Violation;
+import dev.arccheck.model.validity.Ownership;
+import dev.arccheck.spec.rule.Rule;
+import dev.arccheck.spec.trace.Op;
+import dev.arccheck.spec.trace.Step;
+import dev.arccheck.spec.trace.Trace;
+import dev.arccheck.spec.trace.TraceParser;
+import dev.arccheck.spec.trace.Unroller;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The oracles here are plain predicates, so that each test shows one thing that the shrinker can do. */
+class ShrinkerTest {
+    private static Trace shrink(String text, Predicate<List<Step.Call>> fails) {
+        Function<Trace, Verdict> oracle = trace -> {
+            Ownership.check(trace);
+            List<Step.Call> calls = new ArrayList<>();
+            Trace.walk(Unroller.unroll(trace.steps()), step -> {
+                if (step instanceof Step.Call call) {
+                    calls.add(call);
+                }
+            });
+            return fails.test(calls) ? failure(trace, Rule.COUNT_BORROW) : new Verdict.Passed();
+        };
+        return Shrinker.shrink((Failure) oracle.apply(TraceParser.parse(text)), oracle, () -> true)
+                .trace();
+    }
+
+    private static Failure failure(Trace trace, Rule rule) {
+        return new Failure(trace, new Violation(rule, 0, "", ""), List.of(), Exploration.of(1));
+    }
+
+    /** Whether some object goes above 256 and then back to 128. */
+    private static boolean borrows(List<Step.Call> calls) {
+        Map<String, Long> counts = new HashMap<>();
+        Set<String> overflowed = new HashSet<>();
+        for (Step.Call call : calls) {
+            long change = call.op() == Op.RELEASE
+                    ? -call.times()
+                    : call.op() == Op.RETAIN || call.op() == Op.ALLOC ? call.times() : 0;
+            long count = call.op() == Op.PRESET_COUNT ? call.count() : counts.getOrDefault(call.subject(), 0L) + change;
+            counts.put(call.subject(), count);
+            if (count > 256) {
+                overflowed.add(call.subject());
+            } else if (count <= 128 && overflowed.contains(call.subject())) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static long count(List<Step.Call> calls, Op op) {
+        return calls.stream().filter(call -> call.op() == op).count();
+    }
+
+    @Test
+    void aMoveInsideADeallocGivesWayToItsSource() {
+        String text = "alloc a; initWeak w a; onDealloc a { %s }; release a";
+        assertThat(Rearrangements.unifications(TraceParser.parse(text.formatted("moveWeak x w; loadWeakRetained x")))
+                        .map(Trace::toString))
+                .contains(
+                        TraceParser.parse(text.formatted("loadWeakRetained w")).toString());
+    }
+
+    @Test
+    void aNumberMovesToTheEarlierOfTwoStepsThatAddUp() {
+        assertThat(shrink(
+                        "alloc a; retain a x5; retainAutorelease a x5",
+                        calls -> count(calls, Op.RETAIN) > 0
+                                && count(calls, Op.RETAIN_AUTORELEASE) > 0
+                                && calls.stream()
+                                                .filter(call -> call.op().repeats())
+                                                .mapToLong(Step.Call::times)
+                                                .sum()
+                                        >= 10))
+                .hasToString("retain nil x9\nretainAutorelease nil\n");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "alloc x; retain x x3; retain x x9; retain x x43; retain x x70; retain x x231; release x x300",
+                "alloc y; alloc x raw; initWeak w x; retain x x900; release y; release x x100; retain x x7; release x x800; loadWeakRetained w => x",
+                "alloc x; presetCount x 300; release x x250",
+                "alloc x; repeat 300 { retain x }; repeat 100 { release x x2 }"
+            })
+    void differentRoutesToABorrowEndAtOneTrace(String text) {
+        assertThat(shrink(text, ShrinkerTest::borrows)).hasToString("alloc a\nretain a x256\nrelease a x129\n");
+    }
+
+    @Test
+    void findsThreeStepsAmongTenThousand() {
+        StringBuilder text = new StringBuilder();
+        for (int i = 0; i < 2_500; i++) {
+            text.append("alloc o%1$d\nretain o%1$d x%2$d\ninitWeak w%1$d o%1$d\nrelease o%1$d x%2$d\n"
+                    .formatted(i, i == 1_700 ? 400 : 2));
+        }
+        assertThat(shrink(text.toString(), ShrinkerTest::borrows).size()).isEqualTo(3);
+    }
+
+    @Test
+    void dropsStepsThatCanOnlyGoTogether() {
+        Trace shrunk = shrink(
+                "alloc a; push p; initWeak w a; pop p",
+                calls -> count(calls, Op.INIT_WEAK) > 0 && count(calls, Op.PUSH) == count(calls, Op.POP));
+        assertThat(shrunk).hasToString("initWeak w nil\n");
+    }
+
+    @Test
+    void rollsLikeStepsIntoARepeat() {
+        String text = IntStream.range(0, 15)
+                .mapToObj(i -> "initWeak w" + i + " nil\n")
+                .collect(joining());
+        assertThat(shrink(text, calls -> count(calls, Op.INIT_WEAK) >= 13))
+                .hasToString("repeat 13 {\n  initWeak w[i] nil\n}\n");
+    }
+
+    @Test
+    void keepsToTheRuleThatWasBroken() {
+        Function<Trace, Verdict> oracle =
+                trace -> failure(trace, trace.toString().contains("retain") ? Rule.COUNT_BORROW : Rule.RUN_NO_CRASH);
+        Failure shrunk = Shrinker.shrink(
+                (Failure) oracle.apply(TraceParser.parse("alloc a; retain a; release a")), oracle, () -> true);
+        assertThat(shrunk.rule()).isEqualTo(Rule.COUNT_BORROW);
+        assertThat(shrunk.trace()).hasToString("retain nil\n");
+    }
+
+    @Test
+    void aMisuseStepIsNotIdleIfAnExpectationRestsOnIt() {
+        Failure failure = failure(
+                TraceParser.parse("alloc a; initWeak w nil; misuse overwriteWeak w a; peekWeak w => a"),
+                Rule.WEAK_ERROR);
+        assertThat(Shrinker.withoutIdleMisuse(failure, trace -> failure(trace, Rule.TRACE_EXPECTATION)))
+                .isEqualTo(failure);
+        assertThat(Shrinker.withoutIdleMisuse(failure, trace -> failure(trace, Rule.WEAK_LOAD))
+                        .trace()
+                        .size())
+                .isEqualTo(3);
+    }
+
+    @Test
+    void stopsWhenItIsToldTo() {
+        AtomicInteger runs = new AtomicInteger();
+        Function<Trace, Verdict> oracle =
+                trace -> runs.incrementAndGet() == 1 ? failure(trace, Rule.RUN_NO_HANG) : new Verdict.Passed();
+        Trace trace = TraceParser.parse("alloc a; alloc b; retain a x9; retain b x9; release a");
+        Shrinker.shrink(failure(trace, Rule.RUN_NO_HANG), oracle, () -> runs.get() < 3);
+        assertThat(runs).hasValue(3);
+    }
+}
