@@ -17,4 +17,14 @@
       <version>${project.version}</version>
     </dependency>
   </dependencies>
+
+  <build>
+    <resources>
+      <!-- The driver is compiled on the user's machine, so its sources go in the jar. -->
+      <resource>
+        <directory>src/main/c</directory>
+        <targetPath>dev/arccheck/natives/driver</targetPath>
+      </resource>
+    </resources>
+  </build>
 </project>

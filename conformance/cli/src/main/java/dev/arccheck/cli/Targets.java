@@ -1,5 +1,7 @@
 package dev.arccheck.cli;
 
+import dev.arccheck.kit.internal.execute.Resources;
+
 import dev.arccheck.defects.Defect;
 import dev.arccheck.kit.internal.execute.SetupException;
 import dev.arccheck.kit.internal.execute.TargetSpec;
@@ -42,7 +44,7 @@ final class Targets {
         for (Profile profile : Profile.all()) {
             if (typed.equalsIgnoreCase(name(profile))
                     || (typed.equalsIgnoreCase(REFERENCE) && profile.equals(Profile.DEFAULT))) {
-                return ServiceTargets.spec(typed, List.of(ServiceTargets.origin(ReferenceProvider.class)), profile);
+                return ServiceTargets.spec(typed, List.of(Resources.origin(ReferenceProvider.class)), profile);
             }
         }
         List<Path> entries =

@@ -1,7 +1,8 @@
 package dev.arccheck.cli;
 
+import dev.arccheck.model.ValidTrace;
+
 import dev.arccheck.kit.internal.execute.SetupException;
-import dev.arccheck.model.validity.Ownership;
 import dev.arccheck.spec.trace.InvalidTraceException;
 import dev.arccheck.spec.trace.Trace;
 import dev.arccheck.spec.trace.TraceParser;
@@ -22,7 +23,7 @@ record TraceFile(Path path, Trace trace, String text) {
             if (trace.steps().isEmpty()) {
                 throw new InvalidTraceException(0, "holds no steps");
             }
-            Ownership.check(trace);
+            ValidTrace.of(trace);
             return new TraceFile(path, trace, text);
         });
     }

@@ -1,5 +1,7 @@
 package dev.arccheck.cli;
 
+import dev.arccheck.model.ValidTrace;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.arccheck.kit.internal.execute.Effort;
@@ -11,7 +13,6 @@ import dev.arccheck.kit.internal.judge.TraceChecker;
 import dev.arccheck.kit.internal.judge.Verdict;
 import dev.arccheck.kit.internal.report.FailureText;
 import dev.arccheck.model.exact.Boundary;
-import dev.arccheck.model.validity.Ownership;
 import dev.arccheck.reference.ReferenceProvider;
 import dev.arccheck.spec.Claim;
 import dev.arccheck.spec.Level;
@@ -67,7 +68,7 @@ class StoredTracesTest {
     @Test
     void eachIsValidAndIsMeantForSomeProfile() {
         assertThat(TRACES).allSatisfy((name, trace) -> {
-            assertThat(trace.scope().level().includes(Ownership.check(trace).level()))
+            assertThat(trace.scope().level().includes(ValidTrace.of(trace).needs().level()))
                     .as("%s states the level that it needs", name)
                     .isTrue();
             assertThat(Profile.all()).as(name).anyMatch(profile -> trace.scope().admits(Claim.layout(profile)));

@@ -1,5 +1,7 @@
 package dev.arccheck.defects;
 
+import dev.arccheck.kit.internal.execute.Resources;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.arccheck.kit.check.Options;
@@ -96,7 +98,7 @@ class ConcurrentDefectsTest {
     }
 
     private static TargetSpec reference(Profile profile) {
-        return ServiceTargets.spec("reference", List.of(ServiceTargets.origin(ReferenceProvider.class)), profile);
+        return ServiceTargets.spec("reference", List.of(Resources.origin(ReferenceProvider.class)), profile);
     }
 
     private static String scenario(Defect defect) {

@@ -3,11 +3,12 @@ package dev.arccheck.natives;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.attribute.PosixFilePermission.GROUP_WRITE;
 import static java.nio.file.attribute.PosixFilePermission.OTHERS_WRITE;
-import static java.util.Objects.requireNonNull;
 
+import dev.arccheck.kit.internal.execute.Resources;
 import dev.arccheck.kit.internal.execute.SetupException;
+import dev.arccheck.kit.internal.runner.TempFolder;
+import dev.arccheck.natives.protocol.OperationTable;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -16,7 +17,6 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.UUID;
 import java.util.stream.Stream;
 
@@ -26,26 +26,6 @@ import java.util.stream.Stream;
  * @param compiler the C compiler, with any flags beyond those that the driver needs
  */
 record DriverCache(Path folder, List<String> compiler) {
-    private static final List<String> MODULES = List.of(
-            "background",
-            "child",
-            "classes",
-            "code",
-            "explore",
-            "heap",
-            "history",
-            "names",
-            "operations",
-            "program",
-            "run",
-            "runtime",
-            "stepper",
-            "support",
-            "threads",
-            "wiring",
-            "x86");
-    private static final List<String> WITHOUT_HEADERS = List.of("gnustep.c", "main.c", "objfw.c", "waiting.c");
-
     /** The driver defines malloc and the like: the library must see them, and the compiler must assume nothing. */
     private static final List<String> FLAGS = List.of(
             "-std=gnu11", "-D_GNU_SOURCE", "-O2", "-fno-builtin", "-pthread", "-rdynamic", "-Wl,-z,now", "-ldl");
@@ -73,7 +53,8 @@ record DriverCache(Path folder, List<String> compiler) {
             throw new SetupException("checking a shared library needs Linux, and this is " + system);
         }
         try {
-            Map<String, String> sources = sources();
+            Map<String, String> sources = Resources.read(DriverCache.class, "driver");
+            sources.put(OperationTable.FILE, OperationTable.source());
             String inputs = List.of(sources, compiler, FLAGS, System.getProperty("os.arch"))
                     .toString();
             Path driver = privateFolder().resolve("driver-" + UUID.nameUUIDFromBytes(inputs.getBytes(UTF_8)));
@@ -85,18 +66,6 @@ record DriverCache(Path folder, List<String> compiler) {
             throw new SetupException("cannot keep the compiled driver in " + folder + " (" + e
                     + "); set XDG_CACHE_HOME to a folder that you can write to");
         }
-    }
-
-    private static Map<String, String> sources() throws IOException {
-        List<String> names = new ArrayList<>(WITHOUT_HEADERS);
-        MODULES.forEach(module -> names.addAll(List.of(module + ".c", module + ".h")));
-        Map<String, String> sources = new TreeMap<>();
-        for (String name : names) {
-            try (InputStream in = requireNonNull(DriverCache.class.getResourceAsStream("driver/" + name), name)) {
-                sources.put(name, new String(in.readAllBytes(), UTF_8));
-            }
-        }
-        return sources;
     }
 
     /** What is in the folder gets run, so nobody else may be able to put anything there. */
@@ -115,8 +84,8 @@ record DriverCache(Path folder, List<String> compiler) {
 
     /** Two workers may do this at once. Each builds apart, and the move is atomic. */
     private void build(Map<String, String> sources, Path driver) throws IOException {
-        Path scratch = Files.createTempDirectory(folder, "build");
-        try {
+        try (TempFolder build = new TempFolder(Files.createTempDirectory(folder, "build"))) {
+            Path scratch = build.folder();
             List<String> command = new ArrayList<>(compiler);
             for (Map.Entry<String, String> source : sources.entrySet()) {
                 Files.writeString(scratch.resolve(source.getKey()), source.getValue());
@@ -125,13 +94,6 @@ record DriverCache(Path folder, List<String> compiler) {
             command.addAll(FLAGS);
             compile(new ProcessBuilder(command).directory(scratch.toFile()).redirectErrorStream(true));
             Files.move(scratch.resolve("a.out"), driver, StandardCopyOption.ATOMIC_MOVE);
-        } finally {
-            try (Stream<Path> files = Files.list(scratch)) {
-                for (Path file : files.toList()) {
-                    Files.delete(file);
-                }
-            }
-            Files.delete(scratch);
         }
     }
 

@@ -11,9 +11,9 @@ import dev.arccheck.kit.internal.judge.Coverage;
 import dev.arccheck.kit.internal.judge.Coverage.Count;
 import dev.arccheck.kit.internal.judge.Failure;
 import dev.arccheck.kit.internal.judge.TraceChecker;
+import dev.arccheck.model.ValidTrace;
 import dev.arccheck.model.Violation;
 import dev.arccheck.model.monitor.Monitor;
-import dev.arccheck.model.validity.Ownership;
 import dev.arccheck.spec.Level;
 import dev.arccheck.spec.history.Event;
 import dev.arccheck.spec.rule.Rule;
@@ -58,7 +58,7 @@ record Runs(List<List<Event>> histories, Optional<Rule> broken, Exploration expl
 
     static Program program(Target target, String text) {
         Trace trace = TraceParser.parse(text);
-        Ownership.check(trace);
+        ValidTrace.of(trace);
         return Program.of(trace, target.descriptor());
     }
 

@@ -1,5 +1,7 @@
 package dev.arccheck.stress;
 
+import dev.arccheck.kit.internal.execute.Resources;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.arccheck.kit.check.Options;
@@ -76,7 +78,7 @@ class StressTest {
 
     private static TargetSpec reference(String profile) {
         return ServiceTargets.spec(
-                profile, List.of(ServiceTargets.origin(ReferenceProvider.class)), Profile.parse(profile));
+                profile, List.of(Resources.origin(ReferenceProvider.class)), Profile.parse(profile));
     }
 
     /** One object, whose count is read and written in two steps. */

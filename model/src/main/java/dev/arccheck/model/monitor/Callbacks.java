@@ -1,8 +1,8 @@
 package dev.arccheck.model.monitor;
 
 import dev.arccheck.spec.history.Event;
-import dev.arccheck.spec.history.Selector;
 import dev.arccheck.spec.rule.Rule;
+import dev.arccheck.spec.trace.Selector;
 import dev.arccheck.spec.trace.Trait;
 import dev.arccheck.spec.trace.Words;
 import java.util.Collections;
@@ -78,6 +78,16 @@ final class Callbacks {
                     Words.of(sent.selector()) + " out of turn");
         }
         destructorsDue.remove(sent.object(), Set.of());
+    }
+
+    /** A call is over that had to send this message to the value. */
+    void expectSent(Selector selector, String value, Set<Selector> sent) {
+        if (isMortal(value)) {
+            tested.accept(Rule.ASSOC_COPY);
+            if (!sent.contains(selector)) {
+                throw new RuleBroken(Rule.ASSOC_COPY, Words.of(selector) + " is sent to " + value, "it was not");
+            }
+        }
     }
 
     void quiesce() {

@@ -28,7 +28,7 @@ record Counts(Map<String, Life> objects, Map<String, Rule> overdue) {
         return new Counts(new HashMap<>(objects), new HashMap<>(overdue));
     }
 
-    void born(String object) {
+    void allocate(String object) {
         objects.put(object, new Life(1, 0, false));
     }
 
@@ -62,12 +62,12 @@ record Counts(Map<String, Life> objects, Map<String, Rule> overdue) {
     }
 
     /** Certain references that the runtime may release at any moment from now on. */
-    void loosen(Ref ref) {
+    void makePossible(Ref ref) {
         change(ref.object(), -ref.times(), ref.times(), ref.releasedBy());
     }
 
     /** Possible references that are gone by now. */
-    void settle(Ref ref) {
+    void dropPossible(Ref ref) {
         change(ref.object(), 0, -ref.times(), ref.releasedBy());
     }
 

@@ -11,6 +11,7 @@ import dev.arccheck.spec.rule.Rule;
 import dev.arccheck.spec.runtime.Warning;
 import dev.arccheck.spec.trace.Callback;
 import dev.arccheck.spec.trace.Op;
+import dev.arccheck.spec.trace.Selector;
 import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.Words;
 import java.util.ArrayDeque;
@@ -34,30 +35,17 @@ import org.jspecify.annotations.Nullable;
  * open at the end of a prefix may or may not have taken effect.
  */
 public final class Monitor {
-    /** A call in progress. */
-    private static final class Frame {
-        final Step.Call call;
-        final int id;
-        boolean begun;
-        boolean sentCopy;
-
-        Frame(Step.Call call, int id) {
-            this.call = call;
-            this.id = id;
-        }
-    }
-
-    private static final class Lane {
-        final Deque<Frame> frames = new ArrayDeque<>();
+    private static final class ThreadState {
+        final Deque<OpenCall> calls = new ArrayDeque<>();
         int lastEvent;
     }
 
     private final List<Event> history;
     private final Claim claim;
-    private final List<Lane> lanes = new ArrayList<>();
+    private final List<ThreadState> threads = new ArrayList<>();
     private final ReferenceState state;
     private final Callbacks callbacks;
-    private final Effects effects;
+
     private final Consumer<Rule> tested;
     private @Nullable Linearizer linearizer;
     private int position;
@@ -68,7 +56,6 @@ public final class Monitor {
         this.tested = tested;
         state = new ReferenceState(tested);
         callbacks = new Callbacks(tested);
-        effects = new Effects(claim, callbacks::traits);
     }
 
     /**
@@ -151,36 +138,40 @@ public final class Monitor {
         if (steps == null) {
             return Optional.empty();
         }
-        IntStream.range(0, lanes.size())
-                .filter(thread -> !lane(thread).frames.isEmpty())
-                .forEach(thread -> {
-                    Step.Call call = innermost(thread).call;
-                    begin(thread);
-                    step(thread, state -> effects.endWithoutResult(state, call));
-                });
+        IntStream.range(0, threads.size())
+                .filter(thread -> !thread(thread).calls.isEmpty())
+                .forEach(thread -> innermost(thread).expand());
         return steps.search(state);
     }
 
     private void observe(Event event) {
         int thread = event.thread();
         if (event instanceof Event.Call call) {
-            lane(thread).frames.push(new Frame(call.step(), position));
-            lane(thread).lastEvent = position;
+            thread(thread)
+                    .calls
+                    .push(new OpenCall(
+                            call,
+                            position,
+                            claim,
+                            callbacks,
+                            action -> step(thread, action),
+                            () -> mayBeAccepted(thread, call.step())));
+            thread(thread).lastEvent = position;
         } else if (event instanceof Event.Return returned) {
             returned(thread, returned.result());
         } else if (event instanceof Event.Enter enter && enter.callback() == Callback.DEALLOC) {
             callbacks.deallocBegan(enter.object());
-            begin(thread);
+            innermost(thread).tookEffect();
             step(thread, state -> state.deallocBegan(enter.object()));
         } else if (event instanceof Event.Enter enter) {
             initializeBegan(thread, enter.object());
         } else if (event instanceof Event.Leave leave && leave.callback() == Callback.DEALLOC) {
             deallocEnded(thread, leave.object());
         } else if (event instanceof Event.Sent sent) {
-            switch (sent.selector()) {
-                case COPY -> innermost(thread).sentCopy = true;
-                case DESTRUCT, DESTRUCT_SUBCLASS -> callbacks.destructed(sent);
-                default -> {}
+            if (sent.selector() == Selector.DESTRUCT || sent.selector() == Selector.DESTRUCT_SUBCLASS) {
+                callbacks.destructed(sent);
+            } else {
+                innermost(thread).sent(sent.selector());
             }
         } else if (event instanceof Event.Warned warned
                 && linearizer != null
@@ -191,30 +182,12 @@ public final class Monitor {
         } else if (event instanceof Event.Fork) {
             linearizer = new Linearizer();
         } else if (event instanceof Event.Join) {
-            lane(0).lastEvent = position;
+            thread(0).lastEvent = position;
             quiesce();
         } else if (event instanceof Event.Census census) {
             callbacks.census(census);
         } else if (event instanceof Event.End end) {
             ended(end);
-        }
-    }
-
-    /** A call takes effect no sooner than it must, since a +initialize may run first. */
-    private void begin(int thread) {
-        Frame frame = innermost(thread);
-        if (!frame.begun) {
-            frame.begun = true;
-            Step.Call call = frame.call;
-            if (call.op() == Op.SET_ASSOCIATED && call.policy().owns()) {
-                step(thread, state -> state.counts().gain(call.operand(2), 1));
-            }
-            if (call.op() == Op.RETAIN_AUTORELEASE_RETURN_VALUE && thread != 0 && mayBeAccepted(thread, call)) {
-                // A hand-off may leave the retain to the accepting call, and another thread can see the count between.
-                step(thread, state -> state.pools(thread).mayAdd(state.counts(), call.subject()));
-            } else {
-                step(thread, state -> effects.begin(state, thread, frame.id, call));
-            }
         }
     }
 
@@ -224,7 +197,7 @@ public final class Monitor {
         if (call.op() == Op.SET_ASSOCIATED
                 && call.subject().equals(object)
                 && !(call.policy().owns() && call.operand(2).equals(object))) {
-            begin(thread);
+            innermost(thread).tookEffect();
         }
     }
 
@@ -242,44 +215,16 @@ public final class Monitor {
 
     private void deallocEnded(int thread, String object) {
         callbacks.deallocEnded(object);
-        Frame frame = innermost(thread);
-        lane(thread).lastEvent = position;
-        step(thread, state -> {
-            state.tearDown(frame.id, object);
-            if (frame.call.op() == Op.POP || frame.call.op() == Op.EXIT_THREAD) {
-                state.pools(thread).resumePop(state.counts());
-            }
-        });
+        thread(thread).lastEvent = position;
+        innermost(thread).deallocEnded(object);
     }
 
     private void returned(int thread, String result) {
-        begin(thread);
-        Frame frame = lane(thread).frames.pop();
-        Step.Call call = frame.call;
-        switch (call.op()) {
-            case ALLOC, ALLOC_BESIDE -> callbacks.classSet(call.subject(), call.traits(), false);
-            case SET_CLASS -> callbacks.classSet(call.subject(), call.traits(), thread != 0);
-            case SET_ASSOCIATED -> checkCopied(frame);
-            default -> {}
-        }
-        step(thread, state -> {
-            effects.end(state, thread, call, result);
-            state.returned(frame.id);
-        });
-        if (thread == 0 && lane(0).frames.isEmpty()) {
+        thread(thread).calls.pop().returned(result);
+        if (thread == 0 && thread(0).calls.isEmpty()) {
             quiesce();
         }
-        lane(thread).lastEvent = position;
-    }
-
-    private void checkCopied(Frame frame) {
-        String value = frame.call.operand(2);
-        if (frame.call.policy().copies() && callbacks.isMortal(value)) {
-            tested.accept(Rule.ASSOC_COPY);
-            if (!frame.sentCopy) {
-                throw new RuleBroken(Rule.ASSOC_COPY, "copy is sent to " + value, "it was not");
-            }
-        }
+        thread(thread).lastEvent = position;
     }
 
     private void quiesce() {
@@ -291,10 +236,8 @@ public final class Monitor {
         tested.accept(Rule.RUN_NO_CRASH);
         tested.accept(Rule.RUN_NO_HANG);
         tested.accept(Rule.MEMORY_NO_USE_AFTER_FREE);
-        Frame frame = lane(end.thread()).frames.peek();
-        if (end.outcome() == Outcome.ABORTED
-                && frame != null
-                && effects.mayAbort(frame.call, callbacks::hasBegunDealloc)) {
+        OpenCall call = thread(end.thread()).calls.peek();
+        if (end.outcome() == Outcome.ABORTED && call != null && call.mayAbort()) {
             return;
         }
         end.outcome().broken().ifPresent(rule -> {
@@ -306,22 +249,22 @@ public final class Monitor {
         if (linearizer == null) {
             action.accept(state);
         } else {
-            linearizer.add(thread, new Atom(lane(thread).lastEvent, position, action));
+            linearizer.add(thread, new Atom(thread(thread).lastEvent, position, action));
         }
     }
 
-    private Frame innermost(int thread) {
-        Frame frame = lane(thread).frames.peek();
-        if (frame == null) {
+    private OpenCall innermost(int thread) {
+        OpenCall call = thread(thread).calls.peek();
+        if (call == null) {
             throw new Undecided("the runtime called back with no call in progress on that thread");
         }
-        return frame;
+        return call;
     }
 
-    private Lane lane(int thread) {
-        while (lanes.size() <= thread) {
-            lanes.add(new Lane());
+    private ThreadState thread(int thread) {
+        while (threads.size() <= thread) {
+            threads.add(new ThreadState());
         }
-        return lanes.get(thread);
+        return threads.get(thread);
     }
 }

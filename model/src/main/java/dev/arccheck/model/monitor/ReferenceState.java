@@ -1,11 +1,13 @@
 package dev.arccheck.model.monitor;
 
 import static dev.arccheck.spec.trace.Words.NIL;
+import static java.util.Objects.requireNonNull;
 
 import dev.arccheck.model.monitor.Counts.Ref;
+import dev.arccheck.model.pool.OpenPools;
 import dev.arccheck.spec.rule.Rule;
-import dev.arccheck.spec.runtime.Ivars;
 import dev.arccheck.spec.runtime.Policy;
+import dev.arccheck.spec.trace.Cell;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -16,41 +18,42 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The abstract state of a run: who refers to whom. Each method is one atomic step, and throws {@link RuleBroken} if the
- * result that it is told is one that the contract forbids. It is a record so that a search can compare states.
+ * Who refers to whom at one instant of a run. Each method is one atomic step, and throws {@link RuleBroken} if the result
+ * that it is told is one that the contract forbids. It is a record so that a search can compare states.
  *
- * @param loose the references that each call in progress will have released when it returns
+ * @param strong the variables, ivars and associations, by their owner
+ * @param releasing the references that each call in progress will have released when it returns
  * @param tested is told each time that a rule could have been broken
  */
 record ReferenceState(
         Counts counts,
-        Map<Integer, Pools> threads,
-        Map<String, Slot> slots,
-        Map<String, String> variables,
-        Map<String, Map<String, Association>> associations,
-        Map<Integer, List<Ref>> loose,
+        Map<Integer, OpenPools<String>> threads,
+        Map<Cell, Weak> weak,
+        Map<String, Map<Cell, Held>> strong,
+        Map<Integer, List<Ref>> releasing,
         Consumer<Rule> tested) {
 
-    /** What a weak slot holds. The source of a move may be either unchanged or nil. */
-    record Slot(String value, boolean orNil) {
-        static final Slot EMPTY = new Slot(NIL, false);
+    /** What a weak cell holds. The source of a move may be either unchanged or nil. */
+    record Weak(String value, boolean orNil) {
+        static final Weak EMPTY = new Weak(NIL, false);
     }
 
-    record Association(String value, Policy policy) {}
+    record Held(String value, Policy policy) {
+        static final Held EMPTY = new Held(NIL, Policy.ASSIGN);
+    }
 
     ReferenceState(Consumer<Rule> tested) {
-        this(new Counts(), new HashMap<>(), new HashMap<>(), new HashMap<>(), new HashMap<>(), new HashMap<>(), tested);
+        this(new Counts(), new HashMap<>(), new HashMap<>(), new HashMap<>(), new HashMap<>(), tested);
     }
 
     /** A copy to search with. It counts no tests, since a search goes over the same events many times. */
     ReferenceState copy() {
         return new ReferenceState(
                 counts.copy(),
-                deepCopy(threads, Pools::copy),
-                new HashMap<>(slots),
-                new HashMap<>(variables),
-                deepCopy(associations, HashMap::new),
-                deepCopy(loose, ArrayList::new),
+                deepCopy(threads, OpenPools::copy),
+                new HashMap<>(weak),
+                deepCopy(strong, HashMap::new),
+                deepCopy(releasing, ArrayList::new),
                 ReferenceState::uncounted);
     }
 
@@ -62,14 +65,6 @@ record ReferenceState(
         return copy;
     }
 
-    static String ivar(String object, Ivars.Kind kind) {
-        return object + "." + kind;
-    }
-
-    Pools pools(int thread) {
-        return threads.computeIfAbsent(thread, unused -> new Pools());
-    }
-
     // Dealloc
 
     void deallocBegan(String object) {
@@ -79,9 +74,11 @@ record ReferenceState(
             long pooled = threads.values().stream()
                     .mapToLong(pools -> pools.held(object))
                     .sum();
-            long associated = associations.values().stream()
-                    .flatMap(pairs -> pairs.values().stream())
-                    .filter(pair -> pair.policy().owns() && pair.value().equals(object))
+            long associated = strong.values().stream()
+                    .flatMap(cells -> cells.entrySet().stream())
+                    .filter(cell -> cell.getKey().kind() == Cell.Kind.ASSOCIATION)
+                    .map(Map.Entry::getValue)
+                    .filter(held -> held.policy().owns() && held.value().equals(object))
                     .count();
             Rule rule = pooled + associated < certain
                     ? Rule.LIFE_NOT_EARLY
@@ -95,137 +92,162 @@ record ReferenceState(
         counts.deallocBegan(object);
     }
 
-    /** The dealloc method is over. What the object owns goes, in any order, before {@code call} returns. */
-    void tearDown(int call, String object) {
-        removeAssociations(call, object);
-        storeStrong(call, ivar(object, Ivars.Kind.STRONG), NIL);
+    /** The call will have released this reference when it returns, and may do so at any moment until then. */
+    private void releaseDuring(int call, String object, Rule releasedBy) {
+        Ref ref = new Ref(object, 1, releasedBy);
+        counts.makePossible(ref);
+        releasing.computeIfAbsent(call, unused -> new ArrayList<>()).add(ref);
     }
 
     void returned(int call) {
-        List<Ref> refs = loose.remove(call);
+        List<Ref> refs = releasing.remove(call);
         if (refs != null) {
-            refs.forEach(counts::settle);
+            refs.forEach(counts::dropPossible);
         }
     }
 
-    private void loosen(int call, String object, Rule releasedBy) {
-        Ref ref = new Ref(object, 1, releasedBy);
-        counts.loosen(ref);
-        loose.computeIfAbsent(call, unused -> new ArrayList<>()).add(ref);
+    // Pools
+
+    OpenPools<String> pools(int thread) {
+        return threads.computeIfAbsent(thread, unused -> new OpenPools<>());
     }
 
-    // Weak references
-
-    /** The value last stored in a slot, dead or alive. */
-    String referent(String slot) {
-        return slots.getOrDefault(slot, Slot.EMPTY).value();
+    void autorelease(int thread, String value, long times, boolean handedOff) {
+        if (counts.objects().containsKey(value)) {
+            tested.accept(Rule.POOL_HOLDS);
+            pools(thread).add(value, times, handedOff);
+        }
     }
 
-    void storeWeak(String slot, String value, boolean refused, @Nullable String result) {
+    /** The runtime may or may not have retained and autoreleased the value. */
+    void mayAutorelease(int thread, String value) {
+        pools(thread).mayAdd(value);
+        counts.mayGain(new Ref(value, 1, Rule.POOL_DRAINS));
+    }
+
+    void accept(int thread, String value) {
+        if (pools(thread).accept(value)) {
+            counts.makePossible(new Ref(value, 1, Rule.POOL_DRAINS));
+        }
+    }
+
+    /** The pop has control: at its start, and again after each dealloc, which may have added to the pool. */
+    void drain(int thread, String pool) {
+        pools(thread)
+                .drain(pool)
+                .forEach(entry -> counts.makePossible(new Ref(entry.object(), entry.times(), Rule.POOL_DRAINS)));
+    }
+
+    void popped(int thread, String pool) {
+        drain(thread, pool);
+        List<OpenPools.Entry<String>> gone = pools(thread).removeDrained();
+        gone.forEach(entry -> counts.dropPossible(new Ref(entry.object(), entry.times(), Rule.POOL_DRAINS)));
+        if (!gone.isEmpty()) {
+            tested.accept(Rule.POOL_DRAINS);
+        }
+    }
+
+    // Weak cells
+
+    /** The value last stored, dead or alive. */
+    String referent(Cell cell) {
+        return weak.getOrDefault(cell, Weak.EMPTY).value();
+    }
+
+    void storeWeak(Cell cell, String value, boolean refused, @Nullable String result) {
         boolean dying = counts.isDead(value);
         String stored = dying || refused ? NIL : value;
         if (result != null) {
             expect(dying ? Rule.WEAK_STORE_DYING : refused ? Rule.WEAK_REFUSAL : Rule.WEAK_STORE, stored, result);
         }
-        slots.put(slot, new Slot(stored, false));
+        weak.put(cell, new Weak(stored, false));
     }
 
-    void loadWeak(String name, Predicate<String> refusesLoad, String result) {
-        Slot slot = slots.getOrDefault(name, Slot.EMPTY);
-        String value = slot.value();
+    void loadWeak(Cell cell, long times, Predicate<String> refusesLoad, String result) {
+        Weak content = weak.getOrDefault(cell, Weak.EMPTY);
+        String value = content.value();
         if (counts.isDead(value)) {
             expect(Rule.WEAK_NIL_AFTER_DEALLOC, NIL, result);
         } else if (refusesLoad.test(value)) {
             expect(Rule.CLASS_CUSTOM_RR, NIL, result);
-        } else if (result.equals(NIL) && slot.orNil()) {
-            slots.put(name, Slot.EMPTY);
+        } else if (result.equals(NIL) && content.orNil()) {
+            weak.put(cell, Weak.EMPTY);
         } else if (result.equals(NIL) && counts.mayBeDead(value)) {
             counts.markDead(value, Rule.WEAK_LOAD);
         } else {
             expect(Rule.WEAK_LOAD, value, result);
-            slots.put(name, new Slot(value, false));
+            weak.put(cell, new Weak(value, false));
         }
+        counts.gain(result, times);
     }
 
     /** A copy may hold a reference of its own until it returns, and so may a move, which can be built on one. */
-    void copyWeak(int call, String destination, String source) {
-        Slot slot = slots.getOrDefault(source, Slot.EMPTY);
-        slots.put(destination, slot);
-        counts.gain(slot.value(), 1);
-        loosen(call, slot.value(), Rule.LIFE_NOT_LATE);
+    void copyWeak(int call, Cell destination, Cell source) {
+        Weak content = weak.getOrDefault(source, Weak.EMPTY);
+        weak.put(destination, content);
+        counts.gain(content.value(), 1);
+        releaseDuring(call, content.value(), Rule.LIFE_NOT_LATE);
     }
 
-    void moveWeak(int call, String destination, String source, boolean clearsSource) {
-        copyWeak(call, destination, source);
-        slots.computeIfPresent(source, (name, slot) -> clearsSource ? Slot.EMPTY : new Slot(slot.value(), true));
+    void movedFrom(Cell source, boolean mustClear) {
+        weak.computeIfPresent(source, (cell, content) -> mustClear ? Weak.EMPTY : new Weak(content.value(), true));
     }
 
-    // Strong variables and associations
+    // Variables, ivars and associations
 
-    void storeStrong(int call, String variable, String value) {
-        counts.gain(value, 1);
-        String old = value.equals(NIL) ? variables.remove(variable) : variables.put(variable, value);
-        if (old != null) {
-            loosen(call, old, Rule.LIFE_NOT_LATE);
-        }
+    Held held(Cell cell) {
+        return strong.getOrDefault(cell.owner(), Map.of()).getOrDefault(cell, Held.EMPTY);
     }
 
-    void load(String variable, String result) {
-        expectUnlessDangling(Rule.STRONG_VALUE, variables.getOrDefault(variable, NIL), result);
-    }
-
-    /** The swap. The setter has acquired its reference in a step of its own. */
-    void setAssociation(int call, String owner, String key, Association pair) {
-        if (pair.policy().owns()) {
+    /** The call has already acquired the new value, in a step of its own. */
+    void swap(int call, Cell cell, Held held) {
+        if (cell.kind() == Cell.Kind.ASSOCIATION && held.policy().owns()) {
             tested.accept(Rule.ASSOC_HOLDS);
         }
-        Association old =
-                associations.computeIfAbsent(owner, unused -> new HashMap<>()).put(key, pair);
+        Held old =
+                strong.computeIfAbsent(cell.owner(), unused -> new HashMap<>()).put(cell, held);
         if (old != null) {
-            release(call, old);
+            release(call, cell, old);
         }
     }
 
-    Association association(String owner, String key) {
-        return associations.getOrDefault(owner, Map.of()).getOrDefault(key, new Association(NIL, Policy.ASSIGN));
-    }
-
-    void getAssociation(int thread, String owner, String key, String result) {
-        Association pair = association(owner, key);
-        expectUnlessDangling(Rule.ASSOC_VALUE, pair.value(), result);
-        if (pair.policy().atomic()) {
-            counts.gain(pair.value(), 1);
-            autorelease(thread, pair.value(), 1, false);
-        } else if (pair.policy().owns()) {
-            pools(thread).mayAdd(counts, pair.value());
-        }
-    }
-
-    void removeAssociations(int call, String owner) {
-        Map<String, Association> pairs = associations.remove(owner);
-        if (pairs != null) {
-            pairs.values().forEach(pair -> release(call, pair));
-        }
-    }
-
-    private void release(int call, Association pair) {
-        if (pair.policy().owns() && !pair.value().equals(NIL)) {
-            tested.accept(Rule.ASSOC_RELEASES);
-            loosen(call, pair.value(), Rule.ASSOC_RELEASES);
-        }
-    }
-
-    void autorelease(int thread, String object, long times, boolean returned) {
-        if (counts.objects().containsKey(object)) {
-            tested.accept(Rule.POOL_HOLDS);
-            pools(thread).add(object, times, returned);
-        }
-    }
-
-    /** An unretained reference outlives its object, and the address may then be another's. */
-    private void expectUnlessDangling(Rule rule, String value, String result) {
+    /** An unretained reference outlives its object, and the address may then be another's, so it is not judged. */
+    void read(Cell cell, String result) {
+        String value = held(cell).value();
         if (!counts.isDead(value)) {
-            expect(rule, value, result);
+            expect(cell.kind() == Cell.Kind.ASSOCIATION ? Rule.ASSOC_VALUE : Rule.STRONG_VALUE, value, result);
+        }
+    }
+
+    void get(int thread, Cell cell, String result) {
+        read(cell, result);
+        Held held = held(cell);
+        if (held.policy().atomic()) {
+            counts.gain(held.value(), 1);
+            autorelease(thread, held.value(), 1, false);
+        } else if (held.policy().owns()) {
+            mayAutorelease(thread, held.value());
+        }
+    }
+
+    /** Empties the owner's cells of one kind. Their values are released in any order before the call returns. */
+    void clear(int call, String owner, Cell.Kind kind) {
+        Map<Cell, Held> cells = strong.get(owner);
+        if (cells != null) {
+            cells.keySet().stream()
+                    .filter(cell -> cell.kind() == kind)
+                    .toList()
+                    .forEach(cell -> release(call, cell, requireNonNull(cells.remove(cell))));
+        }
+    }
+
+    private void release(int call, Cell cell, Held held) {
+        if (held.policy().owns() && !held.value().equals(NIL)) {
+            boolean associated = cell.kind() == Cell.Kind.ASSOCIATION;
+            if (associated) {
+                tested.accept(Rule.ASSOC_RELEASES);
+            }
+            releaseDuring(call, held.value(), associated ? Rule.ASSOC_RELEASES : Rule.LIFE_NOT_LATE);
         }
     }
 

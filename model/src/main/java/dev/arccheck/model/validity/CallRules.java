@@ -2,52 +2,89 @@ package dev.arccheck.model.validity;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.arccheck.spec.Level;
-import dev.arccheck.spec.runtime.Capability;
-import dev.arccheck.spec.runtime.Ivars;
+import dev.arccheck.model.validity.TracedObject.Life;
+import dev.arccheck.spec.runtime.Policy;
+import dev.arccheck.spec.trace.Cell;
+import dev.arccheck.spec.trace.Footprint;
 import dev.arccheck.spec.trace.Limits;
 import dev.arccheck.spec.trace.Op;
-import dev.arccheck.spec.trace.Step.Call;
+import dev.arccheck.spec.trace.Primitives;
+import dev.arccheck.spec.trace.Primitives.Question;
+import dev.arccheck.spec.trace.Selector;
+import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.Trait;
 import dev.arccheck.spec.trace.Words;
 import java.util.EnumSet;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** What each operation requires, and what it does to the references. */
-final class CallRules {
+/** When each primitive is defined, and what it does to the references. */
+final class CallRules implements Primitives {
     private static final Set<Trait> CHANGEABLE =
             EnumSet.of(Trait.RAW, Trait.CUSTOM, Trait.DESTRUCTOR, Trait.SUBCLASS, Trait.UNINITIALIZED);
 
-    private final Custody custody;
-    private final Map<String, Subject> objects = new HashMap<>();
-    private final Map<String, Cells> variables = new HashMap<>();
-    private final Set<String> poolsEverPushed = new HashSet<>();
-    private final CellUse cells;
-    final PoolUse pools;
-    final SlotUse slots;
+    private final Ownership ownership;
+    private final StrongCells cells;
+    private final Map<String, StrongCells.Group> variables = new HashMap<>();
+    private boolean paired;
 
-    CallRules(Custody custody) {
-        this.custody = custody;
-        pools = new PoolUse(custody);
-        slots = new SlotUse(custody);
-        cells = new CellUse(custody, pools);
+    final Map<String, TracedObject> objects = new HashMap<>();
+    final Pools pools;
+    final WeakCells slots;
+
+    CallRules(Ownership ownership) {
+        this.ownership = ownership;
+        pools = new Pools(ownership);
+        slots = new WeakCells(ownership);
+        cells = new StrongCells(ownership, pools);
     }
 
-    @Nullable
-    Subject find(String name) {
-        return objects.get(name);
+    /** Checks a call, which may be {@code paired} with a returning call just before it. */
+    void check(Step.Call call, boolean paired) {
+        this.paired = paired;
+        call.expand(this);
     }
 
-    Subject named(String name) {
-        Subject object = objects.get(name);
+    /** Admits the breaches of the contract whose outcome objc4 defines. */
+    void checkMisuse(Step.Call call) {
+        switch (call.op()) {
+            case RELEASE, AUTORELEASE -> {
+                Undefined.unless(
+                        call.names(0) && ownership.isInOwnDealloc(named(call.subject())),
+                        () -> "a surplus " + call.op() + " is defined only inside the object's own dealloc");
+                ownership.context.selfRetains = 0;
+            }
+            case SET_ASSOCIATED, GET_ASSOCIATED -> {
+                Undefined.unless(
+                        named(call.subject()).life == Life.MAY_BE_DEAD,
+                        () -> call.subject() + " is not being deallocated here");
+                Footprint.of(call)
+                        .write()
+                        .flatMap(write -> mortal(write.value()))
+                        .ifPresent(ownership::escape);
+            }
+            case POP -> {
+                requireTopLevel(call.op());
+                Undefined.unless(
+                        pools.wasPopped(call.subject()),
+                        () -> "a bad pop needs a pool that this thread pushed and is no longer open");
+            }
+            case OVERWRITE_WEAK -> {
+                WeakCells.Slot slot = slots.use(call.subject());
+                slots.store(slot, mortal(call.operand(1)), false);
+                slot.sure = false;
+            }
+            default -> throw new Undefined("objc4 defines no misuse of " + call.op());
+        }
+    }
+
+    TracedObject named(String name) {
+        TracedObject object = objects.get(name);
         if (object == null) {
-            throw new Refusal("no object named " + name + " exists here"
+            throw new Undefined("no object named " + name + " exists here"
                     + objects.keySet().stream()
                             .filter(name::equalsIgnoreCase)
                             .findFirst()
@@ -57,310 +94,276 @@ final class CallRules {
         return object;
     }
 
-    Subject usable(String name) {
-        Subject object = named(name);
-        custody.use(object);
+    TracedObject usable(String name) {
+        TracedObject object = named(name);
+        ownership.use(object);
         return object;
     }
 
     /** The usable object that a value names, if it is one whose references count. */
-    private Optional<Subject> mortal(String value) {
-        return value.equals(Words.NIL)
+    private Optional<TracedObject> mortal(String value) {
+        return value.equals(Words.NIL) || value.equals(LOADED)
                 ? Optional.empty()
                 : Optional.of(usable(value)).filter(object -> object.mortal);
     }
 
-    /** The same, for a call that sends it a message and so runs its class's +initialize. */
-    private Optional<Subject> receiver(String value) {
-        Optional<Subject> object = mortal(value);
-        object.ifPresent(this::initialize);
+    /** A message runs the +initialize of its receiver's class. */
+    private TracedObject message(TracedObject receiver) {
+        if (ownership.context.block == null && !receiver.mayBeDead() && receiver.initialize != null) {
+            ownership.finish(receiver.initialize);
+        }
+        return receiver;
+    }
+
+    private void requireTopLevel(Op op) {
+        Undefined.unless(ownership.context.depth == 0, () -> op + " cannot stand inside a callback or a thread");
+    }
+
+    private TracedObject make(String name, Set<Trait> traits, boolean mortal) {
+        TracedObject object = new TracedObject(name, traits, mortal);
+        Undefined.unless(
+                objects.putIfAbsent(name, object) == null,
+                () -> "there is already an object named " + name + "; inside a repeat, write " + name + "[i]");
+        object.allocatedBy = ownership.context.block;
         return object;
     }
 
-    private void initialize(Subject object) {
-        if (custody.context.task == null && !object.doomed && object.pending != null) {
-            custody.finish(object.pending);
-        }
+    @Override
+    public void allocate(String object, Set<Trait> traits, @Nullable String neighbour) {
+        Undefined.unless(
+                neighbour == null || mortal(neighbour).isPresent(), () -> "the neighbour must be an allocated object");
+        ownership.gain(make(object, traits, true), 1);
     }
 
-    /**
-     * Checks one call.
-     *
-     * @param paired whether it accepts the value that the step before it returned
-     */
-    void check(Call call, boolean paired) {
-        Runnable rule = switch (call.op()) {
-            case ALLOC -> () -> make(call, true);
-            case ALLOC_BESIDE ->
-                () -> {
-                    if (mortal(call.operand(1)).isEmpty()) {
-                        throw new Refusal("the neighbour must be an allocated object");
-                    }
-                    make(call, true);
-                };
-            case TAGGED, LITERAL, CLASS_OBJECT -> () -> make(call, false);
-            case SET_CLASS -> () -> setClass(call);
-            case RETAIN -> () -> receiver(call.subject()).ifPresent(object -> custody.gain(object, call.times()));
-            case TRY_RETAIN ->
-                () -> receiver(call.subject())
-                        .filter(object -> !custody.isSelf(object))
-                        .ifPresent(object -> custody.gain(object, call.times()));
-            case RELEASE ->
-                () -> mortal(call.subject()).ifPresent(object -> {
-                    custody.spend(object, call.times());
-                    initialize(object);
-                    if (!custody.isSelf(object)) {
-                        custody.released(object);
-                    }
-                });
-            case RETAIN_COUNT, IS_DEALLOCATING -> () -> receiver(call.subject());
-            case PRESET_COUNT, PRESET_COUNT_FROM_ABOVE -> () -> preset(call);
-
-            case INIT_WEAK, INIT_WEAK_OR_NIL -> () -> storeWeak(call.operand(1), () -> slots.fresh(call.subject()));
-            case STORE_WEAK, STORE_WEAK_OR_NIL -> () -> storeWeak(call.operand(1), () -> slots.use(call.subject()));
-            case LOAD_WEAK_RETAINED ->
-                () -> slots.load(slots.use(call.subject())).ifPresent(object -> custody.gain(object, call.times()));
-            case LOAD_WEAK ->
-                () -> {
-                    slots.load(slots.use(call.subject())).ifPresent(object -> pools.add(object, call.times(), false));
-                    pools.need();
-                };
-            case COPY_WEAK, MOVE_WEAK ->
-                () -> {
-                    if (call.subject().equals(call.operand(1))) {
-                        throw new Refusal("the destination must be another slot than the source");
-                    }
-                    Slot source = slots.use(call.operand(1));
-                    slots.copy(slots.fresh(call.subject()), source, call.op() == Op.MOVE_WEAK);
-                };
-            case DESTROY_WEAK -> () -> slots.destroy(call.subject());
-            case PEEK_WEAK -> () -> slots.peek(call.subject());
-            case OVERWRITE_WEAK ->
-                throw new Refusal("only the runtime may write a weak slot; write 'misuse' before this if it is meant");
-
-            case PUSH ->
-                () -> {
-                    pools.push(call.subject());
-                    poolsEverPushed.add(call.subject());
-                };
-            case POP -> () -> pools.pop(call.subject());
-            case EXIT_THREAD ->
-                () -> {
-                    requireTopLevel(call);
-                    pools.exitThread();
-                    poolsEverPushed.clear();
-                };
-            case AUTORELEASE, AUTORELEASE_RETURN_VALUE -> () -> autorelease(call, true);
-            case RETAIN_AUTORELEASE, RETAIN_AUTORELEASE_RETURN_VALUE -> () -> autorelease(call, false);
-            case RETAIN_AUTORELEASED_RETURN_VALUE, UNSAFE_CLAIM_AUTORELEASED_RETURN_VALUE -> () -> accept(call, paired);
-
-            case STORE_STRONG -> () -> storeStrong(variable(call), "", mortal(call.operand(1)));
-            case LOAD_STRONG -> () -> cells.load(variable(call), "");
-            case SET_IVAR -> () -> setIvar(call);
-            case GET_IVAR ->
-                () -> {
-                    Subject owner = withIvars(call);
-                    if (call.ivar() == Ivars.Kind.WEAK) {
-                        slots.load(owner.weakIvar).ifPresent(object -> custody.gain(object, 1));
-                    } else {
-                        cells.load(owner.ivars, call.operand(1));
-                    }
-                };
-
-            case SET_ASSOCIATED ->
-                () -> {
-                    Cells associations = usable(call.subject()).associations;
-                    Optional<Subject> value = mortal(call.operand(2))
-                            .filter(unused -> call.policy().owns());
-                    associations.everAssigned |= !call.policy().owns() && call.names(2);
-                    associations.everUntracked |=
-                            value.isEmpty() && call.policy().owns() && call.names(2);
-                    cells.write(
-                            associations,
-                            call.operand(1),
-                            value.orElse(null),
-                            call.policy().atomic());
-                    value.ifPresent(this::initialize);
-                };
-            case GET_ASSOCIATED -> () -> cells.get(usable(call.subject()).associations, call.operand(1));
-            case REMOVE_ASSOCIATED ->
-                () -> {
-                    if (call.names(0)) {
-                        cells.clear(usable(call.subject()).associations);
-                    }
-                };
-            case EXPECT -> () -> requireMade(named(call.subject()));
-        };
-        rule.run();
-        if (call.op().capability().equals(Optional.of(Capability.ASSOCIATIONS)) && !isDocumented(call)) {
-            custody.level = Level.OBJC4;
-        }
+    @Override
+    public void makeImmortal(String object) {
+        Undefined.unless(
+                make(object, Set.of(), false).allocatedBy == null,
+                () -> "make " + object + " before this block, since the block's time is not known");
     }
 
-    /**
-     * Apple's association API declares owner and key non-null, and like any callee may assume that the owner outlives
-     * the call. objc4 happens to need none of this.
-     */
-    private boolean isDocumented(Call call) {
-        if (!call.names(0) || call.operands().contains(Words.NULL_KEY)) {
-            return false;
-        }
-        Subject owner = named(call.subject());
-        return custody.isSelf(owner) || !owner.doomed;
+    @Override
+    public void changeClass(String name, Set<Trait> traits) {
+        TracedObject object =
+                mortal(name).orElseThrow(() -> new Undefined("only an allocated object can change class"));
+        Undefined.unless(
+                CHANGEABLE.containsAll(object.traits) && CHANGEABLE.containsAll(traits),
+                () -> "a class change can involve only the traits "
+                        + CHANGEABLE.stream().map(Words::of).collect(joining(", ")));
+        Undefined.unless(
+                object.initialize == null,
+                () -> name + " has an onInitialize block, which a class change could leave unrun");
     }
 
-    /** Admits the breaches of the contract whose outcome objc4 defines. */
-    void checkMisuse(Call call) {
-        switch (call.op()) {
-            case RELEASE, AUTORELEASE -> {
-                if (!call.names(0) || !custody.isSelf(named(call.subject()))) {
-                    throw new Refusal("a surplus " + call.op() + " is defined only inside the object's own dealloc");
-                }
-                custody.context.selfRetains = 0;
-            }
-            case SET_ASSOCIATED, GET_ASSOCIATED -> {
-                Subject owner = named(call.subject());
-                if (!owner.doomed || owner.certainlyDead) {
-                    throw new Refusal(owner.name + " is not being deallocated here");
-                }
-                if (call.op() == Op.SET_ASSOCIATED) {
-                    mortal(call.operand(2)).ifPresent(custody::escape);
-                }
-            }
-            case POP -> {
-                requireTopLevel(call);
-                if (!poolsEverPushed.contains(call.subject()) || pools.isOpen(call.subject())) {
-                    throw new Refusal("a bad pop needs a pool that this thread pushed and is no longer open");
-                }
-            }
-            case OVERWRITE_WEAK -> {
-                Slot slot = slots.use(call.subject());
-                slots.store(slot, mortal(call.operand(1)).orElse(null), false);
-                slot.sure = false;
-            }
-            default -> throw new Refusal("objc4 defines no misuse of " + call.op());
+    @Override
+    public void ask(String name, Question question) {
+        if (question != Question.HAS_DIED) {
+            mortal(name).ifPresent(this::message);
+            return;
         }
+        TracedObject object = named(name);
+        AsyncBlock maker = object.allocatedBy;
+        Undefined.unless(
+                maker == null
+                        || !maker.open
+                        || maker.equals(ownership.context.block)
+                        || ownership.isInOwnDealloc(object),
+                () -> name + " may not exist yet: " + maker + " makes it");
     }
 
-    private void make(Call call, boolean mortal) {
-        Subject object = new Subject(call.subject(), call.traits(), mortal);
-        if (objects.putIfAbsent(object.name, object) != null) {
-            throw new Refusal("there is already an object named " + object.name + "; inside a repeat, write "
-                    + object.name + "[i]");
-        }
-        if (mortal) {
-            object.maker = custody.context.task;
-            custody.gain(object, 1);
-        } else if (custody.context.task != null) {
-            throw new Refusal("make " + object.name + " before this block, since the block's time is not known");
-        }
+    /** The primitive that the message serves has its own conditions. */
+    @Override
+    public void send(Selector selector, String value) {}
+
+    @Override
+    public void acquire(String value, long times) {
+        mortal(value).ifPresent(object -> ownership.gain(message(object), times));
     }
 
-    private void requireMade(Subject object) {
-        Task maker = object.maker;
-        if (maker != null
-                && !maker.equals(custody.context.task)
-                && !custody.isSelf(object)
-                && custody.openTasks().contains(maker)) {
-            throw new Refusal(
-                    object.name + " may not exist yet: the block that starts at line " + maker.line + " makes it");
-        }
+    @Override
+    public void tryAcquire(String name, long times) {
+        mortal(name)
+                .map(this::message)
+                .filter(object -> !ownership.isInOwnDealloc(object))
+                .ifPresent(object -> ownership.gain(object, times));
     }
 
-    private void setClass(Call call) {
-        Subject object =
-                mortal(call.subject()).orElseThrow(() -> new Refusal("only an allocated object can change class"));
-        if (!CHANGEABLE.containsAll(object.traits) || !CHANGEABLE.containsAll(call.traits())) {
-            throw new Refusal("a class change can involve only the traits "
-                    + CHANGEABLE.stream().map(Words::of).collect(joining(", ")));
-        }
-        if (object.initializer != null) {
-            throw new Refusal(object.name + " has an onInitialize block, which a class change could leave unrun");
-        }
-    }
-
-    private void preset(Call call) {
-        requireTopLevel(call);
-        Subject object =
-                mortal(call.subject()).orElseThrow(() -> new Refusal("only an allocated object has a count to preset"));
-        if (object.kept + object.taken + object.possible + object.borrowers > 0 || object.pending != null) {
-            throw new Refusal("a preset needs every reference to " + object.name + " to be the trace's own");
-        }
-        if (call.count() > Limits.COUNT / 2) {
-            if (!object.traits.contains(Trait.RAW)) {
-                throw new Refusal("only an object allocated as raw can be preset above 2^60, where counts pin");
-            }
-            custody.level = Level.OBJC4;
-            custody.escape(object);
-        }
-        object.owned = call.count();
-    }
-
-    private void storeWeak(String value, Supplier<Slot> slot) {
-        Subject object = mortal(value).orElse(null);
-        slots.store(slot.get(), object, value.equals(Words.NIL));
-        receiver(value);
-    }
-
-    private void autorelease(Call call, boolean spends) {
-        mortal(call.subject()).ifPresent(object -> {
-            if (custody.isSelf(object)) {
-                throw new Refusal(object.name + " is deallocating, so the pool would release freed memory");
-            }
-            if (spends) {
-                custody.spend(object, call.times());
-            }
-            pools.add(object, call.times(), call.op().returns());
-            // A returning call that hands off sends no message.
-            if (!call.op().returns()) {
-                initialize(object);
+    @Override
+    public void release(String value, long times) {
+        mortal(value).ifPresent(object -> {
+            ownership.giveUp(message(object), times);
+            if (!ownership.isInOwnDealloc(object)) {
+                ownership.released(object);
             }
         });
-        if (call.names(0)) {
+    }
+
+    @Override
+    public void presetCount(String name, long count) {
+        TracedObject object =
+                mortal(name).orElseThrow(() -> new Undefined("only an allocated object has a count to preset"));
+        Undefined.unless(
+                object.certain.stored + object.possible == 0
+                        && !object.isHeldByBlock()
+                        && object.borrowers.isEmpty()
+                        && !object.mayInitialize(),
+                () -> "a preset needs every reference to " + name + " to be the trace's own");
+        if (count > Limits.COUNT / 2) {
+            Undefined.unless(
+                    object.traits.contains(Trait.RAW),
+                    () -> "only an object allocated as raw can be preset above 2^60, where counts pin");
+            ownership.reliances.add(Reliance.OBJC4);
+            ownership.escape(object);
+        }
+        object.certain.owned = count;
+    }
+
+    @Override
+    public void push(String pool) {
+        pools.push(pool);
+    }
+
+    @Override
+    public void pop(String pool) {
+        pools.pop(pool);
+    }
+
+    @Override
+    public void popAll() {
+        requireTopLevel(Op.EXIT_THREAD);
+        pools.popAll();
+    }
+
+    @Override
+    public void autorelease(String value, long times) {
+        addToPool(value, times, times, false).ifPresent(this::message);
+    }
+
+    /** It sends no message, since the runtime may skip both the retain and the autorelease. */
+    @Override
+    public void handOff(String value, boolean retains) {
+        addToPool(value, 1, retains ? 0 : 1, true);
+    }
+
+    private Optional<TracedObject> addToPool(String value, long times, long givenUp, boolean handedOff) {
+        Optional<TracedObject> mortal = mortal(value);
+        mortal.ifPresent(object -> {
+            Undefined.unless(
+                    !ownership.isInOwnDealloc(object),
+                    () -> value + " is deallocating, so the pool would release freed memory");
+            ownership.giveUp(object, givenUp);
+            pools.add(object, times, handedOff);
+        });
+        if (!value.equals(Words.NIL)) {
             pools.need();
         }
+        return mortal;
     }
 
-    private void accept(Call call, boolean paired) {
-        boolean retains = call.op() == Op.RETAIN_AUTORELEASED_RETURN_VALUE;
-        mortal(call.subject()).ifPresent(object -> {
-            if (retains) {
-                custody.gain(object, 1);
-            }
-            pools.offer(object, paired);
+    @Override
+    public void accept(String value, boolean keeps) {
+        mortal(value).ifPresent(object -> {
+            ownership.gain(object, keeps ? 1 : 0);
+            pools.accept(object, paired);
         });
     }
 
-    private void storeStrong(Cells group, String key, Optional<Subject> retained) {
-        cells.store(group, key, retained.orElse(null));
-        retained.ifPresent(this::initialize);
-    }
-
-    private void setIvar(Call call) {
-        Subject owner = withIvars(call);
-        String value = call.operand(2);
-        if (call.ivar() == Ivars.Kind.WEAK) {
-            storeWeak(value, () -> owner.weakIvar);
-        } else {
-            storeStrong(owner.ivars, call.operand(1), mortal(value).filter(unused -> call.ivar() == Ivars.Kind.STRONG));
-        }
-    }
-
-    private Subject withIvars(Call call) {
-        Subject owner = usable(call.subject());
-        if (!owner.traits.contains(Trait.IVARS)) {
-            throw new Refusal(Names.noIvars(owner.name));
-        }
+    private TracedObject withIvars(Cell ivar) {
+        TracedObject owner = usable(ivar.owner());
+        Undefined.unless(owner.traits.contains(Trait.IVARS), () -> Names.noIvars(owner.name));
         return owner;
     }
 
-    private Cells variable(Call call) {
-        return variables.computeIfAbsent(call.subject(), unused -> new Cells(false));
+    private WeakCells.Slot weak(Cell cell) {
+        return cell.kind() == Cell.Kind.IVAR ? withIvars(cell).weakIvar : slots.use(cell.name());
     }
 
-    private void requireTopLevel(Call call) {
-        if (custody.context.depth > 0) {
-            throw new Refusal(call.op() + " cannot stand inside a callback or a thread");
+    @Override
+    public void open(Cell slot) {
+        slots.open(slot.name());
+    }
+
+    @Override
+    public void close(Cell slot) {
+        slots.close(slot.name());
+    }
+
+    @Override
+    public void storeWeak(Cell cell, String value, boolean mayAbort) {
+        slots.store(weak(cell), mortal(value).map(this::message), value.equals(Words.NIL));
+    }
+
+    @Override
+    public String loadWeak(Cell cell, long times) {
+        Optional<TracedObject> loaded = slots.load(weak(cell));
+        loaded.ifPresent(object -> ownership.gain(object, times));
+        return loaded.map(object -> object.name).orElse(LOADED);
+    }
+
+    @Override
+    public void copyWeak(Cell destination, Cell source, boolean moves) {
+        slots.copy(weak(destination), weak(source), moves);
+    }
+
+    @Override
+    public void peek(Cell slot) {
+        slots.peek(slot.name());
+    }
+
+    @Override
+    public void overwrite(Cell slot, String value) {
+        throw new Undefined("only the runtime may write a weak slot; write 'misuse' before this if it is meant");
+    }
+
+    private StrongCells.Group group(Cell cell) {
+        return switch (cell.kind()) {
+            case IVAR -> withIvars(cell).ivars;
+            case ASSOCIATION -> usable(cell.owner()).associations;
+            case VARIABLE, SLOT -> variables.computeIfAbsent(cell.name(), unused -> new StrongCells.Group(false));
+        };
+    }
+
+    @Override
+    public void swap(Cell cell, String value, Policy policy) {
+        StrongCells.Group group = group(cell);
+        Optional<TracedObject> owned = mortal(value).filter(unused -> policy.owns());
+        cells.swap(group, cell.name(), owned, policy, value.equals(Words.NIL));
+        owned.ifPresent(this::message);
+        noteAssociation(cell);
+    }
+
+    @Override
+    public void read(Cell cell) {
+        cells.read(group(cell), cell.name());
+    }
+
+    @Override
+    public void get(Cell cell) {
+        cells.get(group(cell), cell.name());
+        noteAssociation(cell);
+    }
+
+    @Override
+    public void removeAssociations(String owner) {
+        if (!owner.equals(Words.NIL)) {
+            cells.clear(usable(owner).associations);
+        }
+        noteAssociation(Cell.association(owner, ""));
+    }
+
+    /**
+     * Apple's association API declares owner and key non-null, and like any callee may assume that the owner outlives the
+     * call. objc4 happens to need none of this.
+     */
+    private void noteAssociation(Cell cell) {
+        if (cell.kind() != Cell.Kind.ASSOCIATION) {
+            return;
+        }
+        TracedObject owner = objects.get(cell.owner());
+        if (owner == null
+                || cell.name().equals(Words.NULL_KEY)
+                || (owner.mayBeDead() && !ownership.isInOwnDealloc(owner))) {
+            ownership.reliances.add(Reliance.OBJC4);
         }
     }
 }

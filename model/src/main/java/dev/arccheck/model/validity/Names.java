@@ -1,5 +1,7 @@
 package dev.arccheck.model.validity;
 
+import dev.arccheck.spec.trace.Answer;
+import dev.arccheck.spec.trace.Footprint;
 import dev.arccheck.spec.trace.InvalidTraceException;
 import dev.arccheck.spec.trace.Op;
 import dev.arccheck.spec.trace.Operand;
@@ -13,7 +15,7 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * What must hold of names in the whole text. {@link Ownership} follows only the blocks that can run, but the clean-up is
+ * What must hold of names in the whole text. {@link Validity} follows only the blocks that can run, but the clean-up is
  * planned from all of them, and a misspelt name after {@code =>} would be blamed on the target.
  */
 final class Names {
@@ -34,9 +36,8 @@ final class Names {
         if (call.op().operand(0) == Operand.NEW_OBJECT && makers.put(call.subject(), call) != null) {
             throw new InvalidTraceException(call.line(), "there is already an object named " + call.subject());
         }
-        switch (call.op()) {
-            case INIT_WEAK, INIT_WEAK_OR_NIL, COPY_WEAK, MOVE_WEAK -> makers.put(call.subject(), call);
-            default -> {}
+        if (Footprint.of(call.op()).opensSlot()) {
+            makers.put(call.subject(), call);
         }
     }
 
@@ -52,7 +53,7 @@ final class Names {
             }
             String result = call.expected();
             if (result != null
-                    && call.op().answer() == Op.Answer.VALUE
+                    && (call.op().answer() == Answer.VALUE || call.op().answer() == Answer.ARGUMENT)
                     && !result.equals(Words.NIL)
                     && maker(result, call).op().operand(0) == Operand.SLOT) {
                 throw new InvalidTraceException(

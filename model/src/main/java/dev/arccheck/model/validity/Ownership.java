@@ -2,241 +2,261 @@ package dev.arccheck.model.validity;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.arccheck.model.validity.Custody.Context;
-import dev.arccheck.spec.Level;
-import dev.arccheck.spec.runtime.Capability;
-import dev.arccheck.spec.trace.Callback;
-import dev.arccheck.spec.trace.InvalidTraceException;
+import dev.arccheck.model.pool.OpenPools;
+import dev.arccheck.model.validity.TracedObject.Life;
+import dev.arccheck.model.validity.TracedObject.References;
 import dev.arccheck.spec.trace.Limits;
-import dev.arccheck.spec.trace.Op;
-import dev.arccheck.spec.trace.Operand;
 import dev.arccheck.spec.trace.Step;
-import dev.arccheck.spec.trace.Step.Call;
-import dev.arccheck.spec.trace.Trace;
-import dev.arccheck.spec.trace.Trait;
-import dev.arccheck.spec.trace.Unroller;
-import dev.arccheck.spec.trace.Words;
-import java.util.HashMap;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.EnumSet;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
-/**
- * Checks a trace step by step, by following its references without running it. It errs toward refusing: whatever it
- * admits is defined for every drain order, teardown order, hand-off and schedule.
- *
- * <p>A generator works through a {@link Draft}, and asks what is usable between steps.
- */
-public final class Ownership {
-    private final Custody custody = new Custody(this::block);
-    private final CallRules rules = new CallRules(custody);
-    private final Map<String, Operand> kinds = new HashMap<>();
-    private long calls;
-    private boolean sawParallel;
-    private boolean sawMisuse;
-    private boolean sawBadPop;
+/** Who holds each reference, and what follows when the last certain one goes. */
+final class Ownership {
+    /** Where steps run: in sequence or in an asynchronous block, and inside whose callback. */
+    static final class Context {
+        final @Nullable AsyncBlock block;
+        final @Nullable TracedObject dying;
+        final @Nullable TracedObject initializing;
+        final int depth;
 
-    /**
-     * What a valid trace needs.
-     *
-     * @throws InvalidTraceException if it is not valid
-     */
-    public static Needs check(Trace trace) {
-        Ownership ownership = new Ownership();
-        List<Step> steps = Unroller.unroll(trace.steps());
-        steps.forEach(ownership::admitUnrolled);
-        Names.check(steps);
-        return ownership.needs();
-    }
+        /** References to {@link #dying} that its dealloc took itself. */
+        long selfRetains;
 
-    /** Appends a top-level step. */
-    void admit(Step step) {
-        Unroller.unroll(List.of(step)).forEach(this::admitUnrolled);
-    }
-
-    /** Whether the refusal of this step has left everything as it was. */
-    boolean isIntactAfter(Step refused) {
-        return refused instanceof Call call && !call.misuse() && !custody.disturbed && custody.context.depth == 0;
-    }
-
-    public Needs needs() {
-        return new Needs(custody.level, custody.capabilities);
-    }
-
-    public boolean isUsable(String object) {
-        Subject subject = rules.find(object);
-        return subject != null && subject.isCertain();
-    }
-
-    /** How many references to the object the trace may release. */
-    public long owned(String object) {
-        Subject subject = rules.find(object);
-        return subject == null || !subject.mortal ? 0 : subject.owned;
-    }
-
-    public boolean isInitialized(String slot) {
-        return rules.slots.isUsable(slot);
-    }
-
-    /** The pools that may be popped, outermost first. */
-    public List<String> openPools() {
-        return rules.pools.poppable();
-    }
-
-    private void admitUnrolled(Step step) {
-        try {
-            Trace.walk(List.of(step), this::survey);
-            custody.line = step.line();
-            if (sawBadPop) {
-                throw new Refusal("nothing can follow a bad pop");
-            }
-            boolean hadPool = rules.pools.hasPool();
-            step(step, false);
-            quiesce(step, hadPool);
-        } catch (Refusal refusal) {
-            throw new InvalidTraceException(custody.line, requireNonNull(refusal.getMessage()));
+        Context(
+                @Nullable AsyncBlock block,
+                @Nullable TracedObject dying,
+                @Nullable TracedObject initializing,
+                int depth) {
+            this.block = block;
+            this.dying = dying;
+            this.initializing = initializing;
+            this.depth = depth;
         }
     }
 
-    /** What holds of a step whether or not it ever runs. */
-    private void survey(Step step) {
-        custody.line = step.line();
-        if (step instanceof Call call) {
-            call.op().capability().ifPresent(custody.capabilities::add);
-            for (int i = 0; i < call.operands().size(); i++) {
-                if (call.names(i)) {
-                    declare(call.operand(i), call.op().operand(i));
-                }
-            }
-            for (Trait trait : call.traits()) {
-                custody.capabilities.add(trait.capability());
-                if (!custody.level.includes(trait.level())) {
-                    custody.level = trait.level();
-                }
-            }
-            calls += call.times();
-            sawMisuse |= call.misuse();
-        } else if (step instanceof Step.Parallel) {
-            if (sawParallel) {
-                throw new Refusal("a trace has at most one parallel block");
-            }
-            sawParallel = true;
-            custody.capabilities.add(Capability.THREADS);
-        }
-        if (sawMisuse) {
-            custody.level = Level.OBJC4;
-        }
-        if (sawMisuse && sawParallel) {
-            throw new Refusal("misuse is defined only in a trace with no parallel block");
-        }
-        if (calls > Limits.CALLS) {
-            throw new Refusal(
-                    "the trace passes the limit of " + Limits.CALLS + " calls here, with each xN multiplied out");
-        }
+    private final Consumer<List<Step>> checker;
+    private final Deque<AsyncBlock> finished = new ArrayDeque<>();
+    private long topLevelSteps;
+
+    final Set<AsyncBlock> openBlocks = new LinkedHashSet<>();
+
+    /** The open blocks that may autorelease into a pool that is not their own. */
+    final Set<AsyncBlock> needingPool = new HashSet<>();
+
+    final Set<Reliance> reliances = EnumSet.noneOf(Reliance.class);
+    Context context = new Context(null, null, null, 0);
+
+    /** The line of the step being checked. */
+    int line;
+
+    Ownership(Consumer<List<Step>> checker) {
+        this.checker = checker;
     }
 
-    private void declare(String name, Operand position) {
-        Operand kind = position.isObject() ? Operand.OBJECT : position;
-        Operand earlier = kinds.putIfAbsent(name, kind);
-        if (earlier != null && earlier != kind) {
-            throw new Refusal(name + " is the name of " + noun(earlier) + ", but " + noun(kind) + " belongs here");
-        }
+    boolean isInOwnDealloc(TracedObject object) {
+        return object.equals(context.dying);
     }
 
-    private static String noun(Operand kind) {
-        return (kind == Operand.OBJECT ? "an " : "a ") + Words.of(kind);
+    /** Puts the current block, if there is one, in a set until it closes. */
+    boolean join(Set<AsyncBlock> blocks) {
+        return context.block != null && context.block.join(blocks);
     }
 
-    private void block(List<Step> steps) {
-        Step previous = null;
-        for (Step step : steps) {
-            custody.line = step.line();
-            step(step, previous instanceof Call returning && returning.isAcceptedBy(step));
-            previous = step;
-        }
+    /** The references of whatever is running now. A block's become the trace's when it closes. */
+    References references(TracedObject object) {
+        AsyncBlock block = context.block;
+        return block == null
+                ? object.certain
+                : object.inBlocks.computeIfAbsent(block, unused -> {
+                    block.onClose.add(
+                            () -> object.certain.owned += requireNonNull(object.inBlocks.remove(block)).owned);
+                    return new References();
+                });
     }
 
-    private void step(Step step, boolean paired) {
-        if (step instanceof Call call && call.misuse()) {
-            rules.checkMisuse(call);
-            sawBadPop |= call.op() == Op.POP;
-        } else if (step instanceof Call call) {
-            rules.check(call, paired);
-        } else if (step instanceof Step.Hook hook) {
-            arm(hook);
-        } else if (step instanceof Step.Parallel parallel) {
-            parallel(parallel);
-        }
-    }
-
-    private void arm(Step.Hook hook) {
-        Trace.walk(hook.body(), step -> {
-            if (step instanceof Step.Parallel) {
-                throw new Refusal("a parallel block cannot stand inside a callback");
-            } else if (step instanceof Call call
-                    && (call.op() == Op.PRESET_COUNT || call.op() == Op.PRESET_COUNT_FROM_ABOVE)) {
-                // Refused even if the block never runs, since the clean-up undoes each preset in the text.
-                custody.line = call.line();
-                throw new Refusal(call.op() + " cannot stand inside a callback or a thread");
-            }
-        });
-        boolean untouched = rules.named(hook.object()).untouched;
-        Subject object = rules.usable(hook.object());
-        if (hook.callback() == Callback.DEALLOC) {
-            if (!object.mortal || object.doomed || object.onDealloc != null) {
-                throw new Refusal(object.name + (object.mortal ? " already has an onDealloc block" : " never dies"));
-            }
-            object.onDealloc = hook;
+    /** Requires the object to be there whenever the current step runs. */
+    void use(TracedObject object) {
+        object.life = object.life == Life.UNUSED ? Life.ALIVE : object.life;
+        if (!object.mortal
+                || isInOwnDealloc(object)
+                || object.equals(context.initializing)
+                || references(object).any()) {
             return;
         }
-        if (!object.traits.contains(Trait.UNINITIALIZED) || !untouched || custody.context.depth > 0) {
-            throw new Refusal("onInitialize belongs at top level, before any other use of an object made with: alloc "
-                    + object.name + " uninitialized");
-        }
-        Task task = custody.openTask(object);
-        object.pending = task;
-        object.initializer = task;
-        custody.within(new Context(task, null, object, 1), () -> block(hook.body()));
-        if (!object.isCertain()) {
-            throw new Refusal("this block gives up the reference that the call which triggers it needs");
+        Undefined.unless(
+                object.isCertain(),
+                () -> object.name
+                        + (object.life == Life.DEAD
+                                ? " is dead here"
+                                : " may be dead here: no reference to it is certain"));
+        join(object.borrowers);
+    }
+
+    void gain(TracedObject object, long times) {
+        if (isInOwnDealloc(object)) {
+            context.selfRetains += times;
+        } else {
+            references(object).owned += times;
         }
     }
 
-    private void parallel(Step.Parallel parallel) {
-        if (parallel.threads().isEmpty() || parallel.threads().size() > Limits.THREADS) {
-            throw new Refusal("a parallel block has 1 to " + Limits.THREADS + " threads");
+    /** Takes references from the trace. The caller says where they go, and then calls {@link #review}. */
+    void giveUp(TracedObject object, long times) {
+        if (isInOwnDealloc(object)) {
+            Undefined.unless(
+                    context.selfRetains >= times,
+                    () -> object.name
+                            + " is deallocating, so this is an overrelease; write 'misuse' before it if that is meant");
+            context.selfRetains -= times;
+            return;
         }
-        for (List<Step> thread : parallel.threads()) {
-            if (thread.stream()
-                            .mapToLong(step -> step instanceof Call call ? call.times() : 1)
-                            .sum()
-                    > Limits.THREAD_CALLS) {
-                throw new Refusal("a thread passes the limit of " + Limits.THREAD_CALLS + " calls");
-            }
-            custody.line = thread.isEmpty() ? parallel.line() : thread.get(0).line();
-            Task task = custody.openTask(null);
-            custody.within(new Context(task, null, null, 1), () -> block(thread));
-            custody.finish(task);
-        }
-        // Any open task may run on any of these threads.
-        for (Task task : custody.openTasks()) {
-            if (task.cellsUsed.stream().anyMatch(Cells::isRacy)) {
-                custody.line = task.line;
-                throw new Refusal(
-                        "this block races with another on a strong variable, an ivar or a nonatomic association");
-            }
-            if (task.cellsUsed.stream().anyMatch(Cells::needsObjc4Lock)) {
-                custody.level = Level.OBJC4;
-            }
+        long own = context.block == null ? 0 : Math.min(times, references(object).owned);
+        Undefined.unless(
+                object.certain.owned >= times - own,
+                () -> "this gives up " + times + " of the references to " + object.name + ", but only "
+                        + (object.certain.owned + own) + " are certainly the trace's here");
+        references(object).owned -= own;
+        object.certain.owned -= times - own;
+        if (own < times) {
+            // A reference that a block takes from the trace was its own all along, and covers its earlier uses.
+            object.borrowers.remove(context.block);
         }
     }
 
-    private void quiesce(Step step, boolean hadPool) {
-        boolean threads = step instanceof Step.Parallel;
-        boolean drains = step instanceof Call call && (call.op() == Op.POP || call.op() == Op.EXIT_THREAD);
-        boolean unpooled = custody.isPoolNeeded() && (threads || !hadPool);
-        custody.quiesce(threads || drains ? custody::settle : rules.pools::inherit);
-        if (unpooled || (custody.isPoolNeeded() && !rules.pools.hasPool())) {
-            custody.capabilities.add(Capability.THREAD_EXIT);
+    /** The object may be referred to from now to the end of the trace. */
+    void escape(TracedObject object) {
+        if (!isInOwnDealloc(object) && object.life != Life.DEAD) {
+            object.possible++;
         }
+    }
+
+    /** Pops a pool, and returns its references, which are all merely possible now. */
+    List<TracedObject> empty(OpenPools<TracedObject> pools, String pool) {
+        for (OpenPools.Entry<TracedObject> entry : pools.drain(pool)) {
+            references(entry.object()).stored -= entry.times();
+            entry.object().possible++;
+        }
+        return pools.removeDrained().stream().map(OpenPools.Entry::object).toList();
+    }
+
+    /** A reference has just been released, with no other release that could come before or after it. */
+    void released(TracedObject object) {
+        if (context.depth == 0 && hasLostLastCertain(object) && object.possible == 0 && !object.mayInitialize()) {
+            dealloc(object, null);
+            object.life = Life.DEAD;
+        } else {
+            object.possible++;
+            releaseInAnyOrder(List.of(object));
+        }
+    }
+
+    /** Releases possible references. None counts as certain while the deallocs of the others are checked. */
+    void releaseInAnyOrder(List<TracedObject> objects) {
+        objects.forEach(this::review);
+        if (context.block == null) {
+            objects.forEach(this::dropPossible);
+        } else {
+            context.block.onClose.add(() -> objects.forEach(this::dropPossible));
+        }
+    }
+
+    void dropPossible(TracedObject object) {
+        if (--object.possible == 0 && object.dealloc != null) {
+            finished.add(object.dealloc);
+        }
+    }
+
+    /** If no certain reference is left, the object may die at any moment from now on. */
+    void review(TracedObject object) {
+        if (hasLostLastCertain(object)) {
+            object.dealloc = open(object.onDealloc != null ? object.onDealloc.line() : line, object);
+            dealloc(object, object.dealloc);
+        }
+    }
+
+    private boolean hasLostLastCertain(TracedObject object) {
+        if (object.isCertain() || object.mayBeDead()) {
+            return false;
+        }
+        Undefined.unless(
+                object.borrowers.isEmpty(),
+                () -> "this gives up the last certain reference to " + object.name + ", which "
+                        + object.borrowers.iterator().next() + " may still need");
+        return !object.isHeldByBlock();
+    }
+
+    private void dealloc(TracedObject object, @Nullable AsyncBlock block) {
+        Undefined.unless(
+                context.depth < Limits.CASCADE, () -> "deallocs nest deeper than the limit of " + Limits.CASCADE);
+        object.life = Life.MAY_BE_DEAD;
+        within(new Context(block, object, null, context.depth + 1), () -> {
+            if (object.onDealloc != null) {
+                checker.accept(object.onDealloc.body());
+            }
+            if (context.selfRetains > 0) {
+                reliances.add(Reliance.OBJC4);
+            }
+            List<TracedObject> owned = object.associations.empty();
+            owned.addAll(object.ivars.empty());
+            releaseInAnyOrder(owned);
+        });
+    }
+
+    AsyncBlock open(int firstLine, @Nullable TracedObject dying) {
+        AsyncBlock block = new AsyncBlock(firstLine, dying, topLevelSteps);
+        block.join(openBlocks);
+        return block;
+    }
+
+    void within(Context inner, Runnable steps) {
+        Context outer = context;
+        int outerLine = line;
+        context = inner;
+        steps.run();
+        AsyncBlock block = inner.block;
+        if (block != null) {
+            if (block.pools.hasPool()) {
+                block.join(needingPool);
+            }
+            block.leftInPool.addAll(empty(block.pools, OpenPools.BASE));
+            block.leftInPool.forEach(this::review);
+        }
+        context = outer;
+        line = outerLine;
+    }
+
+    /** The block will have run by the end of the current top-level step. */
+    void finish(AsyncBlock block) {
+        finished.add(block);
+    }
+
+    /**
+     * Ends a top-level step, closing each block that has certainly run.
+     *
+     * @param pooled takes what the blocks that ran within this step autoreleased
+     */
+    void endStep(Consumer<TracedObject> pooled) {
+        for (AsyncBlock block = finished.poll(); block != null; block = finished.poll()) {
+            TracedObject dying = block.dying;
+            if (!block.open || (dying != null && dying.possible > 0)) {
+                continue;
+            }
+            if (dying != null) {
+                dying.life = Life.DEAD;
+            }
+            block.open = false;
+            block.onClose.forEach(Runnable::run);
+            if (block.openedAt == topLevelSteps) {
+                block.leftInPool.forEach(pooled);
+            }
+        }
+        topLevelSteps++;
     }
 }

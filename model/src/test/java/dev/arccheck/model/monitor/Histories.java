@@ -2,8 +2,8 @@ package dev.arccheck.model.monitor;
 
 import dev.arccheck.spec.history.Event;
 import dev.arccheck.spec.history.Outcome;
-import dev.arccheck.spec.history.Selector;
 import dev.arccheck.spec.trace.Callback;
+import dev.arccheck.spec.trace.Selector;
 import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.TraceParser;
 import dev.arccheck.spec.trace.Words;

@@ -5,6 +5,7 @@ import dev.arccheck.spec.runtime.ObjectState;
 import dev.arccheck.spec.runtime.PoolState;
 import dev.arccheck.spec.runtime.Warning;
 import dev.arccheck.spec.trace.Callback;
+import dev.arccheck.spec.trace.Selector;
 import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.Words;
 import java.io.Serializable;

@@ -12,7 +12,7 @@ public interface Ivars extends Classes {
         UNRETAINED
     }
 
-    /** {@code object_setIvar}: a storeStrong, a storeWeak or a plain write. */
+    /** {@code object_setIvar}: a strong store, a weak store or a plain write. */
     void setIvar(long object, Kind ivar, long value);
 
     /** A loadWeakRetained of the weak ivar, whose result the caller owns, or a plain read of another. */

@@ -114,7 +114,7 @@ final class CallParser {
             case NUMBER -> count(statement, op, result);
             case TRUTH -> either(statement, op, result, "true", "false");
             case TOKEN -> either(statement, op, result, Words.PLACEHOLDER, Words.TOKEN);
-            default -> operand(statement, Operand.VALUE, result);
+            case ARGUMENT, VALUE, NONE, LIFE -> operand(statement, Operand.VALUE, result);
         };
     }
 

@@ -1,5 +1,21 @@
 package dev.arccheck.spec.trace;
 
+import static dev.arccheck.spec.runtime.Capability.ASSOCIATIONS;
+import static dev.arccheck.spec.runtime.Capability.AUTORELEASED_LOADS;
+import static dev.arccheck.spec.runtime.Capability.CLASS_CHANGES;
+import static dev.arccheck.spec.runtime.Capability.COUNTS;
+import static dev.arccheck.spec.runtime.Capability.IMMORTALS;
+import static dev.arccheck.spec.runtime.Capability.IVARS;
+import static dev.arccheck.spec.runtime.Capability.PLACEMENT;
+import static dev.arccheck.spec.runtime.Capability.POOLS;
+import static dev.arccheck.spec.runtime.Capability.PRESETS;
+import static dev.arccheck.spec.runtime.Capability.RAW_SLOTS;
+import static dev.arccheck.spec.runtime.Capability.RETURN_VALUES;
+import static dev.arccheck.spec.runtime.Capability.STRONG_VARIABLES;
+import static dev.arccheck.spec.runtime.Capability.THREAD_EXIT;
+import static dev.arccheck.spec.runtime.Capability.UNSAFE_CLAIMS;
+import static dev.arccheck.spec.runtime.Capability.WEAK;
+import static dev.arccheck.spec.runtime.Capability.WEAK_OR_NIL;
 import static dev.arccheck.spec.trace.Operand.COUNT;
 import static dev.arccheck.spec.trace.Operand.IVAR;
 import static dev.arccheck.spec.trace.Operand.KEY;
@@ -11,119 +27,186 @@ import static dev.arccheck.spec.trace.Operand.SLOT;
 import static dev.arccheck.spec.trace.Operand.TRAITS;
 import static dev.arccheck.spec.trace.Operand.VALUE;
 import static dev.arccheck.spec.trace.Operand.VARIABLE;
+import static dev.arccheck.spec.trace.Signature.takes;
 
 import dev.arccheck.spec.Level;
+import dev.arccheck.spec.rule.Rule;
 import dev.arccheck.spec.runtime.Capability;
+import dev.arccheck.spec.runtime.Policy;
+import dev.arccheck.spec.trace.Primitives.Question;
 import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
+import java.util.Set;
+import java.util.function.BiConsumer;
 
 /**
- * The operations of a trace. Parser, printer and shrinker work from the signatures here; whatever gives an operation
- * its meaning is a switch with no default, so the compiler lists the places where a new one belongs.
+ * The operations of a trace, plainest first. Each entry is the one definition of its operation: its signature, and its
+ * contract as {@link Primitives}.
  */
+@SuppressWarnings("ImmutableEnumChecker") // signatures and contracts never change
 public enum Op {
-    ALLOC(null, NEW_OBJECT, TRAITS),
-    ALLOC_BESIDE(Capability.PLACEMENT, NEW_OBJECT, OBJECT),
-    TAGGED(Capability.TAGGED, NEW_OBJECT),
-    LITERAL(Capability.IMMORTALS, NEW_OBJECT),
-    CLASS_OBJECT(Capability.IMMORTALS, NEW_OBJECT),
-    SET_CLASS(Capability.CLASS_CHANGES, OBJECT, TRAITS),
+    ALLOC(takes(NEW_OBJECT, TRAITS), (call, to) -> to.allocate(call.subject(), call.traits(), null)),
+    ALLOC_BESIDE(
+            takes(NEW_OBJECT, OBJECT).needs(PLACEMENT),
+            (call, to) -> to.allocate(call.subject(), Set.of(), call.operand(1))),
+    TAGGED(takes(NEW_OBJECT).needs(Capability.TAGGED), (call, to) -> to.makeImmortal(call.subject())),
+    LITERAL(takes(NEW_OBJECT).needs(IMMORTALS), (call, to) -> to.makeImmortal(call.subject())),
+    CLASS_OBJECT(takes(NEW_OBJECT).needs(IMMORTALS), (call, to) -> to.makeImmortal(call.subject())),
+    SET_CLASS(takes(OBJECT, TRAITS).needs(CLASS_CHANGES), (call, to) -> to.changeClass(call.subject(), call.traits())),
 
-    RETAIN(null, VALUE),
-    RELEASE(null, VALUE),
-    TRY_RETAIN(Capability.COUNTS, OBJECT),
-    RETAIN_COUNT(Capability.COUNTS, OBJECT),
-    IS_DEALLOCATING(Capability.COUNTS, OBJECT),
-    PRESET_COUNT(Capability.PRESETS, OBJECT, COUNT),
-    PRESET_COUNT_FROM_ABOVE(Capability.PRESETS, OBJECT, COUNT),
+    RETAIN(takes(VALUE).inBulk().givesArgument(), (call, to) -> to.acquire(call.subject(), call.times())),
+    RELEASE(takes(VALUE).inBulk(), (call, to) -> to.release(call.subject(), call.times())),
+    TRY_RETAIN(
+            takes(OBJECT).needs(COUNTS).atObjc4().inBulk().gives(Answer.TRUTH, Rule.COUNT_TRY_RETAIN),
+            (call, to) -> to.tryAcquire(call.subject(), call.times())),
+    RETAIN_COUNT(
+            takes(OBJECT).needs(COUNTS).atObjc4().gives(Answer.NUMBER, Rule.COUNT_EXACT),
+            (call, to) -> to.ask(call.subject(), Question.COUNT)),
+    IS_DEALLOCATING(
+            takes(OBJECT).needs(COUNTS).atObjc4().gives(Answer.TRUTH, Rule.COUNT_TRY_RETAIN),
+            (call, to) -> to.ask(call.subject(), Question.IS_DEALLOCATING)),
+    PRESET_COUNT(takes(OBJECT, COUNT).needs(PRESETS), (call, to) -> to.presetCount(call.subject(), call.count())),
+    PRESET_COUNT_FROM_ABOVE(
+            takes(OBJECT, COUNT).needs(PRESETS), (call, to) -> to.presetCount(call.subject(), call.count())),
 
-    INIT_WEAK(Capability.WEAK, SLOT, VALUE),
-    STORE_WEAK(Capability.WEAK, SLOT, VALUE),
-    INIT_WEAK_OR_NIL(Capability.WEAK_OR_NIL, SLOT, VALUE),
-    STORE_WEAK_OR_NIL(Capability.WEAK_OR_NIL, SLOT, VALUE),
-    LOAD_WEAK_RETAINED(Capability.WEAK, SLOT),
-    LOAD_WEAK(Capability.AUTORELEASED_LOADS, SLOT),
-    COPY_WEAK(Capability.WEAK, SLOT, SLOT),
-    MOVE_WEAK(Capability.WEAK, SLOT, SLOT),
-    DESTROY_WEAK(Capability.WEAK, SLOT),
-    PEEK_WEAK(Capability.RAW_SLOTS, SLOT),
-    OVERWRITE_WEAK(Capability.RAW_SLOTS, SLOT, VALUE),
+    INIT_WEAK(takes(SLOT, VALUE).needs(WEAK).gives(Answer.VALUE, Rule.WEAK_STORE), (call, to) -> {
+        to.open(call.slot(0));
+        to.storeWeak(call.slot(0), call.operand(1), true);
+    }),
+    STORE_WEAK(
+            takes(SLOT, VALUE).needs(WEAK).gives(Answer.VALUE, Rule.WEAK_STORE),
+            (call, to) -> to.storeWeak(call.slot(0), call.operand(1), true)),
+    INIT_WEAK_OR_NIL(takes(SLOT, VALUE).needs(WEAK_OR_NIL).gives(Answer.VALUE, Rule.WEAK_STORE), (call, to) -> {
+        to.open(call.slot(0));
+        to.storeWeak(call.slot(0), call.operand(1), false);
+    }),
+    STORE_WEAK_OR_NIL(
+            takes(SLOT, VALUE).needs(WEAK_OR_NIL).gives(Answer.VALUE, Rule.WEAK_STORE),
+            (call, to) -> to.storeWeak(call.slot(0), call.operand(1), false)),
+    LOAD_WEAK_RETAINED(
+            takes(SLOT).needs(WEAK).inBulk().gives(Answer.VALUE, Rule.WEAK_LOAD),
+            (call, to) -> to.loadWeak(call.slot(0), call.times())),
+    LOAD_WEAK(
+            takes(SLOT)
+                    .needs(AUTORELEASED_LOADS)
+                    .inBulk()
+                    .gives(Answer.VALUE, Rule.WEAK_LOAD)
+                    .definedBy(LOAD_WEAK_RETAINED),
+            (call, to) -> to.autorelease(to.loadWeak(call.slot(0), call.times()), call.times())),
+    COPY_WEAK(takes(SLOT, SLOT).needs(WEAK).definedBy(LOAD_WEAK_RETAINED), (call, to) -> {
+        to.open(call.slot(0));
+        to.copyWeak(call.slot(0), call.slot(1), false);
+    }),
+    MOVE_WEAK(takes(SLOT, SLOT).needs(WEAK), (call, to) -> {
+        to.open(call.slot(0));
+        to.copyWeak(call.slot(0), call.slot(1), true);
+    }),
+    DESTROY_WEAK(takes(SLOT).needs(WEAK), (call, to) -> to.close(call.slot(0))),
+    PEEK_WEAK(
+            takes(SLOT).needs(RAW_SLOTS).atObjc4().gives(Answer.VALUE, Rule.WEAK_RAW_SLOT),
+            (call, to) -> to.peek(call.slot(0))),
+    OVERWRITE_WEAK(
+            takes(SLOT, VALUE).needs(RAW_SLOTS).atObjc4(), (call, to) -> to.overwrite(call.slot(0), call.operand(1))),
 
-    PUSH(Capability.POOLS, POOL),
-    POP(Capability.POOLS, POOL),
-    AUTORELEASE(Capability.POOLS, VALUE),
-    RETAIN_AUTORELEASE(Capability.POOLS, VALUE),
-    EXIT_THREAD(Capability.THREAD_EXIT),
+    PUSH(takes(POOL).needs(POOLS).gives(Answer.TOKEN, Rule.POOL_PLACEHOLDER), (call, to) -> to.push(call.subject())),
+    POP(takes(POOL).needs(POOLS), (call, to) -> to.pop(call.subject())),
+    AUTORELEASE(
+            takes(VALUE).needs(POOLS).inBulk().givesArgument(),
+            (call, to) -> to.autorelease(call.subject(), call.times())),
+    RETAIN_AUTORELEASE(
+            takes(VALUE).needs(POOLS).inBulk().givesArgument().definedBy(RETAIN, AUTORELEASE), (call, to) -> {
+                to.acquire(call.subject(), call.times());
+                to.autorelease(call.subject(), call.times());
+            }),
+    EXIT_THREAD(takes().needs(THREAD_EXIT), (call, to) -> to.popAll()),
 
-    AUTORELEASE_RETURN_VALUE(Capability.RETURN_VALUES, VALUE),
-    RETAIN_AUTORELEASE_RETURN_VALUE(Capability.RETURN_VALUES, VALUE),
-    RETAIN_AUTORELEASED_RETURN_VALUE(Capability.RETURN_VALUES, VALUE),
-    UNSAFE_CLAIM_AUTORELEASED_RETURN_VALUE(Capability.UNSAFE_CLAIMS, VALUE),
+    AUTORELEASE_RETURN_VALUE(
+            takes(VALUE).needs(RETURN_VALUES).givesArgument(), (call, to) -> to.handOff(call.subject(), false)),
+    RETAIN_AUTORELEASE_RETURN_VALUE(
+            takes(VALUE).needs(RETURN_VALUES).givesArgument().definedBy(RETAIN, AUTORELEASE_RETURN_VALUE),
+            (call, to) -> to.handOff(call.subject(), true)),
+    RETAIN_AUTORELEASED_RETURN_VALUE(
+            takes(VALUE).needs(RETURN_VALUES).givesArgument(), (call, to) -> to.accept(call.subject(), true)),
+    UNSAFE_CLAIM_AUTORELEASED_RETURN_VALUE(
+            takes(VALUE).needs(UNSAFE_CLAIMS).givesArgument(), (call, to) -> to.accept(call.subject(), false)),
 
-    STORE_STRONG(Capability.STRONG_VARIABLES, VARIABLE, VALUE),
-    LOAD_STRONG(Capability.STRONG_VARIABLES, VARIABLE),
-    SET_IVAR(Capability.IVARS, OBJECT, IVAR, VALUE),
-    GET_IVAR(Capability.IVARS, OBJECT, IVAR),
+    STORE_STRONG(
+            takes(VARIABLE, VALUE).needs(STRONG_VARIABLES),
+            (call, to) -> to.swap(Cell.variable(call.subject()), call.operand(1), Policy.RETAIN_NONATOMIC)),
+    LOAD_STRONG(
+            takes(VARIABLE).needs(STRONG_VARIABLES).gives(Answer.VALUE, Rule.STRONG_VALUE),
+            (call, to) -> to.read(Cell.variable(call.subject()))),
+    SET_IVAR(takes(OBJECT, IVAR, VALUE).needs(IVARS), (call, to) -> {
+        Cell ivar = Cell.ivar(call.subject(), call.operand(1));
+        switch (call.ivar()) {
+            case STRONG -> to.swap(ivar, call.operand(2), Policy.RETAIN_NONATOMIC);
+            case WEAK -> to.storeWeak(ivar, call.operand(2), true);
+            case UNRETAINED -> to.swap(ivar, call.operand(2), Policy.ASSIGN);
+        }
+    }),
+    GET_IVAR(takes(OBJECT, IVAR).needs(IVARS).gives(Answer.VALUE, Rule.STRONG_VALUE), (call, to) -> {
+        Cell ivar = Cell.ivar(call.subject(), call.operand(1));
+        switch (call.ivar()) {
+            case STRONG, UNRETAINED -> to.read(ivar);
+            case WEAK -> to.loadWeak(ivar, 1);
+        }
+    }),
 
-    SET_ASSOCIATED(Capability.ASSOCIATIONS, OBJECT, KEY, VALUE, POLICY),
-    GET_ASSOCIATED(Capability.ASSOCIATIONS, OBJECT, KEY),
-    REMOVE_ASSOCIATED(Capability.ASSOCIATIONS, VALUE),
+    SET_ASSOCIATED(takes(OBJECT, KEY, VALUE, POLICY).needs(ASSOCIATIONS), (call, to) -> {
+        if (call.policy().copies()) {
+            to.send(Selector.COPY, call.operand(2));
+        }
+        to.swap(Cell.association(call.subject(), call.operand(1)), call.operand(2), call.policy());
+    }),
+    GET_ASSOCIATED(
+            takes(OBJECT, KEY).needs(ASSOCIATIONS).gives(Answer.VALUE, Rule.ASSOC_VALUE),
+            (call, to) -> to.get(Cell.association(call.subject(), call.operand(1)))),
+    REMOVE_ASSOCIATED(takes(VALUE).needs(ASSOCIATIONS), (call, to) -> to.removeAssociations(call.subject())),
 
-    /** Written {@code expect live a} or {@code expect dead a}. The runner answers it from the deallocs it has seen. */
-    EXPECT(null, OBJECT);
+    /** Written {@code expect live a} or {@code expect dead a}. */
+    EXPECT(
+            takes(OBJECT).gives(Answer.LIFE, Rule.TRACE_EXPECTATION),
+            (call, to) -> to.ask(call.subject(), Question.HAS_DIED));
 
-    private final @Nullable Capability capability;
+    private final Signature signature;
+    private final BiConsumer<Step.Call, Primitives> contract;
 
-    @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable
-    private final List<Operand> signature;
+    Op(Signature signature, BiConsumer<Step.Call, Primitives> contract) {
+        this.signature = signature;
+        this.contract = contract;
+    }
 
-    Op(@Nullable Capability capability, Operand... signature) {
-        this.capability = capability;
-        this.signature = List.of(signature);
+    /** See {@link Step.Call#expand}. */
+    void expand(Step.Call call, Primitives to) {
+        contract.accept(call, to);
     }
 
     /** What a target needs for this operation, beyond the core. */
     public Optional<Capability> capability() {
-        return Optional.ofNullable(capability);
+        return Optional.ofNullable(signature.capability());
     }
 
     public List<Operand> signature() {
-        return signature;
+        return signature.operands();
     }
 
     /** The kind of the operand at this position. */
     public Operand operand(int position) {
-        return signature.get(Math.min(position, signature.size() - 1));
+        return signature().get(Math.min(position, signature().size() - 1));
     }
 
     /** The lowest level that says what the operation gives. */
     public Level level() {
-        return switch (this) {
-            case TRY_RETAIN, RETAIN_COUNT, IS_DEALLOCATING, PEEK_WEAK, OVERWRITE_WEAK -> Level.OBJC4;
-            default -> Level.ARC;
-        };
+        return signature.level();
     }
 
     /** Whether {@code xN} may follow. */
     public boolean repeats() {
-        return switch (this) {
-            case RETAIN, RELEASE, TRY_RETAIN, LOAD_WEAK_RETAINED, LOAD_WEAK, AUTORELEASE, RETAIN_AUTORELEASE -> true;
-            default -> false;
-        };
+        return signature.repeats();
     }
 
-    /** The kinds of result. */
-    public enum Answer {
-        NONE,
-        /** An object or nil. */
-        VALUE,
-        NUMBER,
-        TRUTH,
-        /** {@link Words#PLACEHOLDER} or {@link Words#TOKEN}. */
-        TOKEN,
-        /** {@link Words#LIVE} or {@link Words#DEAD}. */
-        LIFE
+    public Answer answer() {
+        return signature.answer();
     }
 
     /** Whether the operation has a result, so that {@code =>} may follow. */
@@ -131,69 +214,29 @@ public enum Op {
         return answer() != Answer.NONE;
     }
 
-    public Answer answer() {
-        return switch (this) {
-            case ALLOC,
-                    ALLOC_BESIDE,
-                    TAGGED,
-                    LITERAL,
-                    CLASS_OBJECT,
-                    SET_CLASS,
-                    RELEASE,
-                    PRESET_COUNT,
-                    PRESET_COUNT_FROM_ABOVE,
-                    COPY_WEAK,
-                    MOVE_WEAK,
-                    DESTROY_WEAK,
-                    OVERWRITE_WEAK,
-                    POP,
-                    EXIT_THREAD,
-                    STORE_STRONG,
-                    SET_IVAR,
-                    SET_ASSOCIATED,
-                    REMOVE_ASSOCIATED -> Answer.NONE;
-            case RETAIN,
-                    INIT_WEAK,
-                    STORE_WEAK,
-                    INIT_WEAK_OR_NIL,
-                    STORE_WEAK_OR_NIL,
-                    LOAD_WEAK_RETAINED,
-                    LOAD_WEAK,
-                    PEEK_WEAK,
-                    AUTORELEASE,
-                    RETAIN_AUTORELEASE,
-                    AUTORELEASE_RETURN_VALUE,
-                    RETAIN_AUTORELEASE_RETURN_VALUE,
-                    RETAIN_AUTORELEASED_RETURN_VALUE,
-                    UNSAFE_CLAIM_AUTORELEASED_RETURN_VALUE,
-                    LOAD_STRONG,
-                    GET_IVAR,
-                    GET_ASSOCIATED -> Answer.VALUE;
-            case RETAIN_COUNT -> Answer.NUMBER;
-            case TRY_RETAIN, IS_DEALLOCATING -> Answer.TRUTH;
-            case PUSH -> Answer.TOKEN;
-            case EXPECT -> Answer.LIFE;
-        };
+    /** The rule that a wrong result breaks. */
+    public Rule resultRule() {
+        return signature.resultRule();
+    }
+
+    /** The operations that clang's document defines this one by. Each takes this one's last operand. */
+    public List<Op> parts() {
+        return signature.parts();
     }
 
     /** Whether the operation may change its thread's pools. */
     public boolean usesPools() {
-        return returns()
-                || accepts()
-                || switch (this) {
-                    case PUSH, POP, EXIT_THREAD, AUTORELEASE, RETAIN_AUTORELEASE, LOAD_WEAK, GET_ASSOCIATED -> true;
-                    default -> false;
-                };
+        return Footprint.of(this).usesPools();
     }
 
     /** Whether this is the callee's half of the return-value handshake. */
     public boolean returns() {
-        return this == AUTORELEASE_RETURN_VALUE || this == RETAIN_AUTORELEASE_RETURN_VALUE;
+        return Footprint.of(this).handsOff();
     }
 
     /** Whether this is the caller's half of the return-value handshake. */
     public boolean accepts() {
-        return this == RETAIN_AUTORELEASED_RETURN_VALUE || this == UNSAFE_CLAIM_AUTORELEASED_RETURN_VALUE;
+        return Footprint.of(this).accepts();
     }
 
     @Override

@@ -58,6 +58,15 @@ public sealed interface Step extends Serializable {
             return operands.get(0);
         }
 
+        /** Tells {@code to} the primitive steps that this call's contract is made of. */
+        public void expand(Primitives to) {
+            op.expand(this, to);
+        }
+
+        Cell slot(int position) {
+            return Cell.slot(operands.get(position));
+        }
+
         /** The count of a preset. */
         public long count() {
             return Long.parseLong(operands.get(1));

@@ -115,7 +115,7 @@ class RoundTripTest {
     private static Arbitrary<String> results(Op op) {
         Arbitrary<String> results = switch (op.answer()) {
             case NONE -> Arbitraries.just(null);
-            case VALUE -> VALUES;
+            case ARGUMENT, VALUE -> VALUES;
             case NUMBER -> Arbitraries.longs().map(Long::toUnsignedString);
             case TRUTH -> Arbitraries.of("true", "false");
             case TOKEN -> Arbitraries.of(Words.PLACEHOLDER, Words.TOKEN);

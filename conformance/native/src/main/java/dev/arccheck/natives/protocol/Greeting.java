@@ -18,6 +18,7 @@ import dev.arccheck.kit.internal.execute.Descriptor;
 import dev.arccheck.spec.Claim;
 import dev.arccheck.spec.Level;
 import dev.arccheck.spec.runtime.Capability;
+import dev.arccheck.spec.trace.Op;
 import dev.arccheck.spec.trace.Words;
 import java.util.EnumMap;
 import java.util.EnumSet;
@@ -48,6 +49,10 @@ final class Greeting {
             Map.entry(THREADS, List.of())));
 
     private Greeting() {}
+
+    static boolean isInProtocol(Op op) {
+        return op.capability().map(KNOWN::containsKey).orElse(true);
+    }
 
     static Descriptor read(Supplier<String> lines) {
         String first = lines.get();

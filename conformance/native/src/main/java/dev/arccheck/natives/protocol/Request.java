@@ -101,14 +101,20 @@ final class Request {
         text.append('\n');
     }
 
-    private String spell(Operand kind, String name) {
-        char letter = switch (kind) {
+    /** What the names of one kind begin with. */
+    static char letter(Operand kind) {
+        return switch (kind) {
             case SLOT -> 'w';
             case POOL -> 'p';
             case VARIABLE -> 'v';
             case KEY -> 'k';
-            default -> 'o';
+            case NEW_OBJECT, OBJECT, VALUE -> 'o';
+            case POLICY, IVAR, COUNT, TRAITS -> throw new IllegalArgumentException(kind + " is not a name");
         };
+    }
+
+    private String spell(Operand kind, String name) {
+        char letter = letter(kind);
         Map<String, String> ofKind = spellings.computeIfAbsent(letter, unused -> new HashMap<>());
         String word = ofKind.get(name);
         if (word == null) {

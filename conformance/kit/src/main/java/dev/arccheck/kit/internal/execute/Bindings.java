@@ -3,8 +3,9 @@ package dev.arccheck.kit.internal.execute;
 import static dev.arccheck.spec.runtime.ArcRuntime.NIL;
 
 import dev.arccheck.spec.runtime.Fault;
-import dev.arccheck.spec.runtime.Ivars;
+import dev.arccheck.spec.trace.Answer;
 import dev.arccheck.spec.trace.Callback;
+import dev.arccheck.spec.trace.Footprint;
 import dev.arccheck.spec.trace.Op;
 import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.Step.Call;
@@ -57,7 +58,7 @@ final class Bindings {
                             + (address == NIL ? "nil" : "the address of " + name(address) + ", which is alive"));
         }
         Named object = new Named(call.subject(), address, call.op());
-        object.held = 1;
+
         objects.put(object.name, object);
         byAddress.put(address, object);
     }
@@ -108,23 +109,23 @@ final class Bindings {
         return openMainPools.contains(pool);
     }
 
-    /** Keeps the books once a call has returned. */
+    /** Follows what the runner holds, once a call has returned. */
     void account(int thread, Call call, String result) {
-        switch (call.op()) {
-            case RETAIN, RETAIN_AUTORELEASED_RETURN_VALUE -> hold(call.subject(), call.times());
-            case TRY_RETAIN -> hold(call.subject(), result.equals("true") ? call.times() : 0);
-            case LOAD_WEAK_RETAINED -> hold(result, call.times());
-            case GET_IVAR -> hold(result, call.ivar() == Ivars.Kind.WEAK ? 1 : 0);
-            case RELEASE, AUTORELEASE, AUTORELEASE_RETURN_VALUE -> hold(call.subject(), -call.times());
-            case PRESET_COUNT, PRESET_COUNT_FROM_ABOVE -> object(call.subject()).held = call.count();
-            case INIT_WEAK, INIT_WEAK_OR_NIL, COPY_WEAK, MOVE_WEAK -> initializedSlots.add(call.subject());
-            case DESTROY_WEAK -> initializedSlots.remove(call.subject());
-            case POP, EXIT_THREAD -> {
-                while (thread == 0 && (call.op() == Op.POP ? isOpen(call.subject()) : !mainPools.isEmpty())) {
-                    openMainPools.remove(mainPools.pop());
-                }
-            }
-            default -> {}
+        Footprint footprint = Footprint.of(call);
+        if (footprint.subjectGain() != 0 && !(call.op().answer() == Answer.TRUTH && result.equals("false"))) {
+            hold(call.subject(), footprint.subjectGain());
+        }
+        hold(result, footprint.resultGain());
+        if (footprint.presets()) {
+            object(call.subject()).held = call.count();
+        } else if (footprint.opensSlot()) {
+            initializedSlots.add(call.subject());
+        } else if (footprint.closesSlot()) {
+            initializedSlots.remove(call.subject());
+        }
+        while (thread == 0
+                && (footprint.pops() ? isOpen(call.subject()) : footprint.popsAll() && !mainPools.isEmpty())) {
+            openMainPools.remove(mainPools.pop());
         }
     }
 

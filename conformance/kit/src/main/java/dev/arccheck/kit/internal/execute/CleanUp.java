@@ -2,6 +2,8 @@ package dev.arccheck.kit.internal.execute;
 
 import dev.arccheck.spec.runtime.Capability;
 import dev.arccheck.spec.runtime.Ivars;
+import dev.arccheck.spec.trace.Cell;
+import dev.arccheck.spec.trace.Footprint;
 import dev.arccheck.spec.trace.Op;
 import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.Step.Call;
@@ -9,8 +11,10 @@ import dev.arccheck.spec.trace.Trace;
 import dev.arccheck.spec.trace.Words;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** The steps that take a finished trace back to an empty heap. They are judged like any others. */
@@ -19,7 +23,10 @@ final class CleanUp {
     private final Set<String> associationOwners = new LinkedHashSet<>();
     private final Set<String> ivarOwners = new LinkedHashSet<>();
     private final Set<String> preset = new LinkedHashSet<>();
-    private final Set<String> variables = new LinkedHashSet<>();
+
+    /** Each variable, with an operation that stores into it. */
+    private final Map<String, Op> variables = new LinkedHashMap<>();
+
     private final Set<String> pools = new LinkedHashSet<>();
     private final Set<String> slots = new LinkedHashSet<>();
     private final Set<String> storedNil = new HashSet<>();
@@ -47,29 +54,37 @@ final class CleanUp {
     }
 
     private void note(Call call, boolean inBlock) {
-        switch (call.op()) {
-            case ALLOC, ALLOC_BESIDE -> objects.add(call.subject());
-            case SET_ASSOCIATED -> associationOwners.add(call.subject());
-            case SET_IVAR -> ivarOwners.add(call.subject());
-            case PRESET_COUNT, PRESET_COUNT_FROM_ABOVE -> preset.add(call.subject());
-            case STORE_STRONG -> variables.add(call.subject());
-            case PUSH -> pools.add(call.subject());
-            case INIT_WEAK, INIT_WEAK_OR_NIL, STORE_WEAK, STORE_WEAK_OR_NIL, OVERWRITE_WEAK, COPY_WEAK, MOVE_WEAK -> {
-                slots.add(call.subject());
-                if (call.op() == Op.OVERWRITE_WEAK) {
-                    overwritten.add(call.subject());
-                }
-                if (inBlock) {
-                    slotsInBlocks.add(call.subject());
-                } else if (call.operand(1).equals(Words.NIL) && call.op() != Op.OVERWRITE_WEAK) {
-                    storedNil.add(call.subject());
-                } else {
-                    storedNil.remove(call.subject());
-                }
-            }
-            default -> {}
+        Footprint footprint = Footprint.of(call);
+        if (footprint.allocates()) {
+            objects.add(call.subject());
+        } else if (footprint.presets()) {
+            preset.add(call.subject());
+        } else if (footprint.pushes()) {
+            pools.add(call.subject());
+        } else if (footprint.overwrites()) {
+            overwritten.add(call.subject());
         }
-        usesPools |= call.op().usesPools();
+        usesPools |= footprint.usesPools();
+        footprint.write().ifPresent(write -> {
+            Cell cell = write.cell();
+            switch (cell.kind()) {
+                case ASSOCIATION -> associationOwners.add(cell.owner());
+                case IVAR -> ivarOwners.add(cell.owner());
+                case VARIABLE -> variables.putIfAbsent(cell.name(), call.op());
+                case SLOT -> noteSlot(cell.name(), write.value().equals(Words.NIL) && !footprint.overwrites(), inBlock);
+            }
+        });
+    }
+
+    private void noteSlot(String slot, boolean nil, boolean inBlock) {
+        slots.add(slot);
+        if (inBlock) {
+            slotsInBlocks.add(slot);
+        } else if (nil) {
+            storedNil.add(slot);
+        } else {
+            storedNil.remove(slot);
+        }
     }
 
     private List<Call> plan(Descriptor target) {
@@ -85,7 +100,7 @@ final class CleanUp {
         add(Op.RETAIN, ivarOwners);
         add(Op.REMOVE_ASSOCIATED, associationOwners);
         ivarOwners.forEach(owner -> add(Op.SET_IVAR, owner, Words.of(Ivars.Kind.STRONG), Words.NIL));
-        variables.forEach(variable -> add(Op.STORE_STRONG, variable, Words.NIL));
+        variables.forEach((variable, store) -> add(store, variable, Words.NIL));
         add(Op.POP, pools);
         if (usesPools && target.has(Capability.THREAD_EXIT)) {
             add(Op.EXIT_THREAD);

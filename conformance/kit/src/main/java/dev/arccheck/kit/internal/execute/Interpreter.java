@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.arccheck.kit.internal.execute.Bindings.Named;
 import dev.arccheck.spec.history.Event;
-import dev.arccheck.spec.history.Selector;
 import dev.arccheck.spec.runtime.ArcRuntime;
 import dev.arccheck.spec.runtime.Capability;
 import dev.arccheck.spec.runtime.HeapAccounting;
@@ -15,6 +14,7 @@ import dev.arccheck.spec.runtime.WeakReferences;
 import dev.arccheck.spec.trace.Callback;
 import dev.arccheck.spec.trace.Limits;
 import dev.arccheck.spec.trace.Op;
+import dev.arccheck.spec.trace.Selector;
 import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.Step.Call;
 import java.util.HashSet;
@@ -178,7 +178,7 @@ public final class Interpreter {
             case SLOT -> names.initializedSlots.contains(call.subject());
             case POOL -> names.isOpen(call.subject());
             case VARIABLE -> true;
-            default -> object != null && !object.begunDealloc;
+            case NEW_OBJECT, OBJECT, VALUE, KEY, POLICY, IVAR, COUNT, TRAITS -> object != null && !object.begunDealloc;
         };
     }
 

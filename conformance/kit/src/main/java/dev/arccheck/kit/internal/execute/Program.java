@@ -1,11 +1,12 @@
 package dev.arccheck.kit.internal.execute;
 
+import dev.arccheck.model.ValidTrace;
 import dev.arccheck.spec.Level;
+import dev.arccheck.spec.trace.Footprint;
 import dev.arccheck.spec.trace.Op;
 import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.Step.Call;
 import dev.arccheck.spec.trace.Trace;
-import dev.arccheck.spec.trace.Unroller;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -15,9 +16,7 @@ import org.jspecify.annotations.Nullable;
  * A valid trace made ready to run. It holds only calls and hooks: repeats are written out, and so is each {@code xN}
  * inside a thread. A bulk release is split before its last release, so that an early dealloc shows as one.
  *
- * <p>The runner keeps one number for each object: the references that it holds. That starts at 1 for an alloc. It rises
- * with retain, a successful tryRetain, retainAutoreleasedReturnValue, and the result of loadWeakRetained or of getIvar
- * on the weak ivar. It falls with release, autorelease and autoreleaseReturnValue, and a preset replaces it.
+ * <p>The runner keeps one number for each object, the references that it holds, by each call's {@link Footprint}.
  *
  * @param before the steps up to the {@code parallel} block, or all of them
  * @param schedule see {@link Step.Parallel}
@@ -35,7 +34,11 @@ public record Program(
         boolean inspected) {
 
     public static Program of(Trace trace, Descriptor target) {
-        List<Step> steps = Unroller.unroll(trace.steps());
+        return of(ValidTrace.of(trace), target);
+    }
+
+    public static Program of(ValidTrace trace, Descriptor target) {
+        List<Step> steps = trace.steps();
         List<Call> cleanUp = CleanUp.after(steps, target);
         for (int i = 0; i < steps.size(); i++) {
             if (steps.get(i) instanceof Step.Parallel parallel) {

@@ -1,8 +1,8 @@
 package dev.arccheck.kit.internal.execute;
 
 import dev.arccheck.spec.history.Event;
-import dev.arccheck.spec.history.Selector;
 import dev.arccheck.spec.trace.Limits;
+import dev.arccheck.spec.trace.Selector;
 import dev.arccheck.spec.trace.Step.Call;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;

@@ -1,6 +1,5 @@
 package dev.arccheck.kit.internal.execute;
 
-import dev.arccheck.spec.history.Selector;
 import dev.arccheck.spec.runtime.ArcRuntime;
 import dev.arccheck.spec.runtime.Capability;
 import dev.arccheck.spec.runtime.ClassFlag;
@@ -8,6 +7,7 @@ import dev.arccheck.spec.runtime.Classes;
 import dev.arccheck.spec.runtime.CustomRetainRelease;
 import dev.arccheck.spec.runtime.CustomRetainRelease.Overrides;
 import dev.arccheck.spec.runtime.ThreadContext;
+import dev.arccheck.spec.trace.Selector;
 import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.Trait;
 import java.util.EnumSet;

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.arccheck.spec.Level;
 import dev.arccheck.spec.runtime.Capability;
 import dev.arccheck.spec.runtime.Ivars;
+import dev.arccheck.spec.trace.Answer;
+import dev.arccheck.spec.trace.Footprint;
 import dev.arccheck.spec.trace.Op;
 import dev.arccheck.spec.trace.Operand;
 import dev.arccheck.spec.trace.Step;
@@ -42,7 +44,7 @@ final class AnyCall {
                 || (slot == null && op.signature().contains(Operand.SLOT))) {
             return;
         }
-        boolean makesSlot = op == Op.INIT_WEAK || op == Op.INIT_WEAK_OR_NIL || op == Op.COPY_WEAK || op == Op.MOVE_WEAK;
+        boolean makesSlot = Footprint.of(op).opensSlot();
         List<String> operands = new ArrayList<>();
         for (Operand kind : op.signature()) {
             operands.addAll(
@@ -65,7 +67,9 @@ final class AnyCall {
         if (trace.add(Step.Call.of(op).withOperands(operands)) && makesSlot) {
             trace.slots.add(operands.get(0));
         }
-        if (trace.isSelf(object) && (op == Op.RETAIN || op == Op.RETAIN_AUTORELEASED_RETURN_VALUE)) {
+        if (trace.isSelf(object)
+                && op.answer() == Answer.ARGUMENT
+                && Footprint.of(op).subjectGain() > 0) {
             trace.add(Op.RELEASE, object);
         }
     }
@@ -76,7 +80,9 @@ final class AnyCall {
             return trace.withIvars.contains(object);
         }
         if (trace.isSelf(object)) {
-            return !op.returns() && op != Op.AUTORELEASE && op != Op.RETAIN_AUTORELEASE && op != Op.STORE_STRONG;
+            // Neither a pool nor a variable may be given an object that is dying.
+            boolean pools = op.answer() == Answer.ARGUMENT && op.usesPools() && !op.accepts();
+            return !pools && (op.signature().size() == 1 || op.operand(0) != Operand.VARIABLE);
         }
         return trace.target.level().includes(Level.OBJC4)
                 || op.capability().filter(Capability.ASSOCIATIONS::equals).isEmpty();

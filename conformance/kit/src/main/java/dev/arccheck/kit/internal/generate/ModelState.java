@@ -6,7 +6,6 @@ import dev.arccheck.kit.internal.execute.ToolException;
 import dev.arccheck.model.exact.Boundary;
 import dev.arccheck.model.exact.Environment;
 import dev.arccheck.model.exact.ModelRuntime;
-import dev.arccheck.model.validity.Draft;
 import dev.arccheck.spec.Profile;
 import dev.arccheck.spec.history.Event;
 import dev.arccheck.spec.runtime.ArcRuntime;
@@ -27,7 +26,7 @@ import java.util.Map;
  */
 record ModelState(Map<String, ObjectState> objects, Map<String, Long> counts, Map<String, String> slots) {
     static ModelState after(List<Step> steps, Profile profile) {
-        Draft draft = new Draft(needs -> true);
+        ValidSteps draft = new ValidSteps(needs -> true);
         if (!draft.offer(steps)) {
             throw new ToolException("the search made an invalid trace:\n" + Trace.of(steps));
         }
@@ -38,7 +37,7 @@ record ModelState(Map<String, ObjectState> objects, Map<String, Long> counts, Ma
                     if (event instanceof Event.ObjectSnapshot object) {
                         state.objects.put(object.object(), object.state());
                     } else if (event instanceof Event.SlotSnapshot slot
-                            && draft.ownership().isInitialized(slot.slot())) {
+                            && draft.validity().isInitialized(slot.slot())) {
                         state.slots.put(slot.slot(), slot.content());
                     }
                 });
@@ -47,7 +46,7 @@ record ModelState(Map<String, ObjectState> objects, Map<String, Long> counts, Ma
         state.objects.values().removeIf(object -> object.form() == Form.FREED);
         state.objects
                 .keySet()
-                .forEach(name -> state.counts.put(name, draft.ownership().owned(name)));
+                .forEach(name -> state.counts.put(name, draft.validity().owned(name)));
         return state;
     }
 

@@ -31,7 +31,7 @@ enum Move {
     RETURN(Theme.RETURNS, Op.AUTORELEASE_RETURN_VALUE, 7, PoolMoves::returnValue),
     ACCEPT_POOLED(Theme.RETURNS, Op.RETAIN_AUTORELEASED_RETURN_VALUE, 2, PoolMoves::acceptPooled),
 
-    STORE_STRONG(Theme.VARIABLES, Op.STORE_STRONG, 5, OwnerMoves::variable),
+    VARIABLE(Theme.VARIABLES, Op.LOAD_STRONG, 5, OwnerMoves::variable),
     IVAR(Theme.VARIABLES, Op.SET_IVAR, 6, OwnerMoves::ivar),
     ASSOCIATE(Theme.ASSOCIATIONS, Op.SET_ASSOCIATED, 10, OwnerMoves::associate),
     READ_ASSOCIATION(Theme.ASSOCIATIONS, Op.GET_ASSOCIATED, 6, OwnerMoves::readAssociation),

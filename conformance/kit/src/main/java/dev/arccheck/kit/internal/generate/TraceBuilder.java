@@ -1,7 +1,6 @@
 package dev.arccheck.kit.internal.generate;
 
 import dev.arccheck.kit.internal.execute.Descriptor;
-import dev.arccheck.model.validity.Draft;
 import dev.arccheck.spec.trace.Op;
 import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.Step.Call;
@@ -34,7 +33,7 @@ final class TraceBuilder {
     final List<String> poolsPushed = new ArrayList<>();
     final List<Family> families = new ArrayList<>();
 
-    private final Draft draft;
+    private final ValidSteps draft;
     private final List<Move> nestable;
     private SplittableRandom random = new SplittableRandom(0);
     private int names;
@@ -47,7 +46,7 @@ final class TraceBuilder {
     TraceBuilder(Descriptor target, List<Move> moves) {
         this.target = target;
         nestable = moves.stream().filter(Move::nests).toList();
-        draft = new Draft(
+        draft = new ValidSteps(
                 needs -> needs.unmetBy(target.level(), target.capabilities()).isEmpty());
     }
 
@@ -109,7 +108,7 @@ final class TraceBuilder {
     }
 
     boolean isUsable(String object) {
-        return madeInBody.contains(object) || draft.ownership().isUsable(object);
+        return madeInBody.contains(object) || draft.validity().isUsable(object);
     }
 
     boolean isSelf(String object) {
@@ -123,7 +122,7 @@ final class TraceBuilder {
     long owned(String object) {
         return isSelf(object)
                 ? 0
-                : madeInBody.contains(object) ? 1 : draft.ownership().owned(object);
+                : madeInBody.contains(object) ? 1 : draft.validity().owned(object);
     }
 
     /** A usable, allocated object; a new one if there is none. Inside a dealloc it is often the dying one. */
@@ -148,12 +147,11 @@ final class TraceBuilder {
     }
 
     Optional<String> slot() {
-        return pick(
-                slots, name -> madeInBody.contains(name) || draft.ownership().isInitialized(name));
+        return pick(slots, name -> madeInBody.contains(name) || draft.validity().isInitialized(name));
     }
 
     List<String> openPools() {
-        return draft.ownership().openPools();
+        return draft.validity().openPools();
     }
 
     /** A new object. In a trace that has classes among its themes, any object may be of an unusual one. */

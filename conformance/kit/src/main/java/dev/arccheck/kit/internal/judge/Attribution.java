@@ -165,7 +165,7 @@ final class Attribution {
                     ? Rule.POOL_ORDER
                     : isHandshake() ? Rule.RETURN_HAND_OFF : Rule.DEALLOC_ORDER;
         }
-        return expected instanceof Event.Return ? resultRule() : Rule.MEMORY_NO_LEAK;
+        return expected instanceof Event.Return ? call.op().resultRule() : Rule.MEMORY_NO_LEAK;
     }
 
     private boolean coalescedMore(PoolState target, PoolState model) {
@@ -189,19 +189,5 @@ final class Attribution {
             };
         }
         return null;
-    }
-
-    private Rule resultRule() {
-        return switch (call.op()) {
-            case RETAIN_COUNT -> Rule.COUNT_EXACT;
-            case TRY_RETAIN, IS_DEALLOCATING -> Rule.COUNT_TRY_RETAIN;
-            case PEEK_WEAK -> Rule.WEAK_RAW_SLOT;
-            case PUSH -> Rule.POOL_PLACEHOLDER;
-            case INIT_WEAK, STORE_WEAK, INIT_WEAK_OR_NIL, STORE_WEAK_OR_NIL -> Rule.WEAK_STORE;
-            case LOAD_WEAK, LOAD_WEAK_RETAINED -> Rule.WEAK_LOAD;
-            case LOAD_STRONG, GET_IVAR -> Rule.STRONG_VALUE;
-            case GET_ASSOCIATED -> Rule.ASSOC_VALUE;
-            default -> Rule.CALL_RETURNS_ARGUMENT;
-        };
     }
 }

@@ -1,8 +1,5 @@
 package dev.arccheck.kit.internal.judge;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
-
 import dev.arccheck.kit.internal.execute.Descriptor;
 import dev.arccheck.kit.internal.execute.Effort;
 import dev.arccheck.kit.internal.execute.Exploration;
@@ -10,10 +7,8 @@ import dev.arccheck.kit.internal.execute.Program;
 import dev.arccheck.kit.internal.execute.Target;
 import dev.arccheck.kit.internal.judge.Coverage.Count;
 import dev.arccheck.model.Undecided;
+import dev.arccheck.model.ValidTrace;
 import dev.arccheck.model.Violation;
-import dev.arccheck.model.monitor.Monitor;
-import dev.arccheck.model.validity.Ownership;
-import dev.arccheck.spec.Claim;
 import dev.arccheck.spec.Level;
 import dev.arccheck.spec.history.Event;
 import dev.arccheck.spec.trace.InvalidTraceException;
@@ -25,13 +20,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.LongPredicate;
-import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
-/**
- * Judges traces on one target. Every history goes to the monitor, and above {@link Level#ARC} a sequential one must
- * also equal the exact model's. The earliest violation counts, and of two at one event the lower level's.
- */
+/** Runs traces on one target, has each history judged, and counts what was covered. */
 public final class TraceChecker {
     private final Target target;
     private final Descriptor descriptor;
@@ -54,7 +44,8 @@ public final class TraceChecker {
 
     /** The same, but a race is left undecided if {@code mayGoOn} says no to the number of schedules tried so far. */
     public Verdict judge(Trace trace, Effort effort, LongPredicate mayGoOn) {
-        Optional<String> missing = Ownership.check(trace)
+        ValidTrace valid = ValidTrace.of(trace);
+        Optional<String> missing = valid.needs()
                 .unmetBy(descriptor.level(), descriptor.capabilities())
                 .or(() -> trace.scope().admits(descriptor.claim())
                         ? Optional.empty()
@@ -63,135 +54,115 @@ public final class TraceChecker {
             coverage.add(Count.UNSUPPORTED, 1);
             return new Verdict.Unsupported(missing.get());
         }
-        Program program = Program.of(trace, descriptor);
-        // A race that is left undecided has put no rule to the test.
-        Coverage tested = program.isConcurrent() ? new Coverage() : coverage;
-        Hearing hearing = new Hearing(program, tested);
-        Exploration exploration = Exploration.of(0);
-        try {
-            exploration = target.run(program, effort, events -> hearing.accepts(events) && hearing.goesOn(mayGoOn));
-        } catch (Undecided gap) {
-            hearing.undecided = gap.getMessage();
-        }
-        if (program.isConcurrent()) {
-            coverage.add(Count.INTERLEAVINGS, hearing.histories);
-        }
-        if (hearing.violation == null && hearing.undecided != null) {
-            if (program.isConcurrent()) {
-                coverage.undecidedRace(hearing.undecided);
-            } else {
-                coverage.add(Count.UNDECIDED, 1);
+        Program program = Program.of(valid, descriptor);
+        return program.isConcurrent() ? race(trace, program, effort, mayGoOn) : sequential(trace, program);
+    }
+
+    private Verdict sequential(Trace trace, Program program) {
+        Run run = new Run(program, coverage);
+        Verdict verdict = run.verdict(trace, Effort.QUICK, tried -> true);
+        coverage.add(
+                verdict instanceof Failure
+                        ? Count.FAILED
+                        : verdict instanceof Verdict.Passed ? Count.TRACES : Count.UNDECIDED,
+                1);
+        coverage.add(Count.STEPS, verdict instanceof Verdict.Passed ? stepsTaken(run.last) : 0);
+        return verdict;
+    }
+
+    /** The top-level calls that ran, less the halves that bulk releases were split into. */
+    private static long stepsTaken(List<Event> history) {
+        long steps = 0;
+        int depth = 0;
+        Step.Call previous = null;
+        for (Event event : history) {
+            if (event instanceof Event.Call call && depth++ == 0) {
+                Step.Call step = call.step();
+                boolean secondHalf = previous != null
+                        && step.op() == Op.RELEASE
+                        && previous.op() == Op.RELEASE
+                        && step.operands().equals(previous.operands());
+                steps += secondHalf || step.line() == Step.CLEAN_UP ? 0 : 1;
+                previous = step;
+            } else if (event instanceof Event.Return) {
+                depth--;
             }
-            return new Verdict.Inconclusive(hearing.undecided);
         }
-        if (program.isConcurrent()) {
+        return steps;
+    }
+
+    private Verdict race(Trace trace, Program program, Effort effort, LongPredicate mayGoOn) {
+        // A race that is left undecided has put no rule to the test.
+        Coverage tested = new Coverage();
+        Run run = new Run(program, tested);
+        Verdict verdict = run.verdict(trace, effort, mayGoOn);
+        coverage.add(Count.INTERLEAVINGS, run.histories);
+        if (verdict instanceof Verdict.Inconclusive inconclusive) {
+            coverage.undecidedRace(inconclusive.reason());
+        } else {
             coverage.add(tested);
             coverage.add(Count.SCENARIOS, 1);
+            coverage.add(Count.FAILED, verdict instanceof Failure ? 1 : 0);
         }
-        if (hearing.violation != null) {
-            coverage.add(Count.FAILED, 1);
-            return new Failure(
-                            trace.withSchedule(exploration.schedule()), hearing.violation, hearing.history, exploration)
-                    .abridged();
-        }
-        if (!program.isConcurrent()) {
-            coverage.add(Count.TRACES, 1);
-            coverage.add(Count.STEPS, hearing.stepsTaken());
-        }
-        return new Verdict.Passed();
+        return verdict;
     }
 
     /** The verdict on a history that was cut short from outside, by a hang or an exit of the whole process. */
     public Verdict judgeCutShort(Trace trace, List<Event> history) {
-        Hearing hearing = new Hearing(Program.of(trace, descriptor), coverage);
-        boolean unused = hearing.accepts(history);
-        return hearing.violation != null
-                ? new Failure(trace, hearing.violation, history, Exploration.of(1)).abridged()
-                : new Verdict.Inconclusive(String.valueOf(hearing.undecided));
+        Judge judge = new Judge(Program.of(trace, descriptor), descriptor.claim(), coverage);
+        return judge.judge(history)
+                .<Verdict>map(violation -> new Failure(trace, violation, history, Exploration.of(1)).abridged())
+                .orElseGet(() -> new Verdict.Inconclusive(judge.undecided().orElse("the run was cut short")));
     }
 
-    /** Hears the histories of one program. */
-    private final class Hearing {
+    /** The histories of one program, up to the first that breaks a rule. */
+    private final class Run {
         private final Program program;
-        private final Coverage tested;
+        private final Judge judge;
 
         /** Many schedules give the same history. */
         private final Set<List<Event>> accepted = new HashSet<>();
 
-        List<Event> history = List.of();
-
-        @Nullable
-        Violation violation;
-
-        @Nullable
-        String undecided;
-
+        private List<Event> last = List.of();
+        private Optional<Violation> violation = Optional.empty();
+        private boolean stopped;
         long histories;
 
-        Hearing(Program program, Coverage tested) {
+        Run(Program program, Coverage tested) {
             this.program = program;
-            this.tested = tested;
+            judge = new Judge(program, descriptor.claim(), tested);
         }
 
-        boolean accepts(List<Event> events) {
+        Verdict verdict(Trace trace, Effort effort, LongPredicate mayGoOn) {
+            Exploration exploration;
+            try {
+                exploration = target.run(program, effort, history -> accepts(history, mayGoOn));
+            } catch (Undecided gap) {
+                return new Verdict.Inconclusive(String.valueOf(gap.getMessage()));
+            }
+            if (violation.isPresent()) {
+                return new Failure(trace.withSchedule(exploration.schedule()), violation.get(), last, exploration)
+                        .abridged();
+            }
+            return judge.undecided()
+                    .<Verdict>map(Verdict.Inconclusive::new)
+                    .orElse(stopped ? Verdict.Inconclusive.OUT_OF_TIME : new Verdict.Passed());
+        }
+
+        private boolean accepts(List<Event> history, LongPredicate mayGoOn) {
             histories++;
-            if (program.isConcurrent() && !accepted.add(events)) {
-                return true;
+            if (!program.isConcurrent() || !accepted.contains(history)) {
+                last = history;
+                violation = judge.judge(history);
             }
-            history = events;
-            violation = null;
-            Claim claim = descriptor.claim();
-            observe(() -> Monitor.check(events, claim, tested::tested));
-            if (claim.level().includes(Level.OBJC4) && !program.isConcurrent()) {
-                observe(() -> Equivalence.check(program, events, requireNonNull(claim.profile()), tested));
-            }
-            observe(() -> Expectations.check(events, tested));
-            if (violation != null) {
-                accepted.remove(events);
-            } else if (undecided == null
-                    && (events.isEmpty() || !(events.get(events.size() - 1) instanceof Event.End))) {
-                undecided = "the run stopped early, for no reason that its history shows";
-            }
-            return violation == null;
-        }
-
-        boolean goesOn(LongPredicate mayGoOn) {
-            if (program.isConcurrent() && !mayGoOn.test(histories)) {
-                undecided = requireNonNullElse(undecided, Verdict.Inconclusive.OUT_OF_TIME.reason());
+            if (violation.isPresent()) {
                 return false;
             }
-            return true;
-        }
-
-        private void observe(Supplier<Optional<Violation>> check) {
-            try {
-                check.get()
-                        .filter(found -> violation == null || found.position() < violation.position())
-                        .ifPresent(found -> violation = found);
-            } catch (Undecided e) {
-                undecided = e.getMessage();
+            if (program.isConcurrent()) {
+                accepted.add(history);
             }
-        }
-
-        /** The top-level calls that ran, less the halves that bulk releases were split into. */
-        long stepsTaken() {
-            long steps = 0;
-            int depth = 0;
-            Step.Call previous = null;
-            for (Event event : history) {
-                if (event instanceof Event.Call call && depth++ == 0) {
-                    Step.Call step = call.step();
-                    boolean secondHalf = previous != null
-                            && step.op() == Op.RELEASE
-                            && previous.op() == Op.RELEASE
-                            && step.operands().equals(previous.operands());
-                    steps += secondHalf || step.line() == Step.CLEAN_UP ? 0 : 1;
-                    previous = step;
-                } else if (event instanceof Event.Return) {
-                    depth--;
-                }
-            }
-            return steps;
+            stopped = !mayGoOn.test(histories);
+            return !stopped;
         }
     }
 }

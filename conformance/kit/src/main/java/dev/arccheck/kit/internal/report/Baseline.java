@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.toUnmodifiableSet;
 
 import dev.arccheck.kit.internal.judge.Failure;
 import dev.arccheck.kit.internal.runner.ListedFailure;
-import dev.arccheck.model.validity.Ownership;
+import dev.arccheck.model.ValidTrace;
 import dev.arccheck.spec.rule.Rule;
 import dev.arccheck.spec.trace.Callback;
 import dev.arccheck.spec.trace.InvalidTraceException;
@@ -42,18 +42,9 @@ public record Baseline(List<Entry> entries) {
     /** The entries whose traces can be run. */
     public List<ListedFailure> listed() {
         return entries.stream()
-                .filter(entry -> isDefined(entry.trace()))
+                .filter(entry -> ValidTrace.isValid(entry.trace()))
                 .map(entry -> new ListedFailure(entry.id(), entry.trace()))
                 .toList();
-    }
-
-    private static boolean isDefined(Trace trace) {
-        try {
-            Ownership.check(trace);
-            return true;
-        } catch (InvalidTraceException undefined) {
-            return false;
-        }
     }
 
     public Set<String> ids() {
@@ -166,7 +157,7 @@ public record Baseline(List<Entry> entries) {
                                     ? call.misuse()
                                     : step instanceof Step.Hook hook && hook.callback() == Callback.INITIALIZE);
             if (!mayHaveBeenAdmitted) {
-                Ownership.check(trace);
+                ValidTrace.of(trace);
             }
             return trace.numbered();
         } catch (InvalidTraceException e) {

@@ -1,7 +1,7 @@
 package dev.arccheck.kit.internal.shrink;
 
-import dev.arccheck.model.validity.Draft;
-import dev.arccheck.model.validity.Ownership;
+import dev.arccheck.kit.internal.generate.ValidSteps;
+import dev.arccheck.model.ValidTrace;
 import dev.arccheck.spec.trace.InvalidTraceException;
 import dev.arccheck.spec.trace.Op;
 import dev.arccheck.spec.trace.Operand;
@@ -68,7 +68,7 @@ final class Edit {
 
     static boolean isValid(Trace trace) {
         try {
-            Ownership.check(trace);
+            ValidTrace.of(trace);
             return true;
         } catch (InvalidTraceException invalid) {
             return false;
@@ -77,10 +77,10 @@ final class Edit {
 
     /** Drops what has become invalid at top level, and cuts a release down to what is owned. */
     static Trace repair(Trace trace) {
-        Draft draft = new Draft(needs -> true);
+        ValidSteps draft = new ValidSteps(needs -> true);
         for (Step step : trace.steps()) {
             if (!draft.offer(List.of(step)) && step instanceof Step.Call call && call.op() == Op.RELEASE) {
-                long owned = draft.ownership().owned(call.subject());
+                long owned = draft.validity().owned(call.subject());
                 boolean unused = owned > 0 && draft.offer(List.of(call.times(Math.min(owned, call.times()))));
             }
         }

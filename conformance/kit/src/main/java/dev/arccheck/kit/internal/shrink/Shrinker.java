@@ -2,7 +2,7 @@ package dev.arccheck.kit.internal.shrink;
 
 import dev.arccheck.kit.internal.judge.Failure;
 import dev.arccheck.kit.internal.judge.Verdict;
-import dev.arccheck.model.validity.Ownership;
+import dev.arccheck.model.ValidTrace;
 import dev.arccheck.spec.rule.Rule;
 import dev.arccheck.spec.trace.InvalidTraceException;
 import dev.arccheck.spec.trace.Op;
@@ -192,7 +192,7 @@ public final class Shrinker {
             return false;
         }
         try {
-            Ownership.check(canonical);
+            ValidTrace.of(canonical);
             return run(canonical.numbered());
         } catch (InvalidTraceException invalid) {
             return false;

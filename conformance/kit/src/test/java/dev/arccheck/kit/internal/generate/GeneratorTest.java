@@ -3,7 +3,7 @@ package dev.arccheck.kit.internal.generate;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.arccheck.kit.internal.execute.Descriptor;
-import dev.arccheck.model.validity.Ownership;
+import dev.arccheck.model.ValidTrace;
 import dev.arccheck.spec.Claim;
 import dev.arccheck.spec.Profile;
 import dev.arccheck.spec.runtime.Capability;
@@ -70,7 +70,7 @@ class GeneratorTest {
                 "plain", Claim.arc(), EnumSet.of(Capability.WEAK, Capability.POOLS, Capability.ASSOCIATIONS));
         for (Descriptor target : List.of(FULL, plain, new Descriptor("core", Claim.arc(), Set.of()))) {
             for (Trace trace : generate(target, 2, 300)) {
-                assertThat(Ownership.check(trace.numbered()).unmetBy(target.level(), target.capabilities()))
+                assertThat(ValidTrace.of(trace.numbered()).needs().unmetBy(target.level(), target.capabilities()))
                         .as("%s", trace)
                         .isEmpty();
             }

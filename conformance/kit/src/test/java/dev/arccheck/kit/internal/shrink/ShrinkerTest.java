@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.arccheck.kit.internal.execute.Exploration;
 import dev.arccheck.kit.internal.judge.Failure;
 import dev.arccheck.kit.internal.judge.Verdict;
+import dev.arccheck.model.ValidTrace;
 import dev.arccheck.model.Violation;
-import dev.arccheck.model.validity.Ownership;
 import dev.arccheck.spec.rule.Rule;
 import dev.arccheck.spec.trace.Op;
 import dev.arccheck.spec.trace.Step;
@@ -32,7 +32,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ShrinkerTest {
     private static Trace shrink(String text, Predicate<List<Step.Call>> fails) {
         Function<Trace, Verdict> oracle = trace -> {
-            Ownership.check(trace);
+            ValidTrace.of(trace);
             List<Step.Call> calls = new ArrayList<>();
             Trace.walk(Unroller.unroll(trace.steps()), step -> {
                 if (step instanceof Step.Call call) {

@@ -2,6 +2,7 @@ package dev.arccheck.kit.internal.execute.jvm;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.arccheck.kit.internal.execute.Resources;
 import dev.arccheck.kit.internal.execute.SetupException;
 import dev.arccheck.kit.internal.execute.Target;
 import dev.arccheck.kit.internal.execute.TargetFactory;
@@ -9,7 +10,6 @@ import dev.arccheck.kit.internal.execute.TargetSpec;
 import dev.arccheck.spec.Profile;
 import dev.arccheck.spec.runtime.RuntimeProvider;
 import java.io.IOException;
-import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -33,12 +33,6 @@ public final class ServiceTargets implements TargetFactory {
                         .toList());
     }
 
-    /** The jar or folder that a class was loaded from. */
-    public static Path origin(Class<?> type) {
-        return Path.of(URI.create(
-                type.getProtectionDomain().getCodeSource().getLocation().toString()));
-    }
-
     @Override
     public Target open(List<String> arguments) {
         RuntimeProvider provider = load(arguments.subList(1, arguments.size()));
@@ -49,8 +43,8 @@ public final class ServiceTargets implements TargetFactory {
         try {
             // The rest of the class path is arccheck's, and may hold the reference.
             List<ServiceLoader.Provider<RuntimeProvider>> found = ServiceLoader.load(RuntimeProvider.class).stream()
-                    .filter(provider ->
-                            entries.stream().anyMatch(entry -> isSame(Path.of(entry), origin(provider.type()))))
+                    .filter(provider -> entries.stream()
+                            .anyMatch(entry -> isSame(Path.of(entry), Resources.origin(provider.type()))))
                     .toList();
             if (found.size() != 1) {
                 throw new SetupException("the target must name exactly one class in META-INF/services/"

@@ -1,8 +1,7 @@
 package dev.arccheck.kit.internal.generate.race;
 
 import dev.arccheck.kit.internal.execute.Descriptor;
-import dev.arccheck.model.validity.Ownership;
-import dev.arccheck.spec.trace.InvalidTraceException;
+import dev.arccheck.model.ValidTrace;
 import dev.arccheck.spec.trace.Op;
 import dev.arccheck.spec.trace.Trace;
 import dev.arccheck.spec.trace.TraceParser;
@@ -48,7 +47,7 @@ record Scenario(StartState start, List<List<ThreadAction>> threads) {
                 .mapToObj(fewest -> start.count().reach(target, fewest))
                 .distinct()
                 .map(count -> TraceParser.parse(text(count, target)))
-                .filter(Scenario::isValid)
+                .filter(ValidTrace::isValid)
                 .findFirst()
                 .filter(trace -> Scenarios.suits(trace, target))
                 .map(Trace::numbered);
@@ -78,14 +77,5 @@ record Scenario(StartState start, List<List<ThreadAction>> threads) {
             }
         }
         return String.join(";", "alloc a " + start.traits(), before, start.setUp(), after, count, rest);
-    }
-
-    private static boolean isValid(Trace trace) {
-        try {
-            Ownership.check(trace);
-            return true;
-        } catch (InvalidTraceException refused) {
-            return false;
-        }
     }
 }

@@ -1,7 +1,7 @@
 package dev.arccheck.kit.internal.generate.race;
 
 import dev.arccheck.kit.internal.execute.Descriptor;
-import dev.arccheck.model.validity.Ownership;
+import dev.arccheck.model.ValidTrace;
 import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.Trace;
 import java.util.Collections;
@@ -48,7 +48,8 @@ public final class Scenarios {
 
     /** Whether the target can run a valid trace, and have all of its results judged. */
     public static boolean suits(Trace trace, Descriptor target) {
-        return Ownership.check(trace)
+        return ValidTrace.of(trace)
+                        .needs()
                         .unmetBy(target.level(), target.capabilities())
                         .isEmpty()
                 && trace.allSteps().stream()

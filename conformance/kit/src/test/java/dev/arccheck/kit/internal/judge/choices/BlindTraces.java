@@ -1,7 +1,7 @@
 package dev.arccheck.kit.internal.judge.choices;
 
 import dev.arccheck.kit.internal.execute.Descriptor;
-import dev.arccheck.model.validity.Draft;
+import dev.arccheck.kit.internal.generate.ValidSteps;
 import dev.arccheck.spec.runtime.Ivars;
 import dev.arccheck.spec.runtime.Policy;
 import dev.arccheck.spec.trace.Callback;
@@ -46,7 +46,7 @@ final class BlindTraces {
         Collections.shuffle(some, random);
         ops = Stream.concat(COMMON.stream(), some.stream().limit(8)).toList();
 
-        Draft draft = new Draft(
+        ValidSteps draft = new ValidSteps(
                 needs -> needs.unmetBy(target.level(), target.capabilities()).isEmpty());
         draft.offer(PROLOGUE);
         for (int i = 0; i < OFFERS; i++) {

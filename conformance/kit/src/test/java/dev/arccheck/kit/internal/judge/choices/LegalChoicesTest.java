@@ -13,7 +13,7 @@ import dev.arccheck.kit.internal.judge.Failure;
 import dev.arccheck.kit.internal.judge.TraceChecker;
 import dev.arccheck.kit.internal.judge.Verdict;
 import dev.arccheck.kit.internal.report.FailureText;
-import dev.arccheck.model.validity.Ownership;
+import dev.arccheck.model.ValidTrace;
 import dev.arccheck.spec.Level;
 import dev.arccheck.spec.trace.InvalidTraceException;
 import dev.arccheck.spec.trace.Trace;
@@ -100,7 +100,7 @@ class LegalChoicesTest {
     /** A draft leaves the blocks that never run unchecked. */
     private static boolean isValid(Trace trace) {
         try {
-            Ownership.check(trace);
+            ValidTrace.of(trace);
             return true;
         } catch (InvalidTraceException refusal) {
             return false;

@@ -1,0 +1,90 @@
+// Speaks arccheck's line protocol for a shared library.
+//
+// Usage: driver [DEPENDENCY...] LIBRARY
+//
+// This process loads the runtime and checks it once. From then on it only forks, and never allocates, so every run
+// starts from the same state.
+#include "child.h"
+#include "classes.h"
+#include "code.h"
+#include "explore.h"
+#include "history.h"
+#include "names.h"
+#include "self_test.h"
+#include "threads.h"
+
+#include <string.h>
+#include <unistd.h>
+
+static FILE *out;
+
+// Standard output is for the protocol alone, whatever the runtime prints.
+static void open_streams(void) {
+    static char in_buffer[1 << 16], out_buffer[1 << 16];
+    out = fdopen(dup(STDOUT_FILENO), "w");
+    dup2(STDERR_FILENO, STDOUT_FILENO);
+    setvbuf(stdin, in_buffer, _IOFBF, sizeof in_buffer);
+    setvbuf(out, out_buffer, _IOFBF, sizeof out_buffer);
+}
+
+static void greet(bool has_threads) {
+    fprintf(out, "arccheck 1\nname %s\n", adapter->name);
+    fprintf(out,
+            "capabilities weak autoreleased-loads pools return-values strong-variables associations tagged destructors "
+            "ivars%s%s%s%s\n",
+            self_test_can_count_objects() ? " heap-accounting" : "",
+            rt.objc_initWeakOrNil && rt.objc_storeWeakOrNil ? " weak-or-nil" : "",
+            rt.objc_unsafeClaimAutoreleasedReturnValue ? " unsafe-claims" : "", has_threads ? " threads" : "");
+}
+
+// The line that answers the last history, once it has been read.
+static const char *answer;
+
+static bool wants_more(void) {
+    if (!answer)
+        answer = line_read(stdin);
+    return strcmp(answer, "more") == 0;
+}
+
+// The answer to one history is read only when the next is ready, so that running and judging overlap.
+static bool send_history(const char *schedule) {
+    if (!wants_more())
+        return false;
+    if (schedule)
+        fprintf(out, "schedule %s\n", schedule);
+    history_print(out);
+    fflush(out);
+    answer = NULL;
+    return true;
+}
+
+static void serve(void) {
+    fflush(out);
+    for (const char *request = line_read(stdin); strcmp(request, "program") == 0; request = answer) {
+        answer = "more";
+        const char *gap = explore(program_read(stdin), send_history);
+        if (wants_more()) {
+            if (gap)
+                fprintf(out, "undecided %s\n", gap);
+            else
+                fputs("done\n", out);
+            fflush(out);
+            answer = line_read(stdin);
+        }
+    }
+}
+
+int main(int argc, char **argv) {
+    if (argc < 2)
+        fail("usage: %s [DEPENDENCY...] LIBRARY", argv[0]);
+    open_streams();
+    child_set_up();
+    runtime_load(argc - 1, argv + 1);
+    classes_define();
+    self_test_run();
+    code_set_up();
+    names_set_up();
+    greet(threads_set_up());
+    serve();
+    fail("a program was due");
+}

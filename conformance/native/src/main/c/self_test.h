@@ -1,0 +1,10 @@
+#pragma once
+
+#include "support.h"
+
+// Does the plainest things with each class, and fails if one goes wrong: that is far likelier a slip in the set-up than
+// a defect. It also gets the runtime's lazy initialization done, which would otherwise fill every schedule.
+void self_test_run(void);
+
+// Whether each object was a new block of the heap. If the runtime has an allocator of its own, a leak cannot be seen.
+bool self_test_can_count_objects(void);

@@ -1,0 +1,217 @@
+#include "stepper.h"
+
+#ifdef __x86_64__
+
+#include "child.h"
+#include "code.h"
+#include "history.h"
+#include "x86.h"
+
+#include <sys/mman.h>
+
+// Tracing uses the trap flag, at some microseconds an instruction, so it is kept to the runtime's own code. When a
+// thread leaves that, the flag is cleared and the code is made non-executable: the fault says when it is back. A call
+// into libc or the driver is therefore one atomic step.
+enum { TRAP_FLAG = 0x100, STATUS_FLAGS = 0xd5, INT3 = 0xcc, PAGE = 4096 };
+
+// A run gets to the nth visit of an instruction by stopping n times, so a loop costs the square of its length.
+enum { MAX_STEPS = 300000, MAX_OCCURRENCE = 999, COUNTERS = 1 << 14 };
+
+// A loop is idle once it has come round so often with the same registers throughout. To switch at a later visit gives
+// nothing new, provided that the thread really is waiting. Any loop is taken to be waiting after SPIN_OCCURRENCES.
+enum { IDLE_REPEATS = 64, SPIN_OCCURRENCES = 1000 };
+
+static const char LONG_LOOP[] = "a loop in one call goes round too often to switch threads at each turn";
+
+static const struct stepper_client *client;
+static bool tracing;
+static long steps;
+static uint8_t *breakpoint, displaced_byte;
+static uintptr_t put_back;
+
+static _Thread_local struct {
+    struct counter {
+        uintptr_t code;
+        uint32_t round, count;
+        // At the last visit: a hash of the registers, and the thread's `changes`.
+        uint32_t state, changes;
+        // The visits in a row with no change since the one before.
+        uint32_t repeats;
+    } * counters;
+    uint32_t round, counted;
+    // How often any instruction has been reached with other registers than the time before.
+    uint32_t changes;
+    // The latest instruction, not counting linker stubs, unless it has been reported.
+    const struct counter *unreported;
+    // Visits to an idle loop have been left out, and the thread has not waited since.
+    bool owes_wait;
+} self = {.round = 1};
+
+void stepper_trace(bool on) {
+    if (on || tracing)
+        code_fence(tracing = on);
+}
+
+void stepper_restart_count(void) {
+    if (self.owes_wait)
+        history_gap(LONG_LOOP);
+    self.owes_wait = false;
+    self.unreported = NULL;
+    self.round++;
+    self.counted = 0;
+}
+
+void stepper_note_wait(void) {
+    self.owes_wait = false;
+}
+
+void stepper_break_at(uintptr_t code) {
+    if (code == (uintptr_t)breakpoint)
+        return;
+    if (breakpoint)
+        *breakpoint = displaced_byte;
+    if ((breakpoint = (uint8_t *)code)) {
+        if (mprotect((void *)(code & -(uintptr_t)PAGE), PAGE, PROT_READ | PROT_WRITE | PROT_EXEC) != 0)
+            fail("cannot set a breakpoint");
+        displaced_byte = *breakpoint;
+        *breakpoint = INT3;
+    }
+}
+
+static struct counter *counter_of(uintptr_t code) {
+    if (!self.counters)
+        self.counters = reserve(COUNTERS * sizeof *self.counters);
+    for (uintptr_t i = code;; i++) {
+        struct counter *counter = &self.counters[i % COUNTERS];
+        if (counter->round != self.round) {
+            if (++self.counted == COUNTERS)
+                abandon_run("one call runs through too much code to trace");
+            *counter = (struct counter){.code = code, .round = self.round};
+        }
+        if (counter->code == code)
+            return counter;
+    }
+}
+
+// The repetitions of a step with xN may agree in every register, and are still no idle loop.
+static uint32_t hash_state(const greg_t *registers) {
+    uint64_t hash = progress->calls << 8 | (registers[REG_EFL] & STATUS_FLAGS);
+    for (int i = REG_R8; i <= REG_RSP; i++)
+        hash = (hash ^ hash >> 32 ^ (uint64_t)registers[i]) * UINT64_C(0x9e3779b97f4a7c15);
+    return (uint32_t)(hash >> 32);
+}
+
+static const struct counter *count_visit(const greg_t *registers) {
+    struct counter *counter = counter_of((uintptr_t)registers[REG_RIP]);
+    uint32_t state = hash_state(registers);
+    counter->count++;
+    self.changes += state != counter->state;
+    counter->repeats = self.changes == counter->changes ? counter->repeats + 1 : 0;
+    counter->changes = self.changes;
+    counter->state = state;
+    return counter;
+}
+
+static void report(void) {
+    const struct counter *visit = self.unreported;
+    self.unreported = NULL;
+    if (visit->repeats >= IDLE_REPEATS)
+        self.owes_wait |= visit->repeats == IDLE_REPEATS;
+    else if (visit->count > MAX_OCCURRENCE)
+        history_gap(LONG_LOOP);
+    else
+        client->passed(visit->code, visit->count);
+}
+
+static bool has_just_jumped(void) {
+    return self.unreported && x86_is_call_or_jump(self.unreported->code);
+}
+
+static void before_instruction(const greg_t *registers) {
+    if (++steps == MAX_STEPS)
+        abandon_run("the threads run too many instructions to trace");
+    progress->pulse++;
+
+    const struct counter *visit = count_visit(registers);
+    if (!has_just_jumped() || !x86_is_stub(visit->code)) {
+        self.unreported = visit;
+        if (x86_may_share(visit->code))
+            report();
+        if (visit->count % SPIN_OCCURRENCES == 0) {
+            if (visit->repeats < IDLE_REPEATS)
+                history_gap(LONG_LOOP);
+            client->spinning();
+        }
+    }
+    // The thread may have come from another library, or another thread may have had a turn.
+    code_unfence(visit->code);
+}
+
+// Whatever the thread has called may be shared, as a lock or the heap is, so the call is a point too.
+static void after_leaving(void) {
+    if (has_just_jumped())
+        report();
+    self.unreported = NULL;
+    code_fence(true);
+}
+
+static void on_trap(int signal, siginfo_t *info, void *context) {
+    greg_t *registers = ((ucontext_t *)context)->uc_mcontext.gregs;
+    uintptr_t code = (uintptr_t)registers[REG_RIP];
+    bool step_on = false;
+
+    if (info->si_code == TRAP_TRACE) {
+        if (put_back)
+            stepper_break_at(put_back);
+        put_back = 0;
+        if ((step_on = tracing && code_is_runtime(code)))
+            before_instruction(registers);
+        else if (tracing)
+            after_leaving();
+    } else if (breakpoint && code - 1 == (uintptr_t)breakpoint) {
+        registers[REG_RIP] = (greg_t)--code;
+        progress->pulse++;
+        stepper_break_at(0);
+        if ((step_on = client->stopped(code)))
+            put_back = code;
+    } else {
+        child_crashed(signal, info, context);
+    }
+    registers[REG_EFL] = step_on ? registers[REG_EFL] | TRAP_FLAG : registers[REG_EFL] & ~TRAP_FLAG;
+}
+
+static void on_fault(int signal, siginfo_t *info, void *context) {
+    greg_t *registers = ((ucontext_t *)context)->uc_mcontext.gregs;
+    if (!code_unfence(interrupted_at(context)))
+        child_crashed(signal, info, context);
+    registers[REG_EFL] |= TRAP_FLAG;
+    before_instruction(registers);
+}
+
+bool stepper_set_up(const struct stepper_client *new_client) {
+    client = new_client;
+    on_signal(SIGTRAP, on_trap);
+    on_signal(SIGSEGV, on_fault);
+    return code_can_be_patched();
+}
+
+#else
+
+bool stepper_set_up(const struct stepper_client *client) {
+    (void)client;
+    return false;
+}
+
+void stepper_trace(bool on) {
+    (void)on;
+}
+
+void stepper_restart_count(void) {}
+
+void stepper_note_wait(void) {}
+
+void stepper_break_at(uintptr_t code) {
+    (void)code;
+}
+
+#endif

@@ -1,0 +1,43 @@
+package dev.arccheck.natives.protocol;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.arccheck.spec.runtime.Ivars;
+import dev.arccheck.spec.trace.Footprint;
+import dev.arccheck.spec.trace.Op;
+import dev.arccheck.spec.trace.Operand;
+import java.util.Locale;
+import java.util.stream.Stream;
+
+/** The driver's table of operations, as a C header that is written from {@link Op}. */
+public final class OperationTable {
+    public static final String FILE = "operation_table.h";
+
+    private OperationTable() {}
+
+    /** Its rows are the arguments of {@code X} that program.h describes. */
+    public static String source() {
+        return Stream.of(Op.values())
+                .filter(Greeting::isInProtocol)
+                .map(OperationTable::row)
+                .collect(joining(" \\\n", "#define OPERATIONS(X) \\\n", "\n"));
+    }
+
+    private static String row(Op op) {
+        Footprint footprint = Footprint.of(op);
+        String resultGains = Stream.of(Ivars.Kind.values())
+                .map(ivar ->
+                        Long.toString(Footprint.of(Footprint.sample(op, ivar)).resultGain()))
+                .collect(joining(", "));
+        return String.format(
+                Locale.ROOT,
+                "X(%s, '%c', %b, %b, %b, %d, {%s})",
+                op,
+                Request.letter(op.operand(0)),
+                footprint.opensSlot(),
+                footprint.closesSlot(),
+                op.signature().contains(Operand.IVAR),
+                footprint.subjectGain(),
+                resultGains);
+    }
+}

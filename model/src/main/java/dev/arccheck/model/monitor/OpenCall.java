@@ -1,0 +1,317 @@
+package dev.arccheck.model.monitor;
+
+import static dev.arccheck.spec.trace.Words.NIL;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.arccheck.model.monitor.Counts.Ref;
+import dev.arccheck.model.pool.OpenPools;
+import dev.arccheck.spec.Claim;
+import dev.arccheck.spec.Level;
+import dev.arccheck.spec.history.Event;
+import dev.arccheck.spec.rule.Rule;
+import dev.arccheck.spec.runtime.Policy;
+import dev.arccheck.spec.trace.Answer;
+import dev.arccheck.spec.trace.Cell;
+import dev.arccheck.spec.trace.Limits;
+import dev.arccheck.spec.trace.Primitives;
+import dev.arccheck.spec.trace.Primitives.Question;
+import dev.arccheck.spec.trace.Selector;
+import dev.arccheck.spec.trace.Step;
+import dev.arccheck.spec.trace.Trait;
+import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A call in progress. It turns each primitive of its contract into atomic steps on the {@link ReferenceState}. */
+final class OpenCall implements Primitives {
+    final Step.Call call;
+    private final int thread;
+    private final int id;
+    private final Claim claim;
+    private final Callbacks callbacks;
+    private final Consumer<Consumer<ReferenceState>> steps;
+    private final BooleanSupplier mayBeAccepted;
+    private final Set<Selector> sent = EnumSet.noneOf(Selector.class);
+    private final Map<Selector, String> mustSend = new EnumMap<>(Selector.class);
+    private boolean expanded;
+    private boolean mayAbort;
+    private @Nullable String result;
+    private @Nullable String draining;
+
+    /**
+     * Notes a call.
+     *
+     * @param id the position of its event in the history
+     * @param steps takes each atomic step
+     * @param mayBeAccepted whether the thread's next call may accept this one's value
+     */
+    OpenCall(
+            Event.Call event,
+            int id,
+            Claim claim,
+            Callbacks callbacks,
+            Consumer<Consumer<ReferenceState>> steps,
+            BooleanSupplier mayBeAccepted) {
+        this.call = event.step();
+        this.thread = event.thread();
+        this.id = id;
+        this.claim = claim;
+        this.callbacks = callbacks;
+        this.steps = steps;
+        this.mayBeAccepted = mayBeAccepted;
+    }
+
+    /** The call has been seen to have an effect, such as a dealloc. Until then a +initialize may still come first. */
+    void tookEffect() {
+        if (!call.op().answer().showsState()) {
+            expand();
+        }
+    }
+
+    /** Takes the steps that other threads could have seen of a call that never returned. They judge nothing. */
+    void expand() {
+        if (!expanded) {
+            expanded = true;
+            call.expand(this);
+        }
+    }
+
+    void sent(Selector selector) {
+        sent.add(selector);
+    }
+
+    /** The object's dealloc method is over. What the object owns goes, in any order, before this call returns. */
+    void deallocEnded(String object) {
+        steps.accept(state -> {
+            state.clear(id, object, Cell.Kind.ASSOCIATION);
+            state.clear(id, object, Cell.Kind.IVAR);
+            if (draining != null) {
+                state.drain(thread, draining);
+            }
+        });
+    }
+
+    void returned(String answer) {
+        result = call.op().answers() ? answer : null;
+        expand();
+        mustSend.forEach((selector, object) -> callbacks.expectSent(selector, object, sent));
+        steps.accept(state -> {
+            if (call.op().answer() == Answer.ARGUMENT) {
+                state.expect(Rule.CALL_RETURNS_ARGUMENT, call.subject(), answer);
+            }
+            if (draining != null) {
+                state.popped(thread, draining);
+            }
+            state.returned(id);
+        });
+    }
+
+    /** Whether the runtime has declared that it aborts in this call, as things stand. */
+    boolean mayAbort() {
+        expand();
+        return mayAbort;
+    }
+
+    private boolean has(String object, Trait trait) {
+        return callbacks.traits(object).contains(trait);
+    }
+
+    @Override
+    public void allocate(String object, Set<Trait> traits, @Nullable String neighbour) {
+        callbacks.classSet(object, traits, false);
+        steps.accept(state -> state.counts().allocate(object));
+    }
+
+    @Override
+    public void makeImmortal(String object) {}
+
+    @Override
+    public void changeClass(String object, Set<Trait> traits) {
+        callbacks.classSet(object, traits, thread != 0);
+    }
+
+    @Override
+    public void ask(String object, Question question) {
+        String answer = result;
+        if (answer != null && claim.level().includes(Level.OBJC4)) {
+            steps.accept(
+                    switch (question) {
+                        case COUNT -> state -> state.counts().counted(object, answer);
+                        case IS_DEALLOCATING ->
+                            state -> state.expect(
+                                    Rule.COUNT_TRY_RETAIN,
+                                    String.valueOf(state.counts().isDead(object)),
+                                    answer);
+                        case HAS_DIED -> state -> {};
+                    });
+        }
+    }
+
+    @Override
+    public void send(Selector selector, String value) {
+        mustSend.put(selector, value);
+    }
+
+    @Override
+    public void acquire(String value, long times) {
+        steps.accept(state -> state.counts().gain(value, times));
+    }
+
+    /** Its answer is judged at every level, since the trace goes on to release what it gave. */
+    @Override
+    public void tryAcquire(String object, long times) {
+        String answer = result;
+        steps.accept(
+                answer == null
+                        ? state -> mayGain(state, object, times)
+                        : state -> {
+                            state.expect(
+                                    Rule.COUNT_TRY_RETAIN,
+                                    String.valueOf(!state.counts().isDead(object)),
+                                    answer);
+                            state.counts().gain(object, times);
+                        });
+    }
+
+    private static void mayGain(ReferenceState state, String value, long times) {
+        state.counts().mayGain(new Ref(value, times, Rule.LIFE_NOT_LATE));
+    }
+
+    @Override
+    public void release(String value, long times) {
+        steps.accept(state -> state.counts().drop(value, times));
+    }
+
+    @Override
+    public void presetCount(String object, long count) {
+        steps.accept(state -> {
+            state.counts().gain(object, count - state.counts().certain(object));
+            if (count > Limits.COUNT / 2) {
+                // From here the count can pin, and then the object never dies.
+                mayGain(state, object, 1);
+            }
+        });
+    }
+
+    @Override
+    public void push(String pool) {
+        steps.accept(state -> state.pools(thread).push(pool));
+    }
+
+    @Override
+    public void pop(String pool) {
+        draining = pool;
+        steps.accept(state -> state.drain(thread, pool));
+    }
+
+    @Override
+    public void popAll() {
+        pop(OpenPools.BASE);
+    }
+
+    @Override
+    public void autorelease(String value, long times) {
+        steps.accept(state -> state.autorelease(thread, value, times, false));
+    }
+
+    @Override
+    public void handOff(String value, boolean retains) {
+        if (retains && thread != 0 && mayBeAccepted.getAsBoolean()) {
+            // A hand-off may leave the retain to the accepting call, and another thread can see the count between.
+            steps.accept(state -> state.mayAutorelease(thread, value));
+            return;
+        }
+        acquire(value, retains ? 1 : 0);
+        steps.accept(state -> state.autorelease(thread, value, 1, true));
+    }
+
+    @Override
+    public void accept(String value, boolean keeps) {
+        acquire(value, keeps ? 1 : 0);
+        steps.accept(state -> state.accept(thread, value));
+    }
+
+    @Override
+    public void open(Cell slot) {}
+
+    @Override
+    public void close(Cell slot) {
+        steps.accept(state -> state.weak().remove(slot));
+    }
+
+    @Override
+    public void storeWeak(Cell cell, String value, boolean abortable) {
+        String answer = result;
+        boolean refused = has(value, Trait.REFUSES_WEAK);
+        mayAbort |= abortable && claim.abortsOnDyingStore() && (refused || callbacks.hasBegunDealloc(value));
+        steps.accept(state -> state.storeWeak(cell, value, refused, answer));
+    }
+
+    @Override
+    public String loadWeak(Cell cell, long times) {
+        String answer = result;
+        steps.accept(
+                answer == null
+                        ? state -> mayGain(state, state.referent(cell), times)
+                        : state -> state.loadWeak(cell, times, value -> has(value, Trait.REFUSES_LOAD), answer));
+        return requireNonNullElse(answer, NIL);
+    }
+
+    @Override
+    public void copyWeak(Cell destination, Cell source, boolean moves) {
+        steps.accept(state -> {
+            state.copyWeak(id, destination, source);
+            if (moves) {
+                state.movedFrom(source, claim.level().includes(Level.OBJC4));
+            }
+        });
+    }
+
+    /** Only the exact model says what a slot's bits are. */
+    @Override
+    public void peek(Cell slot) {}
+
+    /** This is always a misuse, from which on the monitor judges nothing. */
+    @Override
+    public void overwrite(Cell slot, String value) {}
+
+    @Override
+    public void swap(Cell cell, String value, Policy policy) {
+        mayAbort |= cell.kind() == Cell.Kind.ASSOCIATION && has(cell.owner(), Trait.FORBIDS_ASSOCIATIONS);
+        if (policy.owns()) {
+            acquire(value, 1);
+        }
+        steps.accept(state -> state.swap(id, cell, new ReferenceState.Held(value, policy)));
+    }
+
+    @Override
+    public void read(Cell cell) {
+        String answer = result;
+        if (answer != null) {
+            steps.accept(state -> state.read(cell, answer));
+        }
+    }
+
+    @Override
+    public void get(Cell cell) {
+        String answer = result;
+        steps.accept(
+                answer == null
+                        ? state -> mayGain(
+                                state,
+                                state.held(cell).policy().owns()
+                                        ? state.held(cell).value()
+                                        : NIL,
+                                1)
+                        : state -> state.get(thread, cell, answer));
+    }
+
+    @Override
+    public void removeAssociations(String owner) {
+        steps.accept(state -> state.clear(id, owner, Cell.Kind.ASSOCIATION));
+    }
+}

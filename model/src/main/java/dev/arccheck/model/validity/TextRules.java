@@ -1,0 +1,93 @@
+package dev.arccheck.model.validity;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.arccheck.spec.trace.Footprint;
+import dev.arccheck.spec.trace.InvalidTraceException;
+import dev.arccheck.spec.trace.Limits;
+import dev.arccheck.spec.trace.Operand;
+import dev.arccheck.spec.trace.Step;
+import dev.arccheck.spec.trace.Words;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** What must hold of each step as it is written, whether or not it ever runs. */
+final class TextRules {
+    private final Map<String, Operand> kinds = new HashMap<>();
+    private long calls;
+    private boolean sawParallel;
+    private boolean sawMisuse;
+
+    /** Checks a top-level step and all inside it. */
+    void check(Step step) {
+        check(step, 0);
+    }
+
+    private void check(Step step, int depth) {
+        try {
+            if (step instanceof Step.Call call) {
+                call(call, depth);
+            } else if (step instanceof Step.Parallel parallel) {
+                parallel(parallel, depth);
+            }
+            Undefined.unless(
+                    !sawMisuse || !sawParallel, () -> "misuse is defined only in a trace with no parallel block");
+        } catch (Undefined undefined) {
+            throw new InvalidTraceException(step.line(), requireNonNull(undefined.getMessage()));
+        }
+        step.blocks().forEach(block -> block.forEach(inner -> check(inner, depth + 1)));
+    }
+
+    private void call(Step.Call call, int depth) {
+        for (int i = 0; i < call.operands().size(); i++) {
+            if (call.names(i)) {
+                declare(call.operand(i), call.op().operand(i));
+            }
+        }
+        Undefined.unless(
+                call.op().signature().size() != 2
+                        || call.op().operand(1) != Operand.SLOT
+                        || !call.subject().equals(call.operand(1)),
+                () -> "the destination must be another slot than the source");
+        // Even in a block that never runs, since the clean-up undoes each preset in the text.
+        Undefined.unless(
+                depth == 0 || !Footprint.of(call.op()).presets(),
+                () -> call.op() + " cannot stand inside a callback or a thread");
+        calls += call.times();
+        Undefined.unless(
+                calls <= Limits.CALLS,
+                () -> "the trace passes the limit of " + Limits.CALLS + " calls here, with each xN multiplied out");
+        sawMisuse |= call.misuse();
+    }
+
+    private void parallel(Step.Parallel parallel, int depth) {
+        Undefined.unless(!sawParallel, () -> "a trace has at most one parallel block");
+        sawParallel = true;
+        Undefined.unless(depth == 0, () -> "a parallel block cannot stand inside a callback");
+        Undefined.unless(
+                !parallel.threads().isEmpty() && parallel.threads().size() <= Limits.THREADS,
+                () -> "a parallel block has 1 to " + Limits.THREADS + " threads");
+        for (List<Step> thread : parallel.threads()) {
+            Undefined.unless(
+                    thread.stream()
+                                    .mapToLong(step -> step instanceof Step.Call call ? call.times() : 1)
+                                    .sum()
+                            <= Limits.THREAD_CALLS,
+                    () -> "a thread passes the limit of " + Limits.THREAD_CALLS + " calls");
+        }
+    }
+
+    private void declare(String name, Operand position) {
+        Operand kind = position.isObject() ? Operand.OBJECT : position;
+        Operand earlier = requireNonNullElse(kinds.putIfAbsent(name, kind), kind);
+        Undefined.unless(
+                earlier == kind,
+                () -> name + " is the name of " + noun(earlier) + ", but " + noun(kind) + " belongs here");
+    }
+
+    private static String noun(Operand kind) {
+        return (kind == Operand.OBJECT ? "an " : "a ") + Words.of(kind);
+    }
+}

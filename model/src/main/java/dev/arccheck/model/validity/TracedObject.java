@@ -1,0 +1,87 @@
+package dev.arccheck.model.validity;
+
+import dev.arccheck.spec.trace.Step;
+import dev.arccheck.spec.trace.Trait;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What is known of one object before the trace runs. */
+final class TracedObject {
+    enum Life {
+        UNUSED,
+        ALIVE,
+        MAY_BE_DEAD,
+        DEAD
+    }
+
+    /** References that certainly exist, as far as one holder can tell. */
+    static final class References {
+        /** Those that the holder may release. */
+        long owned;
+
+        /** Those of its pools, variables, ivars and associations. */
+        long stored;
+
+        boolean any() {
+            return owned + stored > 0;
+        }
+    }
+
+    final String name;
+    final Set<Trait> traits;
+    final boolean mortal;
+    Life life = Life.UNUSED;
+
+    /** The references of the steps that run in sequence. */
+    final References certain = new References();
+
+    /** The references that open blocks took for themselves. */
+    final Map<AsyncBlock, References> inBlocks = new HashMap<>();
+
+    /** How many references may or may not exist. */
+    long possible;
+
+    /** The open blocks that rely on one of the {@link #certain} references. */
+    final Set<AsyncBlock> borrowers = new LinkedHashSet<>();
+
+    Step.@Nullable Hook onDealloc;
+
+    @Nullable
+    AsyncBlock allocatedBy;
+
+    @Nullable
+    AsyncBlock initialize;
+
+    @Nullable
+    AsyncBlock dealloc;
+
+    final StrongCells.Group associations = new StrongCells.Group(true);
+    final StrongCells.Group ivars = new StrongCells.Group(false);
+    final WeakCells.Slot weakIvar = new WeakCells.Slot();
+
+    TracedObject(String name, Set<Trait> traits, boolean mortal) {
+        this.name = name;
+        this.traits = traits;
+        this.mortal = mortal;
+    }
+
+    boolean isCertain() {
+        return !mortal || certain.any();
+    }
+
+    boolean mayBeDead() {
+        return life == Life.MAY_BE_DEAD || life == Life.DEAD;
+    }
+
+    boolean isHeldByBlock() {
+        return !inBlocks.isEmpty() && inBlocks.values().stream().anyMatch(References::any);
+    }
+
+    /** Whether it has an onInitialize block that may be still to run. */
+    boolean mayInitialize() {
+        return initialize != null && initialize.open;
+    }
+}
