@@ -8,6 +8,7 @@ import dev.arccheck.spec.trace.Cell;
 import dev.arccheck.spec.trace.Footprint;
 import dev.arccheck.spec.trace.Limits;
 import dev.arccheck.spec.trace.Op;
+import dev.arccheck.spec.trace.Operand;
 import dev.arccheck.spec.trace.Primitives;
 import dev.arccheck.spec.trace.Primitives.Question;
 import dev.arccheck.spec.trace.Selector;
@@ -16,6 +17,7 @@ import dev.arccheck.spec.trace.Trait;
 import dev.arccheck.spec.trace.Words;
 import java.util.EnumSet;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -25,6 +27,8 @@ import org.jspecify.annotations.Nullable;
 final class CallRules implements Primitives {
     private static final Set<Trait> CHANGEABLE =
             EnumSet.of(Trait.RAW, Trait.CUSTOM, Trait.DESTRUCTOR, Trait.SUBCLASS, Trait.UNINITIALIZED);
+
+    private static final List<Operand> TWO_SLOTS = List.of(Operand.SLOT, Operand.SLOT);
 
     private final Ownership ownership;
     private final StrongCells cells;
@@ -45,6 +49,9 @@ final class CallRules implements Primitives {
     /** Checks a call, which may be {@code paired} with a returning call just before it. */
     void check(Step.Call call, boolean paired) {
         this.paired = paired;
+        Undefined.unless(
+                !call.op().signature().equals(TWO_SLOTS) || !call.subject().equals(call.operand(1)),
+                () -> "the destination must be another slot than the source");
         call.expand(this);
     }
 

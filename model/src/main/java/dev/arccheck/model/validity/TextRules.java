@@ -46,11 +46,6 @@ final class TextRules {
                 declare(call.operand(i), call.op().operand(i));
             }
         }
-        Undefined.unless(
-                call.op().signature().size() != 2
-                        || call.op().operand(1) != Operand.SLOT
-                        || !call.subject().equals(call.operand(1)),
-                () -> "the destination must be another slot than the source");
         // Even in a block that never runs, since the clean-up undoes each preset in the text.
         Undefined.unless(
                 depth == 0 || !Footprint.of(call.op()).presets(),
