@@ -26,16 +26,12 @@
       <artifactId>arccheck-model</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <!-- Only for dev.arccheck.kit.jqwik. Users of that package bring jqwik themselves, and others get none. -->
     <dependency>
       <groupId>net.jqwik</groupId>
       <artifactId>jqwik-api</artifactId>
       <version>${jqwik.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>net.jqwik</groupId>
-      <artifactId>jqwik-engine</artifactId>
-      <version>${jqwik.version}</version>
-      <scope>runtime</scope>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>org.jetbrains.lincheck</groupId>
@@ -52,51 +48,4 @@
       <artifactId>junit-jupiter-api</artifactId>
     </dependency>
   </dependencies>
-
-  <build>
-    <plugins>
-      <!--
-        jqwik goes inside the kit, under another name and without its JUnit engine. On a user's class path that engine
-        would run with their tests, leave a file in their project, and clash with a jqwik of their own.
-      -->
-      <plugin>
-        <artifactId>maven-shade-plugin</artifactId>
-        <version>3.6.2</version>
-        <executions>
-          <execution>
-            <goals>
-              <goal>shade</goal>
-            </goals>
-            <configuration>
-              <promoteTransitiveDependencies>true</promoteTransitiveDependencies>
-              <artifactSet>
-                <includes>
-                  <include>net.jqwik:*</include>
-                </includes>
-              </artifactSet>
-              <relocations>
-                <relocation>
-                  <pattern>net.jqwik</pattern>
-                  <shadedPattern>dev.arccheck.kit.shaded.jqwik</shadedPattern>
-                </relocation>
-              </relocations>
-              <filters>
-                <filter>
-                  <artifact>net.jqwik:*</artifact>
-                  <excludes>
-                    <exclude>META-INF/MANIFEST.MF</exclude>
-                    <exclude>META-INF/services/org.junit.*</exclude>
-                    <exclude>**/module-info.class</exclude>
-                  </excludes>
-                </filter>
-              </filters>
-              <transformers>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer" />
-              </transformers>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-    </plugins>
-  </build>
 </project>

@@ -5,10 +5,6 @@ The jars in lib/ whose names do not begin with "arccheck-" are the work of other
 given below. Where several licences are given, the project's own page says how they combine. Copyright notices that
 the authors put in a jar are still there, mostly under META-INF.
 
-lib/arccheck-kit-*.jar also contains jqwik, with its packages renamed to dev.arccheck.kit.shaded.jqwik. That part stays
-under the Eclipse Public License 2.0, https://www.eclipse.org/legal/epl-2.0/, and its source is at
-https://github.com/jqwik-team/jqwik.
-
 The source of each exact version is on Maven Central. To fetch it, give the coordinates of its "Source" line to
 
     mvn dependency:copy -DoutputDirectory=. -Dartifact=COORDINATES

@@ -55,9 +55,10 @@ class NoticesIT {
     }
 
     @Test
-    void soIsTheCodeInsideTheKit() {
-        assertThat(notice("lib/arccheck-kit-")).contains("jqwik", "Eclipse Public License 2.0");
-        assertThat(notice("jqwik-api-")).contains("Eclipse Public License");
-        assertThat(notice("jqwik-engine-")).contains("Eclipse Public License");
+    void jqwikIsNeitherShippedNorNamed() throws IOException {
+        try (Stream<Path> jars = Files.list(home.resolve("lib"))) {
+            assertThat(jars.map(jar -> jar.getFileName().toString())).noneMatch(name -> name.contains("jqwik"));
+        }
+        assertThat(paragraphs).noneMatch(text -> text.contains("jqwik"));
     }
 }

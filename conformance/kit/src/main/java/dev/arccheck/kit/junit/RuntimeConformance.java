@@ -1,14 +1,8 @@
 package dev.arccheck.kit.junit;
 
 import dev.arccheck.kit.check.Options;
-import dev.arccheck.kit.internal.execute.Effort;
 import dev.arccheck.kit.internal.execute.SetupException;
-import dev.arccheck.kit.internal.execute.Target;
-import dev.arccheck.kit.internal.execute.jvm.JvmTarget;
-import dev.arccheck.kit.internal.judge.Coverage;
 import dev.arccheck.kit.internal.judge.Failure;
-import dev.arccheck.kit.internal.judge.TraceChecker;
-import dev.arccheck.kit.internal.judge.Verdict;
 import dev.arccheck.kit.internal.report.Baseline;
 import dev.arccheck.kit.internal.report.FailureText;
 import dev.arccheck.kit.internal.report.Summary;
@@ -30,6 +24,7 @@ import org.junit.jupiter.api.Assertions;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
+import org.opentest4j.TestAbortedException;
 
 /**
  * Extend this and name a provider, and each rule becomes a test. A rule that was not put to the test is skipped with
@@ -58,17 +53,11 @@ public abstract class RuntimeConformance {
      * stops a call that hangs.
      */
     protected final void replay(String trace) {
-        try (Target target = new JvmTarget(provider())) {
-            // A trace on one line is written out, so that the failing step can be marked.
-            String text = trace.lines().count() == 1 ? TraceParser.parse(trace).toString() : trace;
-            Verdict verdict = new TraceChecker(target, target.descriptor().level(), new Coverage())
-                    .judge(TraceParser.parse(text), Effort.DEEP);
-            if (!(verdict instanceof Verdict.Passed)) {
-                Assertions.fail(
-                        verdict instanceof Failure failure ? FailureText.of(failure, text) : verdict.toString());
-            }
-        } catch (InvalidTraceException e) {
-            Assertions.fail(e.in("trace"));
+        try {
+            TraceAssertions.assertPasses(provider(), trace);
+        } catch (TestAbortedException undecided) {
+            // A regression test that is skipped would protect nothing.
+            Assertions.fail(undecided.getMessage());
         }
     }
 

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.Stream;
 
-/** GeneratedTraces traces, as work for a run. */
+/** Generated traces, in batches for a run. */
 public final class GeneratedTraces implements Source {
     private static final int TRACES_IN_BATCH = 1_000;
     private static final int BATCHES_IN_PROCESS = 24;

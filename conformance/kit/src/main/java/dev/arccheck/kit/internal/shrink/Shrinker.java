@@ -10,25 +10,17 @@ import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.Trace;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 
 /**
  * Tries smaller traces until none breaks the same rule. A candidate is run only if it is valid and comes earlier in
  * {@link CanonicalForm}'s order, so the passes may propose anything, and the search ends.
  */
 public final class Shrinker {
-    /** The passes over pairs of steps wait until the trace is this short. */
-    private static final int SHORT = 40;
-
-    /** A simplification that only works together with a removal waits until this length. */
-    private static final int VERY_SHORT = 12;
-
     private final Function<Trace, Verdict> oracle;
     private final BooleanSupplier mayGoOn;
     private final Set<String> tried = new HashSet<>();
@@ -71,7 +63,7 @@ public final class Shrinker {
             before = shrinker.trace();
             shrinker.dropSteps();
             shrinker.lowerNumbers();
-            if (shrinker.trace().size() <= SHORT) {
+            if (shrinker.trace().size() <= Candidates.SHORT) {
                 shrinker.repeatedly(Rearrangements::lowerings);
                 shrinker.repeatedly(Simplifications::withoutTraits);
             }
@@ -100,28 +92,14 @@ public final class Shrinker {
             dropNames();
             dropSteps();
             lowerNumbers();
-            if (trace().size() <= SHORT) {
-                repeatedly(Rearrangements::merges);
-                repeatedly(Simplifications::of);
-                repeatedly(Rearrangements::lowerings);
-                repeatedly(Rearrangements::transfers);
-                repeatedly(Rearrangements::namedKeys);
+            if (trace().size() <= Candidates.SHORT) {
+                Candidates.CHEAP.forEach(this::repeatedly);
             }
-            if (trace().size() <= SHORT && before.equals(trace())) {
-                repeatedly(Rearrangements::droppedPairs);
-                repeatedly(Rearrangements::unifications);
-                repeatedly(Rearrangements::births);
-                repeatedly(Simplifications::withoutIvars);
-                repeatedly(Rearrangements::earlierMembers);
-                repeatedly(Rearrangements::unrollings);
-                repeatedly(Rearrangements::rollings);
-                repeatedly(Rearrangements::fusions);
-                repeatedly(Rearrangements::hoists);
-                repeatedly(Rearrangements::moves);
+            if (trace().size() <= Candidates.SHORT && before.equals(trace())) {
+                Candidates.COSTLY.forEach(this::repeatedly);
             }
-            if (trace().size() <= VERY_SHORT && !trace().isConcurrent() && before.equals(trace())) {
-                repeatedly(trace -> Simplifications.of(trace).flatMap(Edit::droppedSteps));
-                repeatedly(trace -> Simplifications.exchanges(trace).flatMap(Shrinker::withOneMoreChange));
+            if (trace().size() <= Candidates.VERY_SHORT && !trace().isConcurrent() && before.equals(trace())) {
+                Candidates.COMBINED.forEach(this::repeatedly);
             }
             if (before.equals(trace())) {
                 // Last, because every run after it may take a million calls.
@@ -131,31 +109,21 @@ public final class Shrinker {
         return best;
     }
 
-    private static Stream<Trace> withOneMoreChange(Trace trace) {
-        return Stream.of(Stream.of(trace), Edit.droppedSteps(trace), Rearrangements.merges(trace))
-                .flatMap(Function.identity())
-                .map(Edit::repair);
-    }
-
     private static List<Step> withoutExpectation(Step step) {
         return step instanceof Step.Call call
                 ? call.op() == Op.EXPECT ? List.of() : List.of(call.expecting(null))
                 : List.of(step);
     }
 
-    /** Drops every step that mentions some of the names. In a long trace most objects have no part in the failure. */
     private void dropNames() {
-        inChunks(
-                () -> Edit.names(trace()),
-                (from, to) ->
-                        Edit.dropNames(trace(), Set.copyOf(Edit.names(trace()).subList(from, to))));
+        inChunks(() -> Edit.names(trace()), (from, to) -> Candidates.withoutNames(trace(), from, to));
     }
 
     private void dropSteps() {
-        inChunks(() -> trace().allSteps(), (from, to) -> Edit.drop(trace(), (i, step) -> i >= from && i < to));
+        inChunks(() -> trace().allSteps(), (from, to) -> Candidates.withoutSteps(trace(), from, to));
     }
 
-    /** Removes halves, then quarters and so on down to single items, each time from the end. */
+    /** Removes halves, then quarters and so on down to single items, each time from the end. A success does not restart it. */
     private void inChunks(Supplier<List<?>> items, BiFunction<Integer, Integer, Trace> without) {
         for (int chunk = Integer.highestOneBit(items.get().size()); chunk > 0; chunk /= 2) {
             for (int to = items.get().size();
@@ -169,16 +137,12 @@ public final class Shrinker {
 
     private void lowerNumbers() {
         for (int i = 0; i < trace().allSteps().size(); i++) {
-            int number = i;
-            repeatedly(trace -> {
-                List<Step> steps = trace.allSteps();
-                return Quantities.reductions(number < steps.size() ? Quantities.of(steps.get(number)) : 0).stream()
-                        .map(amount -> Edit.repair(Quantities.shift(trace, Map.of(number, -amount))));
-            });
+            int index = i;
+            repeatedly(trace -> Candidates.lowerNumbersAt(trace, index));
         }
     }
 
-    private void repeatedly(Function<Trace, Stream<Trace>> pass) {
+    private void repeatedly(Candidates.Pass pass) {
         while (mayGoOn.getAsBoolean() && pass.apply(trace()).anyMatch(this::attempt)) {
             // Each success gives the pass a new trace to work from.
         }

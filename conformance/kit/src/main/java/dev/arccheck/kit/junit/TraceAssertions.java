@@ -1,0 +1,40 @@
+package dev.arccheck.kit.junit;
+
+import dev.arccheck.kit.internal.execute.Effort;
+import dev.arccheck.kit.internal.execute.Target;
+import dev.arccheck.kit.internal.execute.jvm.JvmTarget;
+import dev.arccheck.kit.internal.judge.Coverage;
+import dev.arccheck.kit.internal.judge.Failure;
+import dev.arccheck.kit.internal.judge.TraceChecker;
+import dev.arccheck.kit.internal.judge.Verdict;
+import dev.arccheck.kit.internal.report.FailureText;
+import dev.arccheck.spec.runtime.RuntimeProvider;
+import dev.arccheck.spec.trace.InvalidTraceException;
+import dev.arccheck.spec.trace.TraceParser;
+import org.junit.jupiter.api.Assertions;
+import org.junit.jupiter.api.Assumptions;
+
+/** Checks one trace from any test. */
+public final class TraceAssertions {
+    private TraceAssertions() {}
+
+    /**
+     * Runs a trace on the calling thread, where nothing stops a call that hangs. The test fails if the trace is invalid
+     * or breaks a rule. It is aborted if the provider lacks what the trace needs, or the run is inconclusive.
+     */
+    public static void assertPasses(RuntimeProvider provider, String trace) {
+        try (Target target = new JvmTarget(provider)) {
+            // A trace on one line is written out, so that the failing step can be marked.
+            String text = trace.lines().count() == 1 ? TraceParser.parse(trace).toString() : trace;
+            Verdict verdict = new TraceChecker(target, target.descriptor().level(), new Coverage())
+                    .judge(TraceParser.parse(text), Effort.DEEP);
+            if (verdict instanceof Failure failure) {
+                Assertions.fail(FailureText.of(failure, text));
+            } else if (!(verdict instanceof Verdict.Passed)) {
+                Assumptions.abort(verdict.toString());
+            }
+        } catch (InvalidTraceException e) {
+            Assertions.fail(e.in("trace"));
+        }
+    }
+}
