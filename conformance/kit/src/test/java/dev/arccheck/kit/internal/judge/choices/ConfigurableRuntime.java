@@ -34,8 +34,10 @@ import java.util.Set;
 import java.util.stream.LongStream;
 
 /**
- * A correct runtime for one thread at a time, that makes the given choices. It ends the run at anything that the
- * contract leaves undefined, so it also shows a trace that should have been refused. Immortal values are negative.
+ * A correct runtime that makes the given choices. It ends the run at anything that the contract leaves undefined, so it
+ * also shows a trace that should have been refused. Immortal values are negative.
+ *
+ * <p>Threads must take turns. All that it does between two calls of {@code maySwitch} is one atomic step.
  */
 class ConfigurableRuntime
         implements ArcRuntime,
@@ -76,11 +78,12 @@ class ConfigurableRuntime
 
     private final Choices choices;
     private final Host host;
+    private final Runnable maySwitch;
     private final Map<Long, Instance> objects = new HashMap<>();
     private final Map<Long, Type> classes = new HashMap<>();
     private final Map<Long, Long> variables = new HashMap<>();
     private final Map<Long, Map<Long, Association>> associations = new HashMap<>();
-    private final Deque<Long> deallocating = new ArrayDeque<>();
+    private final Map<Thread, Deque<Long>> deferredDeallocs = new HashMap<>();
 
     /** The initialized slots. Addresses are never reused, so a slot needs no clearing. */
     private final Map<Long, Long> slots = new HashMap<>();
@@ -88,6 +91,11 @@ class ConfigurableRuntime
     private long addresses;
 
     ConfigurableRuntime(Choices choices, Host host) {
+        this(choices, host, () -> {});
+    }
+
+    ConfigurableRuntime(Choices choices, Host host, Runnable maySwitch) {
+        this.maySwitch = maySwitch;
         this.choices = choices;
         this.host = host;
     }
@@ -189,6 +197,7 @@ class ConfigurableRuntime
         if (object <= 0) {
             return;
         }
+        maySwitch.run();
         Instance instance = at(object);
         require(instance.count-- > 0, "an overrelease");
         if (instance.count > 0 || instance.dying) {
@@ -199,6 +208,8 @@ class ConfigurableRuntime
             dealloc(object);
             return;
         }
+        Deque<Long> deallocating =
+                deferredDeallocs.computeIfAbsent(Thread.currentThread(), unused -> new ArrayDeque<>());
         deallocating.add(object);
         if (deallocating.size() == 1) {
             for (; !deallocating.isEmpty(); deallocating.remove()) {
@@ -213,8 +224,10 @@ class ConfigurableRuntime
     }
 
     private void dealloc(long object) {
+        maySwitch.run();
         host.dealloc(object);
         for (Choices.Stage stage : choices.teardown()) {
+            maySwitch.run();
             switch (stage) {
                 case DESTRUCTORS ->
                     ancestry(at(object).cls, ClassFlag.DESTRUCTOR).forEach(cls -> host.destruct(object, cls));
@@ -287,10 +300,12 @@ class ConfigurableRuntime
 
     @Override
     public void moveWeak(long destination, long source) {
-        copyWeak(destination, source);
+        long value = initWeak(destination, loadWeakRetained(source));
         if (!choices.has(Switch.MOVE_LEAVES_SOURCE)) {
             storeWeak(source, NIL);
         }
+        // Last, because another thread may run here, and a move is atomic.
+        release(value);
     }
 
     @Override

@@ -13,10 +13,16 @@ import dev.arccheck.spec.history.Event;
 import dev.arccheck.spec.runtime.Fault;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 
-/** Runs a {@link ConfigurableRuntime}. Threads run one after another, once with each of them first. */
+/**
+ * Runs a {@link ConfigurableRuntime}. Threads overlap: another may run before a call, just after its start, between its
+ * atomic steps, and just before its return.
+ */
 record ConfigurableTarget(Choices choices) implements Target {
+    private static final int SCHEDULES = 4;
+
     @Override
     public Descriptor descriptor() {
         return new Descriptor(
@@ -27,28 +33,45 @@ record ConfigurableTarget(Choices choices) implements Target {
 
     @Override
     public Exploration run(Program program, Effort effort, Predicate<List<Event>> acceptable) {
+        int most = program.isConcurrent() ? SCHEDULES : 1;
+        // Not the hash of the choices themselves, which differs from one JVM to the next.
+        long seed = choices.toString().hashCode();
         int runs = 1;
-        while (acceptable.test(history(program, runs))
-                && runs < program.threads().size()) {
+        while (acceptable.test(history(program, seed + runs)) && runs < most) {
             runs++;
         }
         return Exploration.of(runs);
     }
 
-    private List<Event> history(Program program, int turn) {
+    /** The same for the same seed. */
+    List<Event> history(Program program, long seed) {
         List<Event> history = new ArrayList<>();
+        Turns turns = new Turns(seed);
         Interpreter interpreter =
-                new Interpreter(program, host -> new ConfigurableRuntime(choices, host), history::add);
-        int threads = program.threads().size();
-        try {
-            interpreter.before();
-            for (int i = 0; i < threads; i++) {
-                interpreter.thread(1 + (turn + i) % threads);
+                new Interpreter(program, host -> new ConfigurableRuntime(choices, host, turns::maySwitch), event -> {
+                    if (event instanceof Event.Call || event instanceof Event.Return) {
+                        turns.maySwitch();
+                    }
+                    history.add(event);
+                    if (event instanceof Event.Call) {
+                        turns.maySwitch();
+                    }
+                });
+        Consumer<Runnable> unlessEnded = part -> {
+            try {
+                if (!turns.isStopped()) {
+                    part.run();
+                }
+            } catch (Fault fault) {
+                interpreter.ended(fault);
+                turns.stop();
             }
-            interpreter.after();
-        } catch (Fault fault) {
-            interpreter.ended(fault);
+        };
+        unlessEnded.accept(interpreter::before);
+        if (program.isConcurrent()) {
+            turns.run(program.threads().size(), thread -> unlessEnded.accept(() -> interpreter.thread(thread)));
         }
+        unlessEnded.accept(interpreter::after);
         return history;
     }
 }

@@ -5,8 +5,13 @@ import static org.assertj.core.api.Assertions.fail;
 
 import dev.arccheck.kit.internal.execute.Descriptor;
 import dev.arccheck.kit.internal.execute.Effort;
+import dev.arccheck.kit.internal.execute.Program;
+import dev.arccheck.kit.internal.execute.jvm.ServiceTargets;
 import dev.arccheck.kit.internal.generate.Generator;
+import dev.arccheck.kit.internal.generate.Replay;
+import dev.arccheck.kit.internal.generate.RunSetup;
 import dev.arccheck.kit.internal.generate.StoredTraces;
+import dev.arccheck.kit.internal.generate.race.Races;
 import dev.arccheck.kit.internal.judge.Coverage;
 import dev.arccheck.kit.internal.judge.Coverage.Count;
 import dev.arccheck.kit.internal.judge.Failure;
@@ -15,13 +20,17 @@ import dev.arccheck.kit.internal.judge.Verdict;
 import dev.arccheck.kit.internal.report.FailureText;
 import dev.arccheck.model.ValidTrace;
 import dev.arccheck.spec.Level;
+import dev.arccheck.spec.history.Event;
 import dev.arccheck.spec.trace.InvalidTraceException;
 import dev.arccheck.spec.trace.Trace;
 import dev.arccheck.spec.trace.TraceParser;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -74,6 +83,38 @@ class LegalChoicesTest {
 
         assertThat(coverage.of(Count.TRACES)).isGreaterThan(1_000);
         assertThat(coverage.of(Count.SCENARIOS)).isGreaterThan(500);
+    }
+
+    @Test
+    void theRacesOfADefaultCheckPass() {
+        new Races()
+                .standard(new RunSetup(ServiceTargets.spec("choices", List.of(), null), TARGET, 1, true)).stream()
+                        .flatMap(batch -> ((Replay) batch).traces().stream())
+                        .forEach(race -> passes(race, 3 * DEPTH));
+
+        assertThat(coverage.of(Count.SCENARIOS)).isGreaterThan(100);
+    }
+
+    @Test
+    void aWholeCallCanRunInsideAnotherAndASeedFixesTheOrder() {
+        ConfigurableTarget target = new ConfigurableTarget(combinations.get(0));
+        Program program = Program.of(
+                TraceParser.parse(
+                        "alloc a; initWeak w a; parallel { thread { release a }; thread { loadWeakRetained w } }"),
+                TARGET);
+        Set<String> orders = new HashSet<>();
+        for (int seed = 0; seed < 200; seed++) {
+            List<Event> history = target.history(program, seed);
+            assertThat(target.history(program, seed)).isEqualTo(history);
+            orders.add(history.stream()
+                    .filter(event -> event.thread() > 0)
+                    .map(event -> event.getClass().getSimpleName() + event.thread())
+                    .collect(Collectors.joining(" ")));
+        }
+
+        assertThat(orders)
+                .contains("Call1 Call2 Return2 Return1", "Call1 Call2 Return2 Enter1 Leave1 Return1")
+                .anyMatch(order -> order.matches("Call2 Call1 .*Return1 Return2"));
     }
 
     /** Each of these holds only under some choices, which shows that the runtime really makes them. */
