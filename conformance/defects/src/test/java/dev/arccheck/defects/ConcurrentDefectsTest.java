@@ -1,13 +1,12 @@
 package dev.arccheck.defects;
 
-import dev.arccheck.kit.internal.execute.Resources;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.arccheck.kit.check.Options;
 import dev.arccheck.kit.engine.Engine;
 import dev.arccheck.kit.internal.execute.Descriptor;
 import dev.arccheck.kit.internal.execute.Effort;
+import dev.arccheck.kit.internal.execute.Resources;
 import dev.arccheck.kit.internal.execute.TargetSpec;
 import dev.arccheck.kit.internal.execute.jvm.ServiceTargets;
 import dev.arccheck.kit.internal.generate.Replay;
