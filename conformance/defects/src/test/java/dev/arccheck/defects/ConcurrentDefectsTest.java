@@ -29,6 +29,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
@@ -44,7 +45,7 @@ class ConcurrentDefectsTest {
 
     /** Each takes a JVM of its own and seconds to instrument, so they are tried side by side. */
     @TestFactory
-    Stream<DynamicTest> theStoredScenarioFailsAndIsOneOfADefaultCheck() {
+    Stream<DynamicTest> theStoredScenarioBreaksTheDeclaredRuleAndIsOneOfADefaultCheck() {
         List<Replayed> replays =
                 DEFECTS.parallelStream().map(ConcurrentDefectsTest::replay).toList();
         Map<Claim, List<Trace>> defaults = new HashMap<>();
@@ -52,7 +53,11 @@ class ConcurrentDefectsTest {
             Replayed replayed = replays.get(DEFECTS.indexOf(defect));
             RunSetup setup = new RunSetup(spec(defect), replayed.target(), Options.DEFAULT_SEED, true);
 
-            assertThat(replayed.verdict()).isInstanceOf(Failure.class);
+            assertThat(replayed.verdict())
+                    .isInstanceOfSatisfying(
+                            Failure.class,
+                            failure ->
+                                    assertThat(failure.rule()).as(defect.name()).isEqualTo(Headers.breaks(defect)));
             assertThat(defaults.computeIfAbsent(
                             replayed.target().claim(),
                             claim -> new Races()
@@ -63,8 +68,26 @@ class ConcurrentDefectsTest {
         });
     }
 
+    /** The defects of one profile share a JVM for their reference. */
+    @TestFactory
+    Stream<DynamicTest> theReferencePassesTheStoredScenario() {
+        Map<Defect, Verdict> verdicts = new ConcurrentHashMap<>();
+        DEFECTS.stream().map(Defect::profile).distinct().toList().parallelStream()
+                .forEach(profile -> {
+                    try (TraceWorker worker = new TraceWorker(reference(profile), null)) {
+                        DEFECTS.stream()
+                                .filter(defect -> defect.profile().equals(profile))
+                                .forEach(defect -> verdicts.put(defect, worker.judge(scenario(defect), Effort.QUICK)));
+                    }
+                });
+        return DynamicTest.stream(
+                DEFECTS.stream(),
+                Defect::name,
+                defect -> assertThat(verdicts.get(defect)).isEqualTo(new Verdict.Passed()));
+    }
+
     private static Replayed replay(Defect defect) {
-        Trace scenario = TraceParser.parse(scenario(defect)).numbered();
+        Trace scenario = scenario(defect);
         try (TraceWorker worker = new TraceWorker(spec(defect), null)) {
             return new Replayed(worker.target(), scenario, worker.judge(scenario, Effort.QUICK));
         }
@@ -100,9 +123,10 @@ class ConcurrentDefectsTest {
         return ServiceTargets.spec("reference", List.of(Resources.origin(ReferenceProvider.class)), profile);
     }
 
-    private static String scenario(Defect defect) {
+    private static Trace scenario(Defect defect) {
         try {
-            return Files.readString(Path.of("races", defect.name() + ".trace"));
+            return TraceParser.parse(Files.readString(Path.of("races", defect.name() + ".trace")))
+                    .numbered();
         } catch (IOException e) {
             throw new AssertionError(defect.name() + " needs a scenario", e);
         }

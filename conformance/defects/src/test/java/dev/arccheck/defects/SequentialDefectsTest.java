@@ -21,7 +21,6 @@ import dev.arccheck.spec.runtime.Capability;
 import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.Trace;
 import dev.arccheck.spec.trace.TraceParser;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -30,7 +29,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.jar.JarFile;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
@@ -56,7 +54,7 @@ class SequentialDefectsTest {
     @MethodSource("defects")
     @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
     void isFoundWithAShortTraceThatItsReferencePasses(Defect defect) throws Exception {
-        Rule declared = declaredRule(defect);
+        Rule declared = Headers.breaks(defect);
         if (defect.kind() == Defect.Kind.SPINNING) {
             Failure failure = findInWorker(defect);
             assertThat(failure.rule()).isEqualTo(declared);
@@ -101,7 +99,7 @@ class SequentialDefectsTest {
     void anExpectationCatchesWhatTheLevelDoesNot() throws Exception {
         Defect defect = defects()
                 .map(Named::getPayload)
-                .filter(one -> one.name().equals("retain-count-ignores-side"))
+                .filter(one -> Headers.breaks(one) == Rule.COUNT_EXACT)
                 .findFirst()
                 .orElseThrow();
         try (DefectLoader loader = new DefectLoader(defect)) {
@@ -112,11 +110,11 @@ class SequentialDefectsTest {
     }
 
     @Test
-    void everyRuleIsBrokenBySomeDefect() throws IOException {
+    void everyRuleIsBrokenBySomeDefect() {
         // The first is the author's own, and the second takes a race.
         Set<Rule> unbroken = EnumSet.complementOf(EnumSet.of(Rule.TRACE_EXPECTATION, Rule.RACE_LINEARIZABLE));
         for (Named<Defect> defect : defects().toList()) {
-            unbroken.remove(declaredRule(defect.getPayload()));
+            unbroken.remove(Headers.breaks(defect.getPayload()));
         }
         assertThat(unbroken).isEmpty();
     }
@@ -133,13 +131,10 @@ class SequentialDefectsTest {
     }
 
     private static int mostSteps(Defect defect, Trace trace) {
-        if (defect.name().startsWith("borrow-loses-count")) {
-            return 4;
-        }
         boolean wordy = trace.allSteps().stream()
                 .anyMatch(step -> step instanceof Step.Call call
                         && call.op().capability().filter(WORDY::contains).isPresent());
-        return wordy ? 10 : 8;
+        return Headers.mostSteps(defect).orElse(wordy ? 10 : 8);
     }
 
     private static Optional<Failure> find(JvmTarget target, Level level, Predicate<Rule> wanted) {
@@ -161,13 +156,5 @@ class SequentialDefectsTest {
                 .failures();
         assertThat(failures).hasSize(1);
         return failures.get(0);
-    }
-
-    private static Rule declaredRule(Defect defect) throws IOException {
-        try (JarFile jar = new JarFile(defect.jar().toFile())) {
-            return Optional.ofNullable(jar.getManifest().getMainAttributes().getValue("Breaks"))
-                    .flatMap(Rule::withId)
-                    .orElseThrow(() -> new AssertionError(defect.name() + " needs 'Breaks: RULE' in its header"));
-        }
     }
 }
