@@ -2,14 +2,20 @@ package dev.arccheck.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.arccheck.kit.check.Options;
+import dev.arccheck.kit.engine.Engine;
 import dev.arccheck.kit.internal.execute.TargetSpec;
+import dev.arccheck.kit.internal.judge.Coverage;
 import dev.arccheck.kit.internal.judge.Failure;
 import dev.arccheck.kit.internal.judge.Verdict;
 import dev.arccheck.kit.internal.report.FailureText;
 import dev.arccheck.kit.internal.report.Text;
+import dev.arccheck.kit.internal.runner.Check;
 import dev.arccheck.kit.internal.runner.Replayed;
+import dev.arccheck.kit.internal.runner.Result;
 import dev.arccheck.kit.internal.runner.Result.Status;
 import dev.arccheck.kit.internal.runner.TraceWorker;
+import dev.arccheck.stress.Stress;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -23,6 +29,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -52,13 +59,21 @@ final class ReplayCommand implements Callable<Integer> {
     @Nullable
     Duration time;
 
+    @Option(
+            names = "--stress",
+            description = "Run each race on real threads under jcstress, in place of chosen schedules.")
+    boolean stress;
+
     @Override
     public Integer call() {
         TargetSpec spec = target.spec();
         List<TraceFile> traces = files.stream().map(TraceFile::read).toList();
         Set<Status> statuses = EnumSet.noneOf(Status.class);
         try (TraceWorker worker = new TraceWorker(spec, target.level)) {
-            traces.forEach(file -> statuses.add(report(file, replay(worker, file, time, terminal))));
+            traces.forEach(file -> statuses.add(
+                    stress && file.trace().isConcurrent()
+                            ? stress(spec, file)
+                            : report(file, replay(worker, file, time, terminal))));
         }
         return (statuses.contains(Status.BROKEN) ? Status.BROKEN : Collections.max(statuses)).exitCode();
     }
@@ -92,10 +107,31 @@ final class ReplayCommand implements Callable<Integer> {
         return replayed;
     }
 
+    private Status stress(TargetSpec spec, TraceFile file) {
+        Result result = Check.run(
+                spec,
+                Options.defaults().at(target.level).only(Engine.STRESS).lasting(time),
+                List.of(new Stress(unused -> List.of(file.trace()))));
+        Verdict verdict = Stream.<Stream<? extends Verdict>>of(
+                        result.failures().stream(),
+                        result.unsupported().values().stream().map(Verdict.Unsupported::new),
+                        result.problems().stream().map(Verdict.Inconclusive::new))
+                .<Verdict>flatMap(verdicts -> verdicts)
+                .findFirst()
+                .orElse(new Verdict.Passed());
+        Status status = report(file, new Replayed(verdict, 0, 0, false));
+        if (status == Status.CONFORMS) {
+            terminal.print("  explored  " + Text.count(result.coverage().of(Coverage.Count.INTERLEAVINGS), "sample")
+                    + " on real threads\n");
+        }
+        return status;
+    }
+
     private Status report(TraceFile file, Replayed replayed) {
         String name = Text.line(file.path().toString());
         if (replayed.verdict() instanceof Failure failure) {
-            terminal.print(FailureText.of(failure, file.text()) + "  replay    " + target.replay(file.path()) + "\n\n");
+            terminal.print(FailureText.of(failure, file.text()) + "  replay    " + target.replay(file.path())
+                    + (stress ? " --stress" : "") + "\n\n");
             return Status.BROKEN;
         }
         Optional<String> doubt = doubt(replayed.verdict());

@@ -1,8 +1,7 @@
 package dev.arccheck.cli;
 
-import dev.arccheck.kit.internal.execute.Resources;
-
 import dev.arccheck.defects.Defect;
+import dev.arccheck.kit.internal.execute.Resources;
 import dev.arccheck.kit.internal.execute.SetupException;
 import dev.arccheck.kit.internal.execute.TargetSpec;
 import dev.arccheck.kit.internal.execute.jvm.ServiceTargets;

@@ -1,8 +1,7 @@
 package dev.arccheck.cli;
 
-import dev.arccheck.model.ValidTrace;
-
 import dev.arccheck.kit.internal.execute.SetupException;
+import dev.arccheck.model.ValidTrace;
 import dev.arccheck.spec.trace.InvalidTraceException;
 import dev.arccheck.spec.trace.Trace;
 import dev.arccheck.spec.trace.TraceParser;

@@ -1,7 +1,5 @@
 package dev.arccheck.cli;
 
-import dev.arccheck.model.ValidTrace;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.arccheck.kit.internal.execute.Effort;
@@ -12,6 +10,7 @@ import dev.arccheck.kit.internal.judge.Failure;
 import dev.arccheck.kit.internal.judge.TraceChecker;
 import dev.arccheck.kit.internal.judge.Verdict;
 import dev.arccheck.kit.internal.report.FailureText;
+import dev.arccheck.model.ValidTrace;
 import dev.arccheck.model.exact.Boundary;
 import dev.arccheck.reference.ReferenceProvider;
 import dev.arccheck.spec.Claim;
@@ -68,7 +67,9 @@ class StoredTracesTest {
     @Test
     void eachIsValidAndIsMeantForSomeProfile() {
         assertThat(TRACES).allSatisfy((name, trace) -> {
-            assertThat(trace.scope().level().includes(ValidTrace.of(trace).needs().level()))
+            assertThat(trace.scope()
+                            .level()
+                            .includes(ValidTrace.of(trace).needs().level()))
                     .as("%s states the level that it needs", name)
                     .isTrue();
             assertThat(Profile.all()).as(name).anyMatch(profile -> trace.scope().admits(Claim.layout(profile)));

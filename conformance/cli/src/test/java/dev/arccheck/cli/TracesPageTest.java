@@ -1,11 +1,10 @@
 package dev.arccheck.cli;
 
-import dev.arccheck.model.ValidTrace;
-
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.arccheck.kit.internal.generate.StoredTraces;
+import dev.arccheck.model.ValidTrace;
 import dev.arccheck.spec.Level;
 import dev.arccheck.spec.runtime.Policy;
 import dev.arccheck.spec.trace.Limits;
@@ -30,7 +29,9 @@ class TracesPageTest {
 
     @Test
     void theExampleIsValid() {
-        assertThat(ValidTrace.of(TraceParser.parse(page.split("```", -1)[1])).needs().level())
+        assertThat(ValidTrace.of(TraceParser.parse(page.split("```", -1)[1]))
+                        .needs()
+                        .level())
                 .isEqualTo(Level.ARC);
     }
 

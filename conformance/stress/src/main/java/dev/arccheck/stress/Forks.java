@@ -2,15 +2,17 @@ package dev.arccheck.stress;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.arccheck.kit.internal.execute.TargetSpec;
+import dev.arccheck.kit.internal.execute.Descriptor;
+import dev.arccheck.kit.internal.execute.Program;
 import dev.arccheck.kit.internal.execute.ToolException;
 import dev.arccheck.kit.internal.execute.jvm.JvmTarget;
 import dev.arccheck.kit.internal.runner.TempFolder;
-import dev.arccheck.spec.runtime.RuntimeProvider;
+import dev.arccheck.spec.Claim;
 import java.io.File;
 import java.io.IOException;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
+import java.io.Serializable;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -30,37 +32,44 @@ final class Forks {
 
     private Forks() {}
 
-    /** The target, inside a fork. */
-    static RuntimeProvider provider() {
-        return Opened.PROVIDER;
+    /** What a fork runs. */
+    record Work(JvmTarget target, Claim claim, List<Program> programs) {}
+
+    private record Request(Round round, Descriptor target) implements Serializable {}
+
+    /** Inside a fork. */
+    static Work work() {
+        return Opened.WORK;
     }
 
     private static final class Opened {
-        static final RuntimeProvider PROVIDER = open();
+        static final Work WORK = open();
 
         @SuppressWarnings("BanSerializableRead") // the worker wrote it, in a folder of its own
-        private static RuntimeProvider open() {
+        private static Work open() {
             try (ObjectInputStream in = new ObjectInputStream(Files.newInputStream(Path.of(TARGET)))) {
-                TargetSpec spec = (TargetSpec) in.readObject();
-                return ((JvmTarget)
-                                spec.factory().getConstructor().newInstance().open(spec.arguments()))
-                        .provider();
-            } catch (IOException | ReflectiveOperationException e) {
+                Request request = (Request) in.readObject();
+                return new Work(
+                        (JvmTarget) request.round().spec().open(),
+                        request.target().claim(),
+                        request.round().traces().stream()
+                                .map(trace -> Program.of(trace, request.target()))
+                                .toList());
+            } catch (IOException | ClassNotFoundException e) {
                 throw new ToolException("a jcstress fork could not open the target", e);
             }
         }
     }
 
-    /** One result for each test that ran. */
-    static List<TestResult> run(TargetSpec spec, List<Class<?>> tests, List<String> options) {
+    static TestResult run(Round round, Descriptor target) {
         try (TempFolder scratch = TempFolder.create()) {
             Path folder = scratch.folder();
             try (ObjectOutputStream out = new ObjectOutputStream(Files.newOutputStream(folder.resolve(TARGET)))) {
-                out.writeObject(spec);
+                out.writeObject(new Request(round, target));
             }
             Path log = folder.resolve("log");
             // Its exit code is 1 for a forbidden outcome and for its own errors alike, so only the results count.
-            new ProcessBuilder(command(tests, options))
+            new ProcessBuilder(command(round))
                     .directory(folder.toFile())
                     .redirectErrorStream(true)
                     .redirectOutput(log.toFile())
@@ -73,13 +82,11 @@ final class Forks {
         }
     }
 
-    private static List<String> command(List<Class<?>> tests, List<String> options) {
+    private static List<String> command(Round round) {
         String classPath = Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
                 .map(entry -> Path.of(entry).toAbsolutePath().toString())
                 .collect(joining(File.pathSeparator));
-        String names = tests.stream()
-                .map(test -> Pattern.quote(test.getCanonicalName()) + "$")
-                .collect(joining("|"));
+        String names = Pattern.quote(Harness.withThreads(round.threads()).getCanonicalName()) + "$";
         List<String> command = new ArrayList<>();
         Collections.addAll(
                 command,
@@ -89,11 +96,17 @@ final class Forks {
                 Main.class.getName(),
                 "-t",
                 names);
-        command.addAll(options);
+        Collections.addAll(command, "-f", "1", "-fsm", "1", "-sc", "false", "-jvmArgs", round.length().flags);
+        Collections.addAll(
+                command,
+                "-iters",
+                "" + round.length().iterations,
+                "-time",
+                "" + round.length().millis * round.traces().size());
         return command;
     }
 
-    private static List<TestResult> results(Path folder, Path log) throws IOException, ClassNotFoundException {
+    private static TestResult results(Path folder, Path log) throws IOException, ClassNotFoundException {
         List<Path> blobs;
         try (Stream<Path> files = Files.list(folder)) {
             blobs = files.filter(file -> file.toString().endsWith(".bin.gz")).toList();
@@ -108,6 +121,8 @@ final class Forks {
         } finally {
             reader.close();
         }
-        return ReportUtils.mergedByName(collected.getTestResults());
+        return ReportUtils.mergedByName(collected.getTestResults()).stream()
+                .findFirst()
+                .orElseThrow(() -> new ToolException("jcstress ran no test"));
     }
 }

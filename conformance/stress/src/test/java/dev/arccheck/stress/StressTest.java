@@ -1,11 +1,10 @@
 package dev.arccheck.stress;
 
-import dev.arccheck.kit.internal.execute.Resources;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.arccheck.kit.check.Options;
 import dev.arccheck.kit.engine.Engine;
+import dev.arccheck.kit.internal.execute.Resources;
 import dev.arccheck.kit.internal.execute.Target;
 import dev.arccheck.kit.internal.execute.TargetFactory;
 import dev.arccheck.kit.internal.execute.TargetSpec;
@@ -18,6 +17,8 @@ import dev.arccheck.reference.ReferenceProvider;
 import dev.arccheck.spec.Profile;
 import dev.arccheck.spec.rule.Rule;
 import dev.arccheck.spec.runtime.ArcRuntime;
+import dev.arccheck.spec.trace.Trace;
+import dev.arccheck.spec.trace.TraceParser;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Assumptions;
@@ -35,20 +36,14 @@ class StressTest {
 
     @Test
     void theReferencePassesTheShortSet() {
-        List<Class<?>> tests = List.of(
-                CountRaces.TwoBorrows.class,
-                WeakRaces.LoadAgainstFinalRelease.class,
-                OrderRaces.WriteBeforeRelease.class);
-        Result result = Check.run(reference("951.1:tiny"), STRESS, List.of(new Stress(tests)));
-
-        assertPassed(result, tests.size());
+        assertPassed(Check.run(reference("951.1:tiny"), STRESS, List.of(new Stress())), 12);
     }
 
     @Test
     void aCountThatIsNotAtomicIsCaught() {
         TargetSpec spec = new TargetSpec("careless", List.of(), Careless.class, List.of());
-        // The second test needs weak references, which this runtime lacks.
-        Stress stress = new Stress(List.of(CountRaces.TwoBorrows.class, WeakRaces.CrossingStores.class));
+        Trace race = TraceParser.parse("alloc a; retain a; parallel { thread { release a }; thread { release a } }");
+        Stress stress = new Stress(target -> List.of(race));
 
         Result result = Check.run(spec, STRESS, List.of(stress));
 
@@ -56,7 +51,7 @@ class StressTest {
         assertThat(result.coverage().of(Count.SCENARIOS)).isEqualTo(1);
         assertThat(result.failures()).singleElement().satisfies(failure -> {
             assertThat(failure.rule()).isEqualTo(Rule.RACE_LINEARIZABLE);
-            assertThat(failure.violation().actual()).contains("0 deallocs", "TwoBorrows");
+            assertThat(failure.violation().actual()).contains("a is still alive (life.not-late)", "samples");
         });
     }
 
@@ -77,8 +72,7 @@ class StressTest {
     }
 
     private static TargetSpec reference(String profile) {
-        return ServiceTargets.spec(
-                profile, List.of(Resources.origin(ReferenceProvider.class)), Profile.parse(profile));
+        return ServiceTargets.spec(profile, List.of(Resources.origin(ReferenceProvider.class)), Profile.parse(profile));
     }
 
     /** One object, whose count is read and written in two steps. */

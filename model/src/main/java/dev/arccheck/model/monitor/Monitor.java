@@ -10,6 +10,7 @@ import dev.arccheck.spec.history.Outcome;
 import dev.arccheck.spec.rule.Rule;
 import dev.arccheck.spec.runtime.Warning;
 import dev.arccheck.spec.trace.Callback;
+import dev.arccheck.spec.trace.Footprint;
 import dev.arccheck.spec.trace.Op;
 import dev.arccheck.spec.trace.Selector;
 import dev.arccheck.spec.trace.Step;
@@ -49,6 +50,7 @@ public final class Monitor {
     private final Consumer<Rule> tested;
     private @Nullable Linearizer linearizer;
     private int position;
+    private boolean unordered;
 
     private Monitor(List<Event> history, Claim claim, Consumer<Rule> tested) {
         this.history = history;
@@ -66,6 +68,16 @@ public final class Monitor {
      */
     public static Optional<Violation> check(List<Event> history, Claim claim, Consumer<Rule> tested) {
         return new Monitor(history, claim, tested).check();
+    }
+
+    /**
+     * The same for a race on real threads, whose history lists each thread's events together. It says nothing of how the
+     * events of different threads were ordered, so any order will do.
+     */
+    public static Optional<Violation> checkUnordered(List<Event> history, Claim claim) {
+        Monitor monitor = new Monitor(history, claim, rule -> {});
+        monitor.unordered = true;
+        return monitor.check();
     }
 
     private Optional<Violation> check() {
@@ -95,7 +107,7 @@ public final class Monitor {
 
     /** The first violation among the steps that were collected before the current event. */
     private Optional<Violation> earlierViolation() {
-        return linearizer == null
+        return linearizer == null || unordered
                 ? Optional.empty()
                 : violationInPrefix(position).map(this::earliest);
     }
@@ -105,7 +117,7 @@ public final class Monitor {
         Violation earliest = known;
         int passes = 0;
         int fails = position;
-        while (fails - passes > 1) {
+        while (!unordered && fails - passes > 1) {
             int middle = (passes + fails) / 2;
             Optional<Violation> found = violationInPrefix(middle);
             if (found.isPresent()) {
@@ -181,6 +193,9 @@ public final class Monitor {
             throw new RuleBroken(rule, "no warning", Words.of(warned.warning()));
         } else if (event instanceof Event.Fork) {
             linearizer = new Linearizer();
+            if (unordered) {
+                noteObjectsOfThreads();
+            }
         } else if (event instanceof Event.Join) {
             thread(0).lastEvent = position;
             quiesce();
@@ -248,8 +263,23 @@ public final class Monitor {
     private void step(int thread, Consumer<ReferenceState> action) {
         if (linearizer == null) {
             action.accept(state);
+        } else if (unordered && thread != 0) {
+            int join = history.indexOf(new Event.Join());
+            linearizer.add(
+                    thread, new Atom(history.indexOf(new Event.Fork()), join < 0 ? history.size() - 1 : join, action));
         } else {
             linearizer.add(thread, new Atom(thread(thread).lastEvent, position, action));
+        }
+    }
+
+    /** One thread's object can die on a thread that is listed before it. */
+    private void noteObjectsOfThreads() {
+        for (Event event : history) {
+            if (event instanceof Event.Call call
+                    && call.thread() != 0
+                    && Footprint.of(call.step().op()).allocates()) {
+                callbacks.classSet(call.step().subject(), call.step().traits(), false);
+            }
         }
     }
 

@@ -6,19 +6,23 @@ import dev.arccheck.spec.runtime.Fault;
 import dev.arccheck.spec.trace.Answer;
 import dev.arccheck.spec.trace.Callback;
 import dev.arccheck.spec.trace.Footprint;
+import dev.arccheck.spec.trace.Limits;
 import dev.arccheck.spec.trace.Op;
 import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.Step.Call;
 import dev.arccheck.spec.trace.Words;
 import java.util.ArrayDeque;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.EnumMap;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** What each name of a running trace stands for, and which references the runner holds. */
@@ -29,25 +33,48 @@ final class Bindings {
         final long address;
         final Op madeBy;
         final Map<Callback, List<Step>> hooks = new EnumMap<>(Callback.class);
-        long held;
         boolean begunDealloc;
+
+        /** What each thread has gained, so that real threads need no lock here. */
+        private final long[] gained = new long[Limits.THREADS + 1];
 
         Named(String name, long address, Op madeBy) {
             this.name = name;
             this.address = address;
             this.madeBy = madeBy;
         }
+
+        long held() {
+            return LongStream.of(gained).sum();
+        }
     }
 
-    final Map<String, Named> objects = new LinkedHashMap<>();
-    final Map<String, Long> slots = new LinkedHashMap<>();
-    final Set<String> initializedSlots = new HashSet<>();
-    final Map<String, Long> variables = new HashMap<>();
-    private final Map<Long, Named> byAddress = new HashMap<>();
-    private final Map<String, Long> keys = new HashMap<>(Map.of(Words.NULL_KEY, NIL));
-    private final Map<String, Long> tokens = new HashMap<>();
+    final Map<String, Named> objects;
+    final Map<String, Long> slots;
+    final Set<String> initializedSlots;
+    final Map<String, Long> variables;
+    private final Map<Long, Named> byAddress;
+    private final Map<String, Long> keys;
+    private final Map<String, Long> tokens;
+    private final AtomicLong lastKey = new AtomicLong(0x1000);
     private final Deque<String> mainPools = new ArrayDeque<>();
     private final Set<String> openMainPools = new HashSet<>();
+
+    /** A program with threads gets maps that real threads can share. Any other gets maps that keep their order. */
+    Bindings(boolean concurrent) {
+        objects = map(concurrent);
+        slots = map(concurrent);
+        initializedSlots = Collections.newSetFromMap(map(concurrent));
+        variables = map(concurrent);
+        byAddress = map(concurrent);
+        keys = map(concurrent);
+        tokens = map(concurrent);
+        keys.put(Words.NULL_KEY, NIL);
+    }
+
+    private static <K, V> Map<K, V> map(boolean concurrent) {
+        return concurrent ? new ConcurrentHashMap<>() : new LinkedHashMap<>();
+    }
 
     void bind(Call call, long address) {
         Named last = byAddress.get(address);
@@ -89,7 +116,7 @@ final class Bindings {
     }
 
     long key(String name) {
-        return keys.computeIfAbsent(name, unused -> 0x1000L + 8L * keys.size());
+        return keys.computeIfAbsent(name, unused -> lastKey.addAndGet(8));
     }
 
     long token(String pool) {
@@ -113,11 +140,11 @@ final class Bindings {
     void account(int thread, Call call, String result) {
         Footprint footprint = Footprint.of(call);
         if (footprint.subjectGain() != 0 && !(call.op().answer() == Answer.TRUTH && result.equals("false"))) {
-            hold(call.subject(), footprint.subjectGain());
+            hold(thread, call.subject(), footprint.subjectGain());
         }
-        hold(result, footprint.resultGain());
+        hold(thread, result, footprint.resultGain());
         if (footprint.presets()) {
-            object(call.subject()).held = call.count();
+            hold(thread, call.subject(), call.count() - object(call.subject()).held());
         } else if (footprint.opensSlot()) {
             initializedSlots.add(call.subject());
         } else if (footprint.closesSlot()) {
@@ -129,10 +156,10 @@ final class Bindings {
         }
     }
 
-    private void hold(String name, long change) {
-        Named object = objects.get(name);
+    private void hold(int thread, String name, long change) {
+        Named object = change == 0 ? null : objects.get(name);
         if (object != null) {
-            object.held += change;
+            object.gained[thread] += change;
         }
     }
 

@@ -1,10 +1,12 @@
 package dev.arccheck.kit.internal.execute;
 
+import dev.arccheck.model.Needs;
 import dev.arccheck.spec.Claim;
 import dev.arccheck.spec.Level;
 import dev.arccheck.spec.rule.Rule;
 import dev.arccheck.spec.runtime.Capability;
 import dev.arccheck.spec.trace.Op;
+import dev.arccheck.spec.trace.Trace;
 import dev.arccheck.spec.trace.Trait;
 import java.io.Serializable;
 import java.util.Optional;
@@ -35,6 +37,14 @@ public record Descriptor(String name, Claim claim, Set<Capability> capabilities)
             return Optional.of("level " + rule.level());
         }
         return rule.capability().filter(needed -> !has(needed)).map(Capability::toString);
+    }
+
+    /** What the target lacks to run a trace, if anything. */
+    public Optional<String> lacks(Trace trace, Needs needs) {
+        return needs.unmetBy(level(), capabilities)
+                .or(() -> trace.scope().admits(claim)
+                        ? Optional.empty()
+                        : Optional.of(trace.scope().toString()));
     }
 
     public boolean supports(Trait trait) {

@@ -28,12 +28,13 @@ import org.jspecify.annotations.Nullable;
  * Plays one program on one fresh runtime, as the program that the runtime calls back into.
  *
  * <p>Call {@link #before}, then {@link #thread} for each thread, then {@link #after}. Whatever the runtime throws comes
- * out of these, and {@link #ended} turns it into the last event. Threads must take turns, as a model checker's do.
+ * out of these, and {@link #ended} turns it into the last event. Threads may really run at once, and then
+ * nothing here orders their calls.
  */
 public final class Interpreter {
     private final Program program;
     private final Recorder recorder;
-    private final Bindings names = new Bindings();
+    private final Bindings names;
     private final ArcRuntime runtime;
     private final TraceClasses classes;
     private final EntryPoints entryPoints;
@@ -42,6 +43,7 @@ public final class Interpreter {
     public Interpreter(Program program, Function<Host, ArcRuntime> factory, Consumer<Event> sink) {
         this.program = program;
         recorder = new Recorder(sink);
+        names = new Bindings(program.isConcurrent());
         runtime = factory.apply(new Callbacks());
         classes = new TraceClasses(runtime, recorder, names);
         EntryPoints calls = new EntryPoints(runtime, recorder, names, classes);
@@ -159,7 +161,7 @@ public final class Interpreter {
     }
 
     private void releaseHeld(Call release) {
-        long held = isDue(release) ? names.object(release.subject()).held : 0;
+        long held = isDue(release) ? names.object(release.subject()).held() : 0;
         // A count this large has pinned, or the clean-up's preset would have brought it down.
         if (held > 1 && held <= Limits.CALLS) {
             call(0, release.times(held - 1), false, true);

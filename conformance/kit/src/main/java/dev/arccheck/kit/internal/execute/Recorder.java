@@ -8,7 +8,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Turns calls and callbacks into events. One thread runs at a time, so their order here is their real order. */
+/** Turns calls and callbacks into events. Each goes to the sink on the thread that it happened on. */
 final class Recorder {
     private final Consumer<Event> sink;
     private final AtomicLong pulse = new AtomicLong();
@@ -16,7 +16,7 @@ final class Recorder {
     /** The Java thread behind each thread of the trace. A callback says nothing else of where it is. */
     private final @Nullable Thread[] threads = new Thread[Limits.THREADS + 1];
 
-    private Event.@Nullable Sent unsent;
+    private final Event.@Nullable Sent[] unsent = new Event.Sent[Limits.THREADS + 1];
 
     Recorder(Consumer<Event> sink) {
         this.sink = sink;
@@ -51,27 +51,25 @@ final class Recorder {
 
     /** Tallies, so that a bulk step on an object with overrides is one event. */
     void sent(Selector selector, String object) {
-        Event.Sent last = unsent;
         int thread = thread();
-        boolean again = last != null
-                && last.selector() == selector
-                && last.thread() == thread
-                && last.object().equals(object);
+        Event.Sent last = unsent[thread];
+        boolean again =
+                last != null && last.selector() == selector && last.object().equals(object);
         if (!again) {
-            flush();
+            flush(thread);
         }
-        unsent = new Event.Sent(thread, selector, object, last != null && again ? last.times() + 1 : 1);
+        unsent[thread] = new Event.Sent(thread, selector, object, last != null && again ? last.times() + 1 : 1);
     }
 
     void emit(Event event) {
-        flush();
+        flush(event.thread());
         sink.accept(event);
     }
 
-    private void flush() {
-        Event.Sent last = unsent;
+    private void flush(int thread) {
+        Event.Sent last = unsent[thread];
         if (last != null) {
-            unsent = null;
+            unsent[thread] = null;
             sink.accept(last);
         }
     }

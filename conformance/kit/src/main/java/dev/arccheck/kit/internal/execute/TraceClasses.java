@@ -11,20 +11,19 @@ import dev.arccheck.spec.trace.Selector;
 import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.Trait;
 import java.util.EnumSet;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Defines a chain of classes for each set of traits that a trace uses. */
 final class TraceClasses {
     private final ArcRuntime runtime;
     private final Recorder recorder;
     private final Bindings bindings;
-    private final Map<Set<Trait>, Long> byTraits = new HashMap<>();
-    private final Set<Long> subclasses = new HashSet<>();
-    private final Map<Long, String> uninitialized = new HashMap<>();
+    private final Map<Set<Trait>, Long> byTraits = new ConcurrentHashMap<>();
+    private final Set<Long> subclasses = ConcurrentHashMap.newKeySet();
+    private final Map<Long, String> uninitialized = new ConcurrentHashMap<>();
 
     TraceClasses(ArcRuntime runtime, Recorder recorder, Bindings bindings) {
         this.runtime = runtime;

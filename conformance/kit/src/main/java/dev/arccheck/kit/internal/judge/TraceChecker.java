@@ -45,11 +45,7 @@ public final class TraceChecker {
     /** The same, but a race is left undecided if {@code mayGoOn} says no to the number of schedules tried so far. */
     public Verdict judge(Trace trace, Effort effort, LongPredicate mayGoOn) {
         ValidTrace valid = ValidTrace.of(trace);
-        Optional<String> missing = valid.needs()
-                .unmetBy(descriptor.level(), descriptor.capabilities())
-                .or(() -> trace.scope().admits(descriptor.claim())
-                        ? Optional.empty()
-                        : Optional.of(trace.scope().toString()));
+        Optional<String> missing = descriptor.lacks(trace, valid.needs());
         if (missing.isPresent()) {
             coverage.add(Count.UNSUPPORTED, 1);
             return new Verdict.Unsupported(missing.get());

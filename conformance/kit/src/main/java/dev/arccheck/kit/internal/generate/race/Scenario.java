@@ -59,7 +59,9 @@ record Scenario(StartState start, List<List<ThreadAction>> threads) {
         for (List<ThreadAction> thread : threads) {
             parallel.append("thread {");
             for (ThreadAction act : thread) {
-                parallel.append(act.steps(++serial)).append(';');
+                parallel.append(act.steps(
+                                ++serial, start.count().route(target.claim(), 1).count()))
+                        .append(';');
             }
             parallel.append('}');
         }

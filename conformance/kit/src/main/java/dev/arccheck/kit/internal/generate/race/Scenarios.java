@@ -1,5 +1,16 @@
 package dev.arccheck.kit.internal.generate.race;
 
+import static dev.arccheck.kit.internal.generate.race.ThreadAction.COPY;
+import static dev.arccheck.kit.internal.generate.race.ThreadAction.LOAD;
+import static dev.arccheck.kit.internal.generate.race.ThreadAction.MAKE_RAW;
+import static dev.arccheck.kit.internal.generate.race.ThreadAction.MOVE;
+import static dev.arccheck.kit.internal.generate.race.ThreadAction.READ_COUNT;
+import static dev.arccheck.kit.internal.generate.race.ThreadAction.RELEASE;
+import static dev.arccheck.kit.internal.generate.race.ThreadAction.RELEASE_THE_REST;
+import static dev.arccheck.kit.internal.generate.race.ThreadAction.RETAIN;
+import static dev.arccheck.kit.internal.generate.race.ThreadAction.STORE_CROSSING;
+import static dev.arccheck.kit.internal.generate.race.ThreadAction.STORE_OTHER;
+
 import dev.arccheck.kit.internal.execute.Descriptor;
 import dev.arccheck.model.ValidTrace;
 import dev.arccheck.spec.trace.Step;
@@ -32,6 +43,28 @@ public final class Scenarios {
                 .toList();
     }
 
+    /** The main races on counts and weak slots, few enough for real threads to run each many times. */
+    public static List<Trace> forStress(Descriptor target) {
+        StartState fewest = StartState.at(StartCount.FEWEST);
+        StartState empty = StartState.at(StartCount.EMPTY);
+        StartState full = StartState.at(StartCount.FULL);
+        return Stream.of(
+                        Scenario.of(empty, RETAIN, RELEASE),
+                        Scenario.of(empty, RELEASE, RELEASE),
+                        Scenario.of(empty, MAKE_RAW, RELEASE),
+                        Scenario.of(empty, RELEASE, RELEASE_THE_REST),
+                        Scenario.of(full, RETAIN, READ_COUNT),
+                        Scenario.of(full, MAKE_RAW, RETAIN),
+                        Scenario.of(full, LOAD, RELEASE),
+                        Scenario.of(fewest, RELEASE, RELEASE),
+                        Scenario.of(fewest, LOAD, RELEASE),
+                        Scenario.of(fewest, STORE_OTHER, STORE_CROSSING),
+                        Scenario.of(fewest, COPY, STORE_OTHER),
+                        Scenario.of(fewest, MOVE, STORE_OTHER))
+                .flatMap(scenario -> scenario.on(target).stream())
+                .toList();
+    }
+
     /** Each conflicting pair at each boundary. */
     static List<Trace> matrix(Descriptor target) {
         return atEachStart(
@@ -47,7 +80,7 @@ public final class Scenarios {
     }
 
     /** Whether the target can run a valid trace, and have all of its results judged. */
-    public static boolean suits(Trace trace, Descriptor target) {
+    static boolean suits(Trace trace, Descriptor target) {
         return ValidTrace.of(trace)
                         .needs()
                         .unmetBy(target.level(), target.capabilities())

@@ -8,7 +8,7 @@ import dev.arccheck.spec.trace.Op;
 import java.util.Objects;
 
 /** Where the count of {@code a} stands when the threads start. */
-public enum StartCount {
+enum StartCount {
     /** No more references than the threads need, so that a release may be the last. */
     FEWEST,
     /** The same, after the count has been to the side table and back. */
@@ -25,15 +25,15 @@ public enum StartCount {
     EMPTY_WITH_MORE;
 
     /** A new object is retained up to {@code peak}, and released down to {@code count}. */
-    public record Route(long peak, long count) {
+    record Route(long peak, long count) {
         /** Every schedule repeats the set-up, so a preset is used for a long route if there is one. */
-        public boolean isLong() {
+        boolean isLong() {
             return peak > 1_024;
         }
     }
 
     /** A target that claims no layout is taken to have the default one. */
-    public Route route(Claim claim, int fewest) {
+    Route route(Claim claim, int fewest) {
         Profile profile = Objects.requireNonNullElse(claim.profile(), Profile.DEFAULT);
         long half = profile.architecture().rcHalf();
         // 779.1 stores the count less one.
@@ -52,7 +52,7 @@ public enum StartCount {
     }
 
     /** The steps that take a new object here. */
-    public String reach(Descriptor target, int fewest) {
+    String reach(Descriptor target, int fewest) {
         Route route = route(target.claim(), fewest);
         long descent = route.peak() - route.count();
         if (route.isLong() && target.supports(Op.PRESET_COUNT)) {

@@ -43,7 +43,10 @@ enum ThreadAction {
 
     LOAD_IVAR("getIvar o weak"),
     STORE_IVAR("setIvar o weak b"),
-    RELEASE_OWNER("release o");
+    RELEASE_OWNER("release o"),
+
+    /** All but one of the references that the race starts with. */
+    RELEASE_THE_REST("release a x%");
 
     private final String steps;
 
@@ -52,7 +55,7 @@ enum ThreadAction {
     }
 
     /** The steps, with names of their own that end in {@code serial}. */
-    String steps(int serial) {
-        return steps.replace("$", Integer.toString(serial));
+    String steps(int serial, long count) {
+        return steps.replace("$", Integer.toString(serial)).replace("%", Long.toString(Math.max(1, count - 1)));
     }
 }
