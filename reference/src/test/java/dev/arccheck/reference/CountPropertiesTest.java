@@ -109,32 +109,32 @@ class CountPropertiesTest {
     }
 
     @StatisticsReport(onFailureOnly = true)
-    @Property(seed = "1", tries = 150)
-    void transcriptionAndBorrowConserveTheCountAndKeepExtraRcInRange(@ForAll("chains") ActionChain<Counted> chain) {
-        Counted end = chain.run();
+    @Property(seed = "1", tries = 40)
+    void transcriptionAndBorrowConserveTheCountAndKeepExtraRcInRange(
+            @ForAll("chains") ActionChain<List<Counted>> chain) {
+        List<Counted> end = chain.run();
 
-        Statistics.label("profile, transcribed, borrowed")
-                .collect(end.profile, end.transcribed, end.borrowed)
-                .coverage(seen -> Profile.all()
-                        .forEach(profile -> seen.checkQuery(List.of(profile, true, true)::equals)
-                                .count(count -> count > 0)));
+        Statistics.label("transcribed and borrowed in every profile")
+                .collect(end.stream().allMatch(counted -> counted.transcribed && counted.borrowed))
+                .coverage(seen -> seen.check(true).percentage(percent -> percent > 25));
     }
 
+    /** Each action is applied to one object of every profile. */
     @Provide
-    Arbitrary<ActionChain<Counted>> chains() {
-        return Arbitraries.of(Profile.all())
-                .flatMap(profile -> ActionChain.startWith(() -> new Counted(profile))
-                        .withAction(2, upTo(200, "retain", Counted::retain))
-                        .withAction(1, upTo(200, "tryRetain", Counted::tryRetain))
-                        .withAction(3, upTo(200, "release", Counted::release))
-                        .withAction(1, upTo(3, "approachBorrow", Counted::approachBorrow))
-                        .withMaxTransformations(20));
+    Arbitrary<ActionChain<List<Counted>>> chains() {
+        return ActionChain.startWith(
+                        () -> Profile.all().stream().map(Counted::new).toList())
+                .withAction(2, upTo(400, "retain", Counted::retain))
+                .withAction(1, upTo(400, "tryRetain", Counted::tryRetain))
+                .withAction(3, upTo(400, "release", Counted::release))
+                .withAction(1, upTo(3, "approachBorrow", Counted::approachBorrow))
+                .withMaxTransformations(30);
     }
 
     /** Single calls would rarely get as far as an overflow. */
-    private static Action.Independent<Counted> upTo(int most, String name, BiConsumer<Counted, Integer> action) {
+    private static Action.Independent<List<Counted>> upTo(int most, String name, BiConsumer<Counted, Integer> action) {
         return () -> Arbitraries.integers()
                 .between(1, most)
-                .map(n -> Transformer.mutate(name + " " + n, counted -> action.accept(counted, n)));
+                .map(n -> Transformer.mutate(name + " " + n, all -> all.forEach(counted -> action.accept(counted, n))));
     }
 }
