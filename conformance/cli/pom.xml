@@ -199,7 +199,6 @@
                   <systemPropertyVariables>
                     <arccheck.archive>${project.build.directory}/arccheck-${project.version}.tar.gz</arccheck.archive>
                     <arccheck.version>${project.version}</arccheck.version>
-                    <jqwik.database />
                   </systemPropertyVariables>
                 </configuration>
               </execution>

@@ -4,7 +4,7 @@ import static dev.arccheck.spec.runtime.ArcRuntime.NIL;
 
 import dev.arccheck.spec.runtime.Fault;
 
-/** A run of chunks that double in size, and the blocks freed in them. Reuse is eager, so stale state shows soon. */
+/** A run of chunks that double in size, and the blocks freed in them. A freed block is reused first, so stale state shows soon. */
 final class Arena {
     static final int CHUNKS = 32;
     private static final int FIRST_CHUNK_WORDS = 32;

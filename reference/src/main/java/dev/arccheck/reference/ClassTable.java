@@ -14,7 +14,7 @@ final class ClassTable {
     private static final long BASE = 1L << 32;
     private static final int INDEX_SHIFT = 4;
 
-    /** Set in the address of a class with overrides or a +initialize, so the isa alone tells who may skip dispatch. */
+    /** Set in the address of a class with overrides or a +initialize, so the isa alone shows if a call can skip dispatch. */
     static final long DISPATCHES = 1 << 3;
 
     final ObjcClass root;

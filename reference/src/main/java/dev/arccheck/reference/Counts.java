@@ -49,7 +49,7 @@ final class Counts {
     /** {@code sidetable_moveExtraRC_nolock}: the record takes over from a packed isa that was just replaced. */
     void moveToRecord(Stripe stripe, long object, long oldIsa) {
         Records records = stripe.records();
-        // A record holds the count less one. An unbiased count inside dealloc has no one to give.
+        // A record holds the count less one. Inside dealloc a 951.1 count is zero, which must not become -1.
         records.setCount(object, Math.max(packedCount(stripe, object, oldIsa) - 1, 0));
         if (layout.isDeallocating(oldIsa)) {
             records.setFlag(object, Records.DEALLOCATING);

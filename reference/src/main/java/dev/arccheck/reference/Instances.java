@@ -93,7 +93,7 @@ final class Instances {
         }
     }
 
-    /** The lock hides the moment in which the count is in neither place. */
+    /** The lock keeps other threads from reading the count while it is in neither the isa nor the record. */
     private void makeRaw(long object, ObjcClass cls) {
         Stripe stripe = sideTables.of(object);
         stripe.lock().lock();

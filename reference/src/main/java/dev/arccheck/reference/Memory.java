@@ -95,7 +95,7 @@ final class Memory {
         return chunks[chunkOf(address)];
     }
 
-    /** A relaxed load that does not mind poison. */
+    /** A relaxed load that does not check for freed memory. */
     static long peek(long[] chunk, long address) {
         return (long) WORDS.getOpaque(chunk, wordOf(address));
     }

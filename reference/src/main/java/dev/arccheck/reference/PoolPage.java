@@ -81,7 +81,7 @@ final class PoolPage {
         return false;
     }
 
-    /** The scribble is what makes a stale token a bad pop. */
+    /** It overwrites the cell, so that a later pop of a stale token finds no boundary and aborts. */
     long removeTop() {
         long cell = cells[--used];
         cells[used] = SCRIBBLE;

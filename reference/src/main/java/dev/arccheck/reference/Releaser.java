@@ -78,7 +78,7 @@ final class Releaser {
         return layout.isDeallocating(released) && !dialect.biased() ? Round.FINAL : Round.RELEASED;
     }
 
-    /** Nothing is left to subtract or borrow. An unbiased count gets here only when it is deallocating already. */
+    /** Nothing is left to subtract or borrow. A 951.1 object gets here only when it is deallocating already. */
     private Round markDeallocating(long object, long isa) {
         if (layout.isDeallocating(isa)) {
             if (dialect.biased()) {

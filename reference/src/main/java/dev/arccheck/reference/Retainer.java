@@ -56,7 +56,7 @@ final class Retainer {
         return retainRaw(stripe, object, isa, trying);
     }
 
-    /** One more than a full extra_rc is two halves. The record lags the CAS, but the lock hides that. */
+    /** One more than a full extra_rc is two halves. Readers of the record wait for the lock meanwhile. */
     private boolean transcribe(Stripe stripe, long object, long isa) {
         if (!memory.cas(object, isa, layout.withExtraRc(isa, layout.rcHalf) | layout.hasSidetableRc)) {
             return false;

@@ -37,7 +37,7 @@ public final class ProtocolTarget implements Target {
     }
 
     /**
-     * Starts the program and checks its wiring.
+     * Starts the program and runs a first check of it.
      *
      * @throws SetupException if either fails
      */

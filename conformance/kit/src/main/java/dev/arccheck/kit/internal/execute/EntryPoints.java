@@ -150,7 +150,7 @@ final class EntryPoints {
             if (result != first) {
                 return words.apply(first) + "/" + words.apply(result);
             }
-            recorder.beat();
+            recorder.noteProgress();
         }
         return words.apply(first);
     }

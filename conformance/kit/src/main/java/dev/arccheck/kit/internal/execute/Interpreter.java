@@ -111,9 +111,9 @@ public final class Interpreter {
         }
     }
 
-    /** See {@link Progress#pulse}. */
-    public long pulse() {
-        return recorder.pulse();
+    /** See {@link Progress#progressCount}. */
+    public long progressCount() {
+        return recorder.progressCount();
     }
 
     private void run(int thread, List<Step> steps, boolean topLevel) {
@@ -207,7 +207,7 @@ public final class Interpreter {
         private void callback(Callback callback, Named object) {
             int thread = recorder.thread();
             List<Step> body = object.hooks.remove(callback);
-            recorder.beat();
+            recorder.noteProgress();
             recorder.emit(new Event.Enter(thread, callback, object.name));
             run(thread, body == null ? List.of() : body, false);
             recorder.emit(new Event.Leave(thread, callback, object.name));

@@ -6,7 +6,7 @@ import java.util.List;
 /** A view of a run from another thread. */
 public interface Progress {
     /** A number that changes whenever the runtime returns from a call. */
-    long pulse();
+    long progressCount();
 
     List<Event> historySoFar();
 }

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** Turns calls and callbacks into events. Each goes to the sink on the thread that it happened on. */
 final class Recorder {
     private final Consumer<Event> sink;
-    private final AtomicLong pulse = new AtomicLong();
+    private final AtomicLong progressCount = new AtomicLong();
 
     /** The Java thread behind each thread of the trace. A callback says nothing else of where it is. */
     private final @Nullable Thread[] threads = new Thread[Limits.THREADS + 1];
@@ -45,7 +45,7 @@ final class Recorder {
     }
 
     void returned(int thread, String result) {
-        beat();
+        noteProgress();
         emit(new Event.Return(thread, result));
     }
 
@@ -74,11 +74,11 @@ final class Recorder {
         }
     }
 
-    void beat() {
-        pulse.setOpaque(pulse.getPlain() + 1);
+    void noteProgress() {
+        progressCount.setOpaque(progressCount.getPlain() + 1);
     }
 
-    long pulse() {
-        return pulse.getOpaque();
+    long progressCount() {
+        return progressCount.getOpaque();
     }
 }

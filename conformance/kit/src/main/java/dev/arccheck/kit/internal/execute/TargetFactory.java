@@ -5,7 +5,7 @@ import java.util.List;
 /** Opens one kind of target inside a worker JVM. It needs a constructor with no parameters. */
 public interface TargetFactory {
     /**
-     * Opens a target and checks its wiring.
+     * Opens a target and runs a first check of it.
      *
      * @throws SetupException if that fails
      */

@@ -26,8 +26,8 @@ import java.util.Map;
  */
 record ModelState(Map<String, ObjectState> objects, Map<String, Long> counts, Map<String, String> slots) {
     static ModelState after(List<Step> steps, Profile profile) {
-        ValidSteps draft = new ValidSteps(needs -> true);
-        if (!draft.offer(steps)) {
+        ValidSteps valid = new ValidSteps(needs -> true);
+        if (!valid.offer(steps)) {
             throw new ToolException("the search made an invalid trace:\n" + Trace.of(steps));
         }
         ModelState state = new ModelState(new LinkedHashMap<>(), new HashMap<>(), new LinkedHashMap<>());
@@ -37,7 +37,7 @@ record ModelState(Map<String, ObjectState> objects, Map<String, Long> counts, Ma
                     if (event instanceof Event.ObjectSnapshot object) {
                         state.objects.put(object.object(), object.state());
                     } else if (event instanceof Event.SlotSnapshot slot
-                            && draft.validity().isInitialized(slot.slot())) {
+                            && valid.validity().isInitialized(slot.slot())) {
                         state.slots.put(slot.slot(), slot.content());
                     }
                 });
@@ -46,7 +46,7 @@ record ModelState(Map<String, ObjectState> objects, Map<String, Long> counts, Ma
         state.objects.values().removeIf(object -> object.form() == Form.FREED);
         state.objects
                 .keySet()
-                .forEach(name -> state.counts.put(name, draft.validity().owned(name)));
+                .forEach(name -> state.counts.put(name, valid.validity().owned(name)));
         return state;
     }
 

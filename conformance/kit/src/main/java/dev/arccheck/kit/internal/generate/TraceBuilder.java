@@ -33,7 +33,7 @@ final class TraceBuilder {
     final List<String> poolsPushed = new ArrayList<>();
     final List<Family> families = new ArrayList<>();
 
-    private final ValidSteps draft;
+    private final ValidSteps valid;
     private final List<Move> nestable;
     private SplittableRandom random = new SplittableRandom(0);
     private int names;
@@ -46,7 +46,7 @@ final class TraceBuilder {
     TraceBuilder(Descriptor target, List<Move> moves) {
         this.target = target;
         nestable = moves.stream().filter(Move::nests).toList();
-        draft = new ValidSteps(
+        valid = new ValidSteps(
                 needs -> needs.unmetBy(target.level(), target.capabilities()).isEmpty());
     }
 
@@ -56,7 +56,7 @@ final class TraceBuilder {
     }
 
     Trace trace() {
-        return Trace.of(draft.steps());
+        return Trace.of(valid.steps());
     }
 
     // Random choices
@@ -108,7 +108,7 @@ final class TraceBuilder {
     }
 
     boolean isUsable(String object) {
-        return madeInBody.contains(object) || draft.validity().isUsable(object);
+        return madeInBody.contains(object) || valid.validity().isUsable(object);
     }
 
     boolean isSelf(String object) {
@@ -122,7 +122,7 @@ final class TraceBuilder {
     long owned(String object) {
         return isSelf(object)
                 ? 0
-                : madeInBody.contains(object) ? 1 : draft.validity().owned(object);
+                : madeInBody.contains(object) ? 1 : valid.validity().owned(object);
     }
 
     /** A usable, allocated object; a new one if there is none. Inside a dealloc it is often the dying one. */
@@ -147,11 +147,11 @@ final class TraceBuilder {
     }
 
     Optional<String> slot() {
-        return pick(slots, name -> madeInBody.contains(name) || draft.validity().isInitialized(name));
+        return pick(slots, name -> madeInBody.contains(name) || valid.validity().isInitialized(name));
     }
 
     List<String> openPools() {
-        return draft.validity().openPools();
+        return valid.validity().openPools();
     }
 
     /** A new object. In a trace that has classes among its themes, any object may be of an unusual one. */
@@ -176,7 +176,7 @@ final class TraceBuilder {
 
     /** Adds all of the steps, or none. */
     boolean add(Step... steps) {
-        return body != null ? Collections.addAll(body, steps) : draft.offer(List.of(steps));
+        return body != null ? Collections.addAll(body, steps) : valid.offer(List.of(steps));
     }
 
     boolean repeat(long count, Step... steps) {

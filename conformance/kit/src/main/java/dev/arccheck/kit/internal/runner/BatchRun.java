@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One request being carried out, as a rule inside a worker. */
 public final class BatchRun implements BatchContext {
-    /** Each call of a bulk step or a drain may take this long, on top of the request's hangTimeout. */
+    /** Each call of a bulk step or a drain may take this long, on top of the request's timeout. */
     private static final Duration PER_CALL = Duration.ofNanos(2_000);
 
     /** Enough that the commonest symptom is the same under most seeds. */

@@ -12,7 +12,8 @@ import java.util.stream.Stream;
  */
 public record Cause(Failure lead, List<Failure> others, boolean known) {
     /**
-     * The simplest leads, unless one more step lets a higher level see the damage where it is done.
+     * The simplest failure leads. One that is a step longer does instead if it breaks a higher level's rule, since that points
+     * at the call which went wrong and not at a later effect.
      *
      * @param failures the simplest first
      */

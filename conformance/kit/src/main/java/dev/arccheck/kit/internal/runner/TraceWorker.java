@@ -170,7 +170,7 @@ public final class TraceWorker implements AutoCloseable {
             // A baseline relies on a shrunk trace having nothing that can simply be taken away.
             shrunk = prune(shrunk);
         }
-        // With so little hangTimeout, a slow call may have passed for a hang.
+        // With so short a timeout, a slow call may have passed for a hang.
         return restarts == 0
                         || breaks(oracleFor(shrunk, BatchRequest.HANG_TIMEOUT).apply(shrunk.trace()), failure.rule())
                 ? shrunk

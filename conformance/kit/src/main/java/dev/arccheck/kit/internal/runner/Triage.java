@@ -174,6 +174,6 @@ final class Triage {
         // runtime.
         return failure.rule() == Rule.TRACE_EXPECTATION
                 ? failure
-                : worker.shrink(Shrinker.withoutIdleMisuse(failure, trace -> worker.judge(trace, Effort.QUICK)));
+                : worker.shrink(Shrinker.withoutNeedlessMisuse(failure, trace -> worker.judge(trace, Effort.QUICK)));
     }
 }

@@ -17,7 +17,7 @@ final class Watchdog {
 
     private final Thread watched;
     private @Nullable Progress progress;
-    private long pulse;
+    private long progressCount;
     private long cpuAtFirstTick;
     private long ticks;
     private long ticksWaiting;
@@ -29,9 +29,9 @@ final class Watchdog {
     /** Call it once a tick. */
     @SuppressWarnings("ReferenceEquality") // one run, not an equal one
     boolean isStuck(@Nullable Progress now, Supplier<Duration> hangTimeout) {
-        if (now == null || now != progress || now.pulse() != pulse) {
+        if (now == null || now != progress || now.progressCount() != progressCount) {
             progress = now;
-            pulse = now == null ? 0 : now.pulse();
+            progressCount = now == null ? 0 : now.progressCount();
             ticks = 0;
             ticksWaiting = 0;
             return false;

@@ -25,6 +25,7 @@ public final class Candidates {
 
     /** For a short trace. */
     static final List<Pass> CHEAP = List.of(
+            Rearrangements::withoutOwners,
             Rearrangements::merges,
             Simplifications::of,
             Rearrangements::lowerings,
@@ -35,7 +36,7 @@ public final class Candidates {
     static final List<Pass> COSTLY = List.of(
             Rearrangements::droppedPairs,
             Rearrangements::unifications,
-            Rearrangements::births,
+            Rearrangements::classAtAlloc,
             Simplifications::withoutIvars,
             Rearrangements::earlierMembers,
             Rearrangements::unrollings,

@@ -1,8 +1,6 @@
 package dev.arccheck.kit.internal.shrink;
 
 import dev.arccheck.kit.internal.generate.ValidSteps;
-import dev.arccheck.model.ValidTrace;
-import dev.arccheck.spec.trace.InvalidTraceException;
 import dev.arccheck.spec.trace.Op;
 import dev.arccheck.spec.trace.Operand;
 import dev.arccheck.spec.trace.Step;
@@ -66,25 +64,16 @@ final class Edit {
                 .toList();
     }
 
-    static boolean isValid(Trace trace) {
-        try {
-            ValidTrace.of(trace);
-            return true;
-        } catch (InvalidTraceException invalid) {
-            return false;
-        }
-    }
-
     /** Drops what has become invalid at top level, and cuts a release down to what is owned. */
     static Trace repair(Trace trace) {
-        ValidSteps draft = new ValidSteps(needs -> true);
+        ValidSteps valid = new ValidSteps(needs -> true);
         for (Step step : trace.steps()) {
-            if (!draft.offer(List.of(step)) && step instanceof Step.Call call && call.op() == Op.RELEASE) {
-                long owned = draft.validity().owned(call.subject());
-                boolean unused = owned > 0 && draft.offer(List.of(call.times(Math.min(owned, call.times()))));
+            if (!valid.offer(List.of(step)) && step instanceof Step.Call call && call.op() == Op.RELEASE) {
+                long owned = valid.validity().owned(call.subject());
+                boolean unused = owned > 0 && valid.offer(List.of(call.times(Math.min(owned, call.times()))));
             }
         }
-        return trace.withSteps(draft.steps());
+        return trace.withSteps(valid.steps());
     }
 
     /** Renames operands, hooks' objects and expected results. An indexed name is renamed by its stem. */

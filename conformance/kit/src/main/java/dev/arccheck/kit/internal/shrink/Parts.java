@@ -1,7 +1,7 @@
 package dev.arccheck.kit.internal.shrink;
 
 import dev.arccheck.kit.internal.judge.Failure;
-import dev.arccheck.spec.trace.Op;
+import dev.arccheck.model.ValidTrace;
 import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.Trace;
 import java.util.List;
@@ -30,7 +30,7 @@ public final class Parts {
                 .flatMap(Function.identity())
                 .map(Edit::repair)
                 .map(CanonicalForm::tidy)
-                .filter(part -> !part.steps().isEmpty() && !part.equals(whole) && Edit.isValid(part))
+                .filter(part -> !part.steps().isEmpty() && !part.equals(whole) && ValidTrace.isValid(part))
                 .distinct()
                 .toList();
     }
@@ -40,7 +40,7 @@ public final class Parts {
         Trace kept = Edit.drop(
                 whole.withSchedule(null),
                 (i, step) -> !Failure.kind(step).map(kinds::contains).orElse(true));
-        return Optional.of(CanonicalForm.tidy(Edit.repair(kept))).filter(Edit::isValid);
+        return Optional.of(CanonicalForm.tidy(Edit.repair(kept))).filter(ValidTrace::isValid);
     }
 
     private static Stream<Trace> withoutNames(Trace trace) {
@@ -57,13 +57,8 @@ public final class Parts {
 
     /** The calls that clang's ARC contract defines this one by. */
     private static Stream<Step.Call> definition(Step.Call call) {
-        return switch (call.op()) {
-            case COPY_WEAK -> Stream.of(call.withOp(Op.LOAD_WEAK_RETAINED).withOperands(List.of(call.operand(1))));
-            case LOAD_WEAK -> Stream.of(call.withOp(Op.LOAD_WEAK_RETAINED));
-            case RETAIN_AUTORELEASE -> Stream.of(call.withOp(Op.RETAIN), call.withOp(Op.AUTORELEASE));
-            case RETAIN_AUTORELEASE_RETURN_VALUE ->
-                Stream.of(call.withOp(Op.RETAIN), call.withOp(Op.AUTORELEASE_RETURN_VALUE));
-            default -> Stream.of();
-        };
+        return call.op().parts().stream()
+                .map(part -> call.withOp(part)
+                        .withOperands(List.of(call.operand(call.operands().size() - 1))));
     }
 }

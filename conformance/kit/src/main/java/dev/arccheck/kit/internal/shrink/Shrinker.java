@@ -42,8 +42,8 @@ public final class Shrinker {
         return new Shrinker(failure, oracle, mayGoOn).shrink();
     }
 
-    /** The failure without its misuse steps, if they are beside the point. They silence the monitor, and so skew the rule. */
-    public static Failure withoutIdleMisuse(Failure failure, Function<Trace, Verdict> oracle) {
+    /** The failure without its misuse steps, if it fails without them too. They silence the monitor, and so skew the rule. */
+    public static Failure withoutNeedlessMisuse(Failure failure, Function<Trace, Verdict> oracle) {
         Trace lawful = Edit.drop(failure.trace(), (i, step) -> step instanceof Step.Call call && call.misuse());
         return !lawful.equals(failure.trace())
                         && oracle.apply(Edit.repair(lawful)) instanceof Failure plainer

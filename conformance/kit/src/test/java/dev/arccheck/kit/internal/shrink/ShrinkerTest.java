@@ -149,9 +149,9 @@ class ShrinkerTest {
         Failure failure = failure(
                 TraceParser.parse("alloc a; initWeak w nil; misuse overwriteWeak w a; peekWeak w => a"),
                 Rule.WEAK_ERROR);
-        assertThat(Shrinker.withoutIdleMisuse(failure, trace -> failure(trace, Rule.TRACE_EXPECTATION)))
+        assertThat(Shrinker.withoutNeedlessMisuse(failure, trace -> failure(trace, Rule.TRACE_EXPECTATION)))
                 .isEqualTo(failure);
-        assertThat(Shrinker.withoutIdleMisuse(failure, trace -> failure(trace, Rule.WEAK_LOAD))
+        assertThat(Shrinker.withoutNeedlessMisuse(failure, trace -> failure(trace, Rule.WEAK_LOAD))
                         .trace()
                         .size())
                 .isEqualTo(3);

@@ -31,8 +31,8 @@ public final class JvmTarget implements Target {
 
     private record Run(Interpreter interpreter, List<Event> history) implements Progress {
         @Override
-        public long pulse() {
-            return interpreter.pulse();
+        public long progressCount() {
+            return interpreter.progressCount();
         }
 
         @Override

@@ -156,8 +156,8 @@ final class Execution implements Progress {
     }
 
     @Override
-    public long pulse() {
-        return interpreter.pulse();
+    public long progressCount() {
+        return interpreter.progressCount();
     }
 
     @Override

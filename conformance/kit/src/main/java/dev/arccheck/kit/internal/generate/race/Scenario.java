@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 record Scenario(StartState start, List<List<ThreadAction>> threads) {
     private static final int MOST_REFERENCES = 8;
 
-    /** A name that the acts share, and the step that makes it if one of them or the start mentions it. */
+    /** A name that the actions share, and the step that makes it if one of them or the start mentions it. */
     private record SharedName(String name, String step) {
         boolean isMentionedIn(String text) {
             return Pattern.compile("\\b" + name + "\\b").matcher(text).find();
@@ -36,9 +36,9 @@ record Scenario(StartState start, List<List<ThreadAction>> threads) {
             new SharedName("o", "alloc o ivars"),
             new SharedName("b", "alloc b"));
 
-    /** One act a thread. The order of the threads says nothing, so it is always the same. */
-    static Scenario of(StartState start, ThreadAction... acts) {
-        return new Scenario(start, Stream.of(acts).sorted().map(List::of).toList());
+    /** One action a thread. The order of the threads says nothing, so it is always the same. */
+    static Scenario of(StartState start, ThreadAction... actions) {
+        return new Scenario(start, Stream.of(actions).sorted().map(List::of).toList());
     }
 
     /** The trace, unless it would break the rules of ownership or need what the target lacks. */
@@ -58,8 +58,8 @@ record Scenario(StartState start, List<List<ThreadAction>> threads) {
         int serial = 0;
         for (List<ThreadAction> thread : threads) {
             parallel.append("thread {");
-            for (ThreadAction act : thread) {
-                parallel.append(act.steps(
+            for (ThreadAction action : thread) {
+                parallel.append(action.steps(
                                 ++serial, start.count().route(target.claim(), 1).count()))
                         .append(';');
             }

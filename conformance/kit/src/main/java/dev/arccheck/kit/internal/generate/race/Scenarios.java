@@ -25,12 +25,13 @@ import java.util.stream.Stream;
 public final class Scenarios {
     private Scenarios() {}
 
-    /** At each boundary, each act that crosses it against every act that it conflicts with. */
+    /** At each boundary, each action that crosses it against every action that it conflicts with. */
     public static List<Trace> crossings(Descriptor target) {
         return atEachStart(
                 target,
                 (conflict, start) -> start.crossings().stream()
-                        .flatMap(crossing -> conflict.acts().stream().map(act -> Scenario.of(start, crossing, act))));
+                        .flatMap(crossing ->
+                                conflict.actions().stream().map(action -> Scenario.of(start, crossing, action))));
     }
 
     /** For each conflict, three threads that all cross its first boundary. */
@@ -69,11 +70,11 @@ public final class Scenarios {
     static List<Trace> matrix(Descriptor target) {
         return atEachStart(
                 target,
-                (conflict, start) -> conflict.acts().stream()
-                        .flatMap(one -> conflict.acts().stream().map(other -> Scenario.of(start, one, other))));
+                (conflict, start) -> conflict.actions().stream()
+                        .flatMap(one -> conflict.actions().stream().map(other -> Scenario.of(start, one, other))));
     }
 
-    /** Endless longer scenarios: two threads of up to three acts, or three of up to two. */
+    /** Endless longer scenarios: two threads of up to three actions, or three of up to two. */
     static Stream<Trace> generated(Descriptor target, long seed) {
         SplittableRandom random = new SplittableRandom(seed);
         return Stream.generate(() -> draw(random)).flatMap(scenario -> scenario.on(target).stream());
@@ -96,16 +97,16 @@ public final class Scenarios {
         int threads = random.nextInt(3) == 0 ? 3 : 2;
         return new Scenario(
                 pick(random, conflict.starts()),
-                Stream.generate(() -> Stream.generate(() -> drawAct(random, conflict))
+                Stream.generate(() -> Stream.generate(() -> drawAction(random, conflict))
                                 .limit(1L + random.nextInt(5 - threads))
                                 .toList())
                         .limit(threads)
                         .toList());
     }
 
-    /** One act in four comes from any conflict, since features that are sound apart may not be together. */
-    private static ThreadAction drawAct(SplittableRandom random, SharedState conflict) {
-        return pick(random, random.nextInt(4) == 0 ? List.of(ThreadAction.values()) : conflict.acts());
+    /** One action in four comes from any conflict, since features that are sound apart may not be together. */
+    private static ThreadAction drawAction(SplittableRandom random, SharedState conflict) {
+        return pick(random, random.nextInt(4) == 0 ? List.of(ThreadAction.values()) : conflict.actions());
     }
 
     private static <T> T pick(SplittableRandom random, List<T> choices) {

@@ -36,8 +36,8 @@ import static dev.arccheck.kit.internal.generate.race.ThreadAction.UNREGISTER;
 
 import java.util.List;
 
-/** A piece of a runtime's state: the acts that conflict over it, and its boundaries. */
-record SharedState(List<ThreadAction> acts, List<StartState> starts) {
+/** A piece of a runtime's state: the actions that conflict over it, and its boundaries. */
+record SharedState(List<ThreadAction> actions, List<StartState> starts) {
     private static final SharedState COUNT_WORD = new SharedState(
             List.of(
                     RELEASE,

@@ -7,7 +7,7 @@ import java.util.List;
  *
  * @param traits of the class of {@code a}
  * @param setUp further steps. A name that they make is not made in the usual way.
- * @param crossings the acts that cross the boundary. A start with none is left to a run with time to spare.
+ * @param crossings the actions that cross the boundary. A start with none is left to a run with time to spare.
  */
 record StartState(String traits, StartCount count, String setUp, List<ThreadAction> crossings) {
     static StartState at(StartCount count, ThreadAction... crossings) {

@@ -1,8 +1,8 @@
 package dev.arccheck.kit.internal.generate.race;
 
 /**
- * What one thread does in a scenario. The object fought over is {@code a}; {@link Scenario} makes the other names.
- * A name that ends in {@code $} is the act's own.
+ * What one thread does in a scenario. The object that they share is {@code a}; {@link Scenario} makes the other names.
+ * A name that ends in {@code $} is the action's own.
  */
 enum ThreadAction {
     RETAIN("retain a"),

@@ -39,15 +39,15 @@ class ScenariosTest {
     void noStartOrActIsLostToTheRulesOfOwnership() {
         for (SharedState conflict : SharedState.ALL) {
             assertThat(conflict.starts())
-                    .allMatch(start -> conflict.acts().stream().anyMatch(act -> runs(conflict, start, act)));
-            assertThat(conflict.acts())
-                    .allMatch(act -> conflict.starts().stream().anyMatch(start -> runs(conflict, start, act)));
+                    .allMatch(start -> conflict.actions().stream().anyMatch(action -> runs(conflict, start, action)));
+            assertThat(conflict.actions())
+                    .allMatch(action -> conflict.starts().stream().anyMatch(start -> runs(conflict, start, action)));
         }
     }
 
-    private static boolean runs(SharedState conflict, StartState start, ThreadAction act) {
-        return conflict.acts().stream()
-                .anyMatch(other -> Scenario.of(start, act, other)
+    private static boolean runs(SharedState conflict, StartState start, ThreadAction action) {
+        return conflict.actions().stream()
+                .anyMatch(other -> Scenario.of(start, action, other)
                         .on(complete("951.1:tiny"))
                         .isPresent());
     }

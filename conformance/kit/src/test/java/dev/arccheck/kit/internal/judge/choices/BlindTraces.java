@@ -46,16 +46,16 @@ final class BlindTraces {
         Collections.shuffle(some, random);
         ops = Stream.concat(COMMON.stream(), some.stream().limit(8)).toList();
 
-        ValidSteps draft = new ValidSteps(
+        ValidSteps valid = new ValidSteps(
                 needs -> needs.unmetBy(target.level(), target.capabilities()).isEmpty());
-        draft.offer(PROLOGUE);
+        valid.offer(PROLOGUE);
         for (int i = 0; i < OFFERS; i++) {
-            draft.offer(List.of(
+            valid.offer(List.of(
                     random.nextInt(12) == 0
                             ? new Step.Parallel(List.of(block(1), block(1)), null, Step.NO_LINE)
                             : step(0)));
         }
-        return Trace.of(draft.steps());
+        return Trace.of(valid.steps());
     }
 
     private List<Step> block(int depth) {

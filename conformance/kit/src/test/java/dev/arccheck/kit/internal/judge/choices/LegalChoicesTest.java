@@ -138,7 +138,7 @@ class LegalChoicesTest {
         });
     }
 
-    /** A draft leaves the blocks that never run unchecked. */
+    /** A valid leaves the blocks that never run unchecked. */
     private static boolean isValid(Trace trace) {
         try {
             ValidTrace.of(trace);
