@@ -75,8 +75,8 @@ public final class CheckerTable {
                     Coverage coverage = new Coverage();
                     TraceChecker judge = new TraceChecker(target, Level.LAYOUT, coverage);
                     long start = System.nanoTime();
-                    Generator.generate(
-                            target.descriptor(), seed, TRACES_IN_ROUND, trace -> judge.judge(trace, Effort.QUICK));
+                    Generator.valid(target.descriptor(), seed, TRACES_IN_ROUND)
+                            .forEach(trace -> judge.judge(trace, Effort.QUICK, tried -> true));
                     return coverage.of(Coverage.Count.STEPS) * 1e9 / (System.nanoTime() - start);
                 })
                 .boxed()

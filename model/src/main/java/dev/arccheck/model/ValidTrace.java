@@ -12,7 +12,7 @@ import java.util.List;
  *
  * @param steps with each repeat written out
  */
-public record ValidTrace(List<Step> steps, Needs needs) {
+public record ValidTrace(Trace trace, List<Step> steps, Needs needs) {
     /**
      * Checks a trace.
      *
@@ -20,7 +20,8 @@ public record ValidTrace(List<Step> steps, Needs needs) {
      */
     public static ValidTrace of(Trace trace) {
         List<Step> steps = Unroller.unroll(trace.steps());
-        return new ValidTrace(steps, Needs.of(trace.steps(), Validity.of(steps).reliances()));
+        return new ValidTrace(
+                trace, steps, Needs.of(trace.steps(), Validity.of(steps).reliances()));
     }
 
     public static boolean isValid(Trace trace) {

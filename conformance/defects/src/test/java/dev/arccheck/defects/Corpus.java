@@ -12,6 +12,7 @@ import dev.arccheck.kit.internal.generate.Search;
 import dev.arccheck.kit.internal.judge.Coverage;
 import dev.arccheck.kit.internal.judge.Failure;
 import dev.arccheck.kit.internal.judge.Verdict;
+import dev.arccheck.model.ValidTrace;
 import dev.arccheck.spec.trace.Trace;
 import java.util.ArrayList;
 import java.util.List;
@@ -49,8 +50,8 @@ final class Corpus implements BatchContext {
     }
 
     @Override
-    public Verdict judge(Trace trace, Effort effort) {
-        drawn.get(drawn.size() - 1).add(trace);
+    public Verdict judge(ValidTrace trace, Effort effort) {
+        drawn.get(drawn.size() - 1).add(trace.trace());
         return new Verdict.Inconclusive("kept for later");
     }
 

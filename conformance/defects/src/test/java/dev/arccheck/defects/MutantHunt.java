@@ -18,6 +18,7 @@ import dev.arccheck.kit.internal.judge.Coverage;
 import dev.arccheck.kit.internal.judge.Failure;
 import dev.arccheck.kit.internal.judge.TraceChecker;
 import dev.arccheck.kit.internal.judge.Verdict;
+import dev.arccheck.model.ValidTrace;
 import dev.arccheck.reference.ReferenceProvider;
 import dev.arccheck.spec.Level;
 import dev.arccheck.spec.Profile;
@@ -63,7 +64,8 @@ class MutantHunt {
 
     private record FailFast(Descriptor target, TraceChecker judge, Coverage coverage) implements BatchContext {
         @Override
-        public Verdict judge(Trace trace, Effort effort) {
+        public Verdict judge(ValidTrace valid, Effort effort) {
+            Trace trace = valid.trace();
             Verdict verdict = judge.judge(trace, effort);
             if (verdict instanceof Failure failure) {
                 report(failure);

@@ -9,6 +9,7 @@ import dev.arccheck.kit.internal.execute.Target;
 import dev.arccheck.kit.internal.judge.Coverage;
 import dev.arccheck.kit.internal.judge.TraceChecker;
 import dev.arccheck.kit.internal.judge.Verdict;
+import dev.arccheck.model.ValidTrace;
 import dev.arccheck.spec.Level;
 import dev.arccheck.spec.history.Event;
 import dev.arccheck.spec.rule.Rule;
@@ -209,7 +210,8 @@ class SchedulerTest {
             TraceChecker judge = new TraceChecker(target, Level.ARC, coverage);
             Trace trace = TraceParser.parse(TWO_RETAINS);
 
-            assertThat(judge.judge(trace, Effort.DEEP, tried -> false)).isInstanceOf(Verdict.Inconclusive.class);
+            assertThat(judge.judge(ValidTrace.of(trace), Effort.DEEP, tried -> false))
+                    .isInstanceOf(Verdict.Inconclusive.class);
             assertThat(coverage.of(Coverage.Count.INTERLEAVINGS)).isEqualTo(1);
             assertThat(judge.judge(trace, Effort.QUICK)).isEqualTo(new Verdict.Passed());
         }

@@ -39,7 +39,7 @@ public record Stress(Function<Descriptor, List<Trace>> races) implements Source 
             return Optional.of(threads + " processors");
         }
         return races.apply(target).stream()
-                .flatMap(trace -> target.lacks(trace, ValidTrace.of(trace).needs()).stream())
+                .flatMap(trace -> target.lacks(ValidTrace.of(trace)).stream())
                 .findFirst();
     }
 

@@ -169,11 +169,13 @@ public enum Op {
             (call, to) -> to.ask(call.subject(), Question.HAS_DIED));
 
     private final Signature signature;
+    private final Operand[] operands;
     private final BiConsumer<Step.Call, Primitives> contract;
 
     Op(Signature signature, BiConsumer<Step.Call, Primitives> contract) {
         this.signature = signature;
         this.contract = contract;
+        operands = signature.operands().toArray(Operand[]::new);
     }
 
     /** See {@link Step.Call#expand}. */
@@ -192,7 +194,7 @@ public enum Op {
 
     /** The kind of the operand at this position. */
     public Operand operand(int position) {
-        return signature().get(Math.min(position, signature().size() - 1));
+        return operands[Math.min(position, operands.length - 1)];
     }
 
     /** The lowest level that says what the operation gives. */

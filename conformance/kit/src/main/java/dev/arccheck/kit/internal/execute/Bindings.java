@@ -22,7 +22,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** What each name of a running trace stands for, and which references the runner holds. */
@@ -45,7 +44,11 @@ final class Bindings {
         }
 
         long held() {
-            return LongStream.of(gained).sum();
+            long held = 0;
+            for (long one : gained) {
+                held += one;
+            }
+            return held;
         }
     }
 

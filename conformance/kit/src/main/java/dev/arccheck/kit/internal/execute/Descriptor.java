@@ -1,6 +1,6 @@
 package dev.arccheck.kit.internal.execute;
 
-import dev.arccheck.model.Needs;
+import dev.arccheck.model.ValidTrace;
 import dev.arccheck.spec.Claim;
 import dev.arccheck.spec.Level;
 import dev.arccheck.spec.rule.Rule;
@@ -40,8 +40,10 @@ public record Descriptor(String name, Claim claim, Set<Capability> capabilities)
     }
 
     /** What the target lacks to run a trace, if anything. */
-    public Optional<String> lacks(Trace trace, Needs needs) {
-        return needs.unmetBy(level(), capabilities)
+    public Optional<String> lacks(ValidTrace valid) {
+        Trace trace = valid.trace();
+        return valid.needs()
+                .unmetBy(level(), capabilities)
                 .or(() -> trace.scope().admits(claim)
                         ? Optional.empty()
                         : Optional.of(trace.scope().toString()));

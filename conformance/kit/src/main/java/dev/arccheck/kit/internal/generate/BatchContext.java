@@ -5,6 +5,7 @@ import dev.arccheck.kit.internal.execute.Effort;
 import dev.arccheck.kit.internal.judge.Coverage;
 import dev.arccheck.kit.internal.judge.Failure;
 import dev.arccheck.kit.internal.judge.Verdict;
+import dev.arccheck.model.ValidTrace;
 import dev.arccheck.spec.trace.Trace;
 
 /** What a batch has to work with. */
@@ -13,7 +14,11 @@ public interface BatchContext {
     Descriptor target();
 
     /** Runs and judges a valid trace. A failure is kept for shrinking and reporting. */
-    Verdict judge(Trace trace, Effort effort);
+    Verdict judge(ValidTrace trace, Effort effort);
+
+    default Verdict judge(Trace trace, Effort effort) {
+        return judge(ValidTrace.of(trace), effort);
+    }
 
     /** Keeps a failure that was found by other means than {@link #judge}. It is reported as it is. */
     void report(Failure failure);

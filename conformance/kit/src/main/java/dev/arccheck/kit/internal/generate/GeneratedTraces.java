@@ -15,7 +15,8 @@ public final class GeneratedTraces implements Source {
     private record Draw(long seed) implements Batch {
         @Override
         public void run(BatchContext context) {
-            Generator.generate(context.target(), seed, TRACES_IN_BATCH, trace -> context.judge(trace, Effort.QUICK));
+            Generator.valid(context.target(), seed, TRACES_IN_BATCH)
+                    .forEach(trace -> context.judge(trace, Effort.QUICK));
         }
     }
 

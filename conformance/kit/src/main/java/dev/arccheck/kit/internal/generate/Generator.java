@@ -1,6 +1,7 @@
 package dev.arccheck.kit.internal.generate;
 
 import dev.arccheck.kit.internal.execute.Descriptor;
+import dev.arccheck.model.ValidTrace;
 import dev.arccheck.spec.trace.Trace;
 import java.util.Collections;
 import java.util.EnumSet;
@@ -24,11 +25,20 @@ public final class Generator {
 
     /** Gives {@code consumer} the same traces for the same seed. */
     public static void generate(Descriptor target, long seed, int count, Consumer<Trace> consumer) {
-        new SplittableRandom(seed).longs(count).forEach(next -> consumer.accept(trace(target, next)));
+        valid(target, seed, count).map(ValidTrace::trace).forEach(consumer);
+    }
+
+    /** The same traces, ready to run. */
+    public static Stream<ValidTrace> valid(Descriptor target, long seed, int count) {
+        return new SplittableRandom(seed).longs(count).mapToObj(next -> valid(target, next));
     }
 
     /** A trace that is valid on the target. It depends on nothing but the arguments. */
     public static Trace trace(Descriptor target, long seed) {
+        return valid(target, seed).trace();
+    }
+
+    private static ValidTrace valid(Descriptor target, long seed) {
         SplittableRandom random = new SplittableRandom(seed);
         List<Move> moves = movesOfSomeThemes(target, random);
         List<Move> weighted = moves.stream()

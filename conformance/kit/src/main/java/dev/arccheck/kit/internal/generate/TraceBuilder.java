@@ -1,10 +1,10 @@
 package dev.arccheck.kit.internal.generate;
 
 import dev.arccheck.kit.internal.execute.Descriptor;
+import dev.arccheck.model.ValidTrace;
 import dev.arccheck.spec.trace.Op;
 import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.Step.Call;
-import dev.arccheck.spec.trace.Trace;
 import dev.arccheck.spec.trace.Trait;
 import dev.arccheck.spec.trace.Words;
 import java.util.ArrayList;
@@ -55,8 +55,8 @@ final class TraceBuilder {
         move.play(this);
     }
 
-    Trace trace() {
-        return Trace.of(valid.steps());
+    ValidTrace trace() {
+        return valid.trace();
     }
 
     // Random choices

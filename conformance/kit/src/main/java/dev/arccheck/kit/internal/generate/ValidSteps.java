@@ -1,11 +1,13 @@
 package dev.arccheck.kit.internal.generate;
 
 import dev.arccheck.model.Needs;
+import dev.arccheck.model.ValidTrace;
 import dev.arccheck.model.validity.Validity;
 import dev.arccheck.spec.trace.Footprint;
 import dev.arccheck.spec.trace.InvalidTraceException;
 import dev.arccheck.spec.trace.Op;
 import dev.arccheck.spec.trace.Step;
+import dev.arccheck.spec.trace.Trace;
 import dev.arccheck.spec.trace.Unroller;
 import java.util.ArrayList;
 import java.util.List;
@@ -73,6 +75,11 @@ public final class ValidSteps {
     /** What is known after the steps so far. */
     public Validity validity() {
         return validity;
+    }
+
+    /** The steps so far, which need not be checked again. */
+    ValidTrace trace() {
+        return new ValidTrace(Trace.of(steps), List.copyOf(unrolled), Needs.of(steps, validity.reliances()));
     }
 
     public List<Step> steps() {

@@ -39,13 +39,13 @@ public final class TraceChecker {
      * @throws InvalidTraceException if it is not valid
      */
     public Verdict judge(Trace trace, Effort effort) {
-        return judge(trace, effort, tried -> true);
+        return judge(ValidTrace.of(trace), effort, tried -> true);
     }
 
     /** The same, but a race is left undecided if {@code mayGoOn} says no to the number of schedules tried so far. */
-    public Verdict judge(Trace trace, Effort effort, LongPredicate mayGoOn) {
-        ValidTrace valid = ValidTrace.of(trace);
-        Optional<String> missing = descriptor.lacks(trace, valid.needs());
+    public Verdict judge(ValidTrace valid, Effort effort, LongPredicate mayGoOn) {
+        Trace trace = valid.trace();
+        Optional<String> missing = descriptor.lacks(valid);
         if (missing.isPresent()) {
             coverage.add(Count.UNSUPPORTED, 1);
             return new Verdict.Unsupported(missing.get());

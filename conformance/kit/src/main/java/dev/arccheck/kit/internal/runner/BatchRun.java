@@ -13,6 +13,7 @@ import dev.arccheck.kit.internal.judge.Failure;
 import dev.arccheck.kit.internal.judge.Signature;
 import dev.arccheck.kit.internal.judge.TraceChecker;
 import dev.arccheck.kit.internal.judge.Verdict;
+import dev.arccheck.model.ValidTrace;
 import dev.arccheck.spec.history.Event;
 import dev.arccheck.spec.history.Outcome;
 import dev.arccheck.spec.trace.Step;
@@ -102,7 +103,8 @@ public final class BatchRun implements BatchContext {
     }
 
     @Override
-    public Verdict judge(Trace trace, Effort effort) {
+    public Verdict judge(ValidTrace valid, Effort effort) {
+        Trace trace = valid.trace();
         boolean enough =
                 request.failFast() && coverage.of(Count.FAILED) >= (trace.isConcurrent() ? 1 : ENOUGH_FAILURES);
         if (enough || (last != null && isLate())) {
@@ -115,7 +117,7 @@ public final class BatchRun implements BatchContext {
         current = trace;
         // Every schedule with two switches can take many minutes.
         Verdict verdict = judge.judge(
-                trace,
+                valid,
                 effort,
                 tried -> tried < request.mostSchedules()
                         && ((effort == Effort.QUICK && !request.cutsQuickRaces()) || !isLate()));

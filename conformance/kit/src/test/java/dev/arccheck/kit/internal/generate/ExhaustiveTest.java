@@ -10,6 +10,7 @@ import dev.arccheck.kit.internal.judge.Coverage;
 import dev.arccheck.kit.internal.judge.Failure;
 import dev.arccheck.kit.internal.judge.TraceChecker;
 import dev.arccheck.kit.internal.judge.Verdict;
+import dev.arccheck.model.ValidTrace;
 import dev.arccheck.spec.Claim;
 import dev.arccheck.spec.Level;
 import dev.arccheck.spec.Profile;
@@ -53,7 +54,8 @@ class ExhaustiveTest {
         }
 
         @Override
-        public Verdict judge(Trace trace, Effort effort) {
+        public Verdict judge(ValidTrace valid, Effort effort) {
+            Trace trace = valid.trace();
             traces.add(trace);
             Verdict verdict = oracle.apply(trace);
             if (verdict instanceof Failure failure) {
