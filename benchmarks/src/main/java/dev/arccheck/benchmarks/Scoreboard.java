@@ -79,7 +79,8 @@ public final class Scoreboard {
                     order -> new BatchRun(target, order).run());
             printFound(defect, hits, SEEDS);
             printShrunk(hits.stream()
-                    .map(hit -> Shrinker.shrink(Shrinker.withoutIdleMisuse(hit.failure(), oracle), oracle, () -> true))
+                    .map(hit ->
+                            Shrinker.shrink(Shrinker.withoutNeedlessMisuse(hit.failure(), oracle), oracle, () -> true))
                     .toList());
         }
     }
