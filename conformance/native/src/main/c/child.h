@@ -11,6 +11,8 @@ extern struct progress {
     volatile uint64_t pulse;
     // Calls into the runtime so far. One call may have to undo them all, so it is given that much longer.
     volatile uint64_t calls;
+    // Instructions traced so far.
+    volatile uint64_t steps;
     // Kernel ids: 0 for no thread, and -1 for one that has yet to start.
     volatile pid_t thread[MAX_THREADS + 1];
     // The runtime started a thread of its own.

@@ -1,16 +1,41 @@
 #include "explore.h"
 
+#include "child.h"
 #include "code.h"
+#include "conflicts.h"
 #include "history.h"
 #include "run.h"
 
 #include <sched.h>
 #include <string.h>
 
-enum { MAX_WORD = 200, MAX_STACKED_POINTS = 1 << 26, ATTEMPTS = 3 };
+enum { MAX_WORD = 200, MAX_STACKED = 1 << 26, ATTEMPTS = 3 };
 
 // A recording with a gap cannot lead to a pass, so only the visits that are quick to reach are searched for a failure.
 enum { QUICK_OCCURRENCES = 64 };
+
+// A run at full speed takes about as long as tracing this many instructions.
+enum { STEPS_PER_RUN = 70 };
+
+// The tests build a driver that tries every point, to compare the two.
+#ifndef PRUNES
+#define PRUNES true
+#endif
+
+// For each departure of the schedule that is a preemption: what the other threads touch until its thread resumes, in
+// all the schedules that begin so.
+static struct window {
+    struct touched touched;
+    uint64_t steps;     // traced to learn that
+    uint64_t unwatched; // points tried since
+    bool is_complete;
+} * windows;
+
+// A copy of what one run recorded. The copies of the runs that extend it follow it in memory.
+struct path {
+    struct point *points, *end;
+    struct access *accesses, *accesses_end;
+};
 
 static const struct program *program;
 static history_sink *sink;
@@ -37,7 +62,7 @@ static bool offer(void) {
     note_gap(history_gap_reason());
     if (history_outcome() == ABANDONED)
         return true;
-    char words[COUNT_OF(schedule.departure) * MAX_WORD] = "", *end = words;
+    char words[MAX_DEPARTURES * MAX_WORD] = "", *end = words;
     for (int i = 0; i < schedule.length; i++)
         end += sprintf(end, i ? " %s" : "%s", spell(&schedule.departure[i]));
     return sink(schedule.length ? words : NULL);
@@ -55,7 +80,7 @@ static void run_schedule(bool records_preemptions) {
 }
 
 static bool depart(struct point at, int next) {
-    if (schedule.length == COUNT_OF(schedule.departure)) {
+    if (schedule.length == MAX_DEPARTURES) {
         note_gap("a schedule has more switches than the driver can hold");
         return false;
     }
@@ -63,10 +88,107 @@ static bool depart(struct point at, int next) {
     return true;
 }
 
-// Offers every schedule that extends the current one by exactly so many preemptions. `points` is spare room.
-static bool search(int preemptions, struct point *points) {
-    run_schedule(preemptions > 0);
-    // This schedule has been offered untraced. If it had ended early then, the search would not have gone on.
+static bool is_watched(int departure) {
+    return schedule.watched >> departure & 1;
+}
+
+// Runs the schedule, and adds what it touches to the windows that are watched.
+static void run_and_watch(bool records_preemptions) {
+    run_schedule(records_preemptions);
+    bool is_complete = history_outcome() == COMPLETED && !history_gap_reason();
+    for (int i = 0; i < schedule.length; i++) {
+        if (!is_watched(i))
+            continue;
+        windows[i].is_complete &= is_complete;
+        windows[i].steps += progress->steps;
+        for (const struct access *access = accesses->access; access < accesses->access + accesses->length; access++)
+            if (access->during >> i & 1)
+                touched_add(&windows[i].touched, access);
+    }
+    // Tracing may itself be the cause, and this run does not depend on it.
+    if (!is_complete && !records_preemptions && schedule.watched) {
+        uint32_t watched = schedule.watched;
+        schedule.watched = 0;
+        run_schedule(false);
+        schedule.watched = watched;
+    }
+}
+
+// How what the thread does between the point before and this one conflicts with the window.
+static enum conflict conflict_before(const struct point *point, const struct path *path, const struct window *window) {
+    if (point == path->points || point[-1].turn != point->turn || !is_preemption(&point[-1]) || !is_preemption(point))
+        return CHANGES_PATH;
+    return touched_conflict(&window->touched, path->accesses + point[-1].accesses, path->accesses + point->accesses);
+}
+
+// Whether tracing the others at this point is likely to save more than it costs, going by when they were last traced.
+// They may do far less by now, as when they wait for a lock, so the runs made without tracing count towards another
+// try.
+static bool is_worth_watching(const struct point *point, const struct path *path, const struct window *window) {
+    uint64_t saved = window->unwatched * STEPS_PER_RUN / 2;
+    while (saved < window->steps && ++point < path->end) {
+        enum conflict conflict = conflict_before(point, path, window);
+        if (conflict == CHANGES_PATH)
+            break;
+        if (conflict == NO_CONFLICT)
+            saved += STEPS_PER_RUN;
+    }
+    return saved >= window->steps;
+}
+
+static bool search(int preemptions, const struct path *parent);
+
+static bool search_from(const struct point *point, int preemptions, const struct path *path) {
+    for (int next = 1; next <= program->threads; next++) {
+        if (point->candidates & 1u << next && depart(*point, next)) {
+            if (!search(preemptions - is_preemption(point), path))
+                return false;
+            schedule.length--;
+        }
+    }
+    return true;
+}
+
+// A preemption is left out if the thread has done nothing, since the one before, that conflicts with what the others
+// did there. The two give the same histories.
+static bool search_along(const struct path *path, int preemptions, bool has_gap) {
+    struct window *window = &windows[schedule.length];
+    uint32_t outer = schedule.watched;
+    touched_clear(&window->touched);
+    window->steps = window->unwatched = 0;
+    window->is_complete = false;
+
+    for (const struct point *point = path->points; point < path->end; point++) {
+        if (has_gap && point->occurrence > QUICK_OCCURRENCES) {
+            window->is_complete = false;
+            continue;
+        }
+        enum conflict conflict = window->is_complete ? conflict_before(point, path, window) : CHANGES_PATH;
+        if (conflict == NO_CONFLICT)
+            continue;
+        if (conflict == CHANGES_PATH) {
+            // With more preemptions to come, the others are traced in any case.
+            window->is_complete = PRUNES && !has_gap && is_preemption(point) && schedule.length < MAX_DEPARTURES &&
+                                  (preemptions > 1 || is_worth_watching(point, path, window));
+            if (window->is_complete) {
+                touched_clear(&window->touched);
+                window->steps = window->unwatched = 0;
+                schedule.watched |= 1u << schedule.length;
+            } else {
+                window->unwatched++;
+            }
+        }
+        if (!search_from(point, preemptions, path))
+            return false;
+        schedule.watched = outer;
+    }
+    return true;
+}
+
+// Offers the schedules that extend the current one by exactly so many preemptions.
+static bool search(int preemptions, const struct path *parent) {
+    run_and_watch(preemptions > 0);
+    // This schedule has been offered before. If it had ended early then, the search would not have gone on.
     if (preemptions > 0 && history_outcome() != COMPLETED)
         history_gap("the runtime cannot be traced to the end of a run; does it block or handle SIGSEGV or SIGTRAP?");
     const char *left_out = history_gap_reason();
@@ -74,19 +196,10 @@ static bool search(int preemptions, struct point *points) {
     if (preemptions == 0 && !offer())
         return false;
 
-    struct point *end = mempcpy(points, recording->point, recording->length * sizeof *points);
-    for (const struct point *point = points; point < end; point++) {
-        if (left_out && point->occurrence > QUICK_OCCURRENCES)
-            continue;
-        for (int next = 1; next <= program->threads; next++) {
-            if (point->candidates & 1u << next && depart(*point, next)) {
-                if (!search(preemptions - is_preemption(point), end))
-                    return false;
-                schedule.length--;
-            }
-        }
-    }
-    return true;
+    struct path path = {.points = parent->end, .accesses = parent->accesses_end};
+    path.end = mempcpy(path.points, recording->point, recording->length * sizeof *path.points);
+    path.accesses_end = mempcpy(path.accesses, accesses->access, accesses->length * sizeof *path.accesses);
+    return search_along(&path, preemptions, left_out != NULL);
 }
 
 static bool depart_as_spelled(const char *word) {
@@ -126,10 +239,14 @@ static int most_preemptions(void) {
 }
 
 static void explore_schedules(void) {
-    static struct point *points;
-    if (!points)
-        points = reserve(MAX_STACKED_POINTS * sizeof *points);
+    static struct path root;
+    if (!windows) {
+        windows = reserve((MAX_DEPARTURES + 1) * sizeof *windows);
+        root.end = reserve(MAX_STACKED * sizeof *root.end);
+        root.accesses_end = reserve(MAX_STACKED * sizeof *root.accesses_end);
+    }
 
+    schedule.watched = 0;
     schedule.length = 0;
     if (program->schedule[0] && restore_schedule()) {
         run_schedule(false);
@@ -139,7 +256,7 @@ static void explore_schedules(void) {
     // The fewest preemptions come first, so the first failure is among the simplest.
     schedule.length = 0;
     for (int preemptions = 0, most = most_preemptions(); preemptions <= most; preemptions++)
-        if (!search(preemptions, points))
+        if (!search(preemptions, &root))
             return;
 }
 

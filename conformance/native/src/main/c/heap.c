@@ -1,5 +1,6 @@
 #include "heap.h"
 
+#include "accesses.h"
 #include "history.h"
 
 #include <errno.h>
@@ -102,11 +103,14 @@ static void *allocate(size_t size, size_t alignment) {
     while ((size_t)1 << order < size)
         order++;
 
+    // The order of two allocations decides their addresses.
+    accesses_note(WRITE, &top, sizeof top);
     bool fits_cell = size <= CELL_SIZE / 2 && alignment <= sizeof(struct header);
     struct header *block = making.in_progress && size == making.usual_size && fits_cell ? take_cell() : NULL;
     if (!block)
         block = take_block(order, alignment);
     *block = (struct header){.state = LIVE, .order = (uint8_t)order};
+    accesses_note(WRITE, block, sizeof *block + capacity(block));
     live_blocks++;
     if (making.in_progress)
         making.block[making.blocks++ % COUNT_OF(making.block)] = (struct extent){(uintptr_t)(block + 1), size};
@@ -115,6 +119,7 @@ static void *allocate(size_t size, size_t alignment) {
 
 static struct header *live_header(void *memory, uintptr_t caller) {
     struct header *block = (struct header *)memory - 1;
+    accesses_note(READ, block, sizeof *block);
     if (block->state == FREED)
         end_run(USED_AFTER_FREE, caller, "a block was freed or resized after it had been freed");
     if (block->state != LIVE)
@@ -128,6 +133,7 @@ void free(void *memory) {
     if (!memory)
         return;
     struct header *block = live_header(memory, CALLER);
+    accesses_note(WRITE, block, sizeof *block + capacity(block));
     block->state = FREED;
     live_blocks--;
     live_objects -= block->holds_object;

@@ -1,5 +1,6 @@
 #include "history.h"
 
+#include "accesses.h"
 #include "code.h"
 
 #include <stdarg.h>
@@ -36,6 +37,7 @@ void history_add(const char *format, ...) {
         return;
     if (history->length + MAX_LINE > TEXT_SIZE)
         abandon_run("the history is too long for the driver");
+    accesses_note(EVENT, history, sizeof *history);
     // vsnprintf would cost each child several page faults, and more time than most calls of the runtime.
     char *end = history->text + history->length;
     va_list arguments;

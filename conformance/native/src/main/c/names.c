@@ -1,5 +1,7 @@
 #include "names.h"
 
+#include "accesses.h"
+
 #include <inttypes.h>
 #include <string.h>
 
@@ -49,6 +51,7 @@ static uint32_t *cell_of(id object) {
 }
 
 void names_bind(uint32_t name, id object) {
+    accesses_note(WRITE, &objects[name].id, sizeof object);
     objects[name].id = object;
     *cell_of(object) = name;
 }

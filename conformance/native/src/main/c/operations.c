@@ -1,5 +1,6 @@
 #include "operations.h"
 
+#include "accesses.h"
 #include "classes.h"
 #include "heap.h"
 #include "history.h"
@@ -17,8 +18,18 @@ static struct result word(const char *word) {
     return (struct result){.word = word};
 }
 
+static id load(const id *storage) {
+    accesses_note(READ, storage, sizeof *storage);
+    return *storage;
+}
+
+static void store(id *storage, id value) {
+    accesses_note(WRITE, storage, sizeof *storage);
+    *storage = value;
+}
+
 static id value(uint32_t name) {
-    return objects[name].id;
+    return load(&objects[name].id);
 }
 
 static void verify_slot(const struct slot *slot) {
@@ -38,10 +49,12 @@ static id *slot(uint32_t name) {
 // A slot that is about to be initialized may hold anything.
 static void open_slot(uint32_t name) {
     verify_slot(&slots[name]);
+    accesses_note(WRITE, &slots[name], sizeof *slots);
     slots[name] = (struct slot){.storage = heap_poison(), .state = SLOT_INITIALIZED};
 }
 
 static void drop_slot(uint32_t name) {
+    accesses_note(WRITE, &slots[name], sizeof *slots);
     slots[name] = (struct slot){.storage = heap_poison(), .state = SLOT_GONE};
 }
 
@@ -74,12 +87,12 @@ static void set_ivar(id owner, enum ivar ivar, id value) {
     else if (ivar == IVAR_WEAK)
         rt.objc_storeWeak(storage, value);
     else
-        *storage = value;
+        store(storage, value);
 }
 
 static id get_ivar(id owner, enum ivar ivar) {
     id *storage = classes_ivar(owner, ivar);
-    return ivar == IVAR_WEAK ? rt.objc_loadWeakRetained(storage) : *storage;
+    return ivar == IVAR_WEAK ? rt.objc_loadWeakRetained(storage) : load(storage);
 }
 
 static const void *key(uint32_t name) {
@@ -116,7 +129,7 @@ static struct result call_runtime(const struct step *step) {
     case OP_unsafeClaimAutoreleasedReturnValue: return object(rt.objc_unsafeClaimAutoreleasedReturnValue(value(a)));
 
     case OP_storeStrong: rt.objc_storeStrong(&variables[a], value(b)); break;
-    case OP_loadStrong: return object(variables[a]);
+    case OP_loadStrong: return object(load(&variables[a]));
     case OP_setIvar: set_ivar(value(a), b, value(c)); break;
     case OP_getIvar: return object(get_ivar(value(a), b));
 

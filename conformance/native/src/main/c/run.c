@@ -1,5 +1,6 @@
 #include "run.h"
 
+#include "accesses.h"
 #include "background.h"
 #include "child.h"
 #include "classes.h"
@@ -51,7 +52,9 @@ static void call(const struct step *step, uint32_t times) {
 static void run_block(struct block block) {
     for (const struct step *step = block.begin; step < block.end; step++) {
         if (step->is_hook) {
-            objects[step->operand[0]].hook = (struct block){step + 1, step + 1 + step->operand[1]};
+            struct block *hook = &objects[step->operand[0]].hook;
+            accesses_note(WRITE, hook, sizeof *hook);
+            *hook = (struct block){step + 1, step + 1 + step->operand[1]};
             step += step->operand[1];
         } else {
             call(step, step->times);
@@ -63,10 +66,12 @@ static void on_dealloc(id self) {
     struct object *object = names_find(self);
     progress->pulse++;
     history_add("enter %s", names_spell(self));
+    accesses_note(WRITE, &object->dead, sizeof object->dead);
     if (object->dead)
         end_run(CRASHED, 0, "dealloc ran twice");
     object->dead = true;
     threads_in_dealloc();
+    accesses_note(READ, &object->hook, sizeof object->hook);
     if (hooks_armed)
         run_block(object->hook);
     history_add("leave %s", names_spell(self));
@@ -158,6 +163,7 @@ void run(const struct program *new_program, enum heap_mode new_mode, const struc
     mode = new_mode;
     schedule = new_schedule;
     *recording = (struct recording){0};
+    accesses->length = 0;
     child_run(in_child);
     if (background_thread_exists()) {
         const char *reason = "the runtime starts a thread of its own, which the driver does not run";

@@ -5,6 +5,7 @@
 #include "child.h"
 #include "code.h"
 #include "history.h"
+#include "libc_calls.h"
 #include "x86.h"
 
 #include <sys/mman.h>
@@ -25,7 +26,6 @@ static const char LONG_LOOP[] = "a loop in one call goes round too often to swit
 
 static const struct stepper_client *client;
 static bool tracing;
-static long steps;
 static uint8_t *breakpoint, displaced_byte;
 static uintptr_t put_back;
 
@@ -128,7 +128,7 @@ static bool has_just_jumped(void) {
 }
 
 static void before_instruction(const greg_t *registers) {
-    if (++steps == MAX_STEPS)
+    if (++progress->steps == MAX_STEPS)
         abandon_run("the threads run too many instructions to trace");
     progress->pulse++;
 
@@ -143,15 +143,19 @@ static void before_instruction(const greg_t *registers) {
             client->spinning();
         }
     }
+    x86_note_access(registers);
     // The thread may have come from another library, or another thread may have had a turn.
     code_unfence(visit->code);
 }
 
 // Whatever the thread has called may be shared, as a lock or the heap is, so the call is a point too.
-static void after_leaving(void) {
+static void after_leaving(const greg_t *registers) {
     if (has_just_jumped())
         report();
     self.unreported = NULL;
+    const uintptr_t arguments[] = {(uintptr_t)registers[REG_RDI], (uintptr_t)registers[REG_RSI],
+                                   (uintptr_t)registers[REG_RDX]};
+    libc_calls_note((uintptr_t)registers[REG_RIP], arguments);
     code_fence(true);
 }
 
@@ -167,7 +171,7 @@ static void on_trap(int signal, siginfo_t *info, void *context) {
         if ((step_on = tracing && code_is_runtime(code)))
             before_instruction(registers);
         else if (tracing)
-            after_leaving();
+            after_leaving(registers);
     } else if (breakpoint && code - 1 == (uintptr_t)breakpoint) {
         registers[REG_RIP] = (greg_t)--code;
         progress->pulse++;
@@ -190,6 +194,7 @@ static void on_fault(int signal, siginfo_t *info, void *context) {
 
 bool stepper_set_up(const struct stepper_client *new_client) {
     client = new_client;
+    libc_calls_set_up();
     on_signal(SIGTRAP, on_trap);
     on_signal(SIGSEGV, on_fault);
     return code_can_be_patched();

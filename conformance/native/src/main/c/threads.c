@@ -1,5 +1,6 @@
 #include "threads.h"
 
+#include "accesses.h"
 #include "background.h"
 #include "child.h"
 #include "code.h"
@@ -21,11 +22,15 @@ static sem_t turn[MAX_THREADS + 1];
 static unsigned unfinished;
 static uint32_t breakpoint_hits;
 static int fruitless_waits;
+static uint32_t turns;
+// A bit for each departure whose preempted thread has yet to resume.
+static uint32_t outstanding;
 
 static _Thread_local struct {
     int number;
     uint32_t call;
     uint32_t visits[PLACES];
+    uint32_t preempted_by; // the bit of the latest such departure
     volatile bool has_turn;
 } self;
 
@@ -55,12 +60,19 @@ static const struct departure *due(void) {
 
 static void aim_stepper(void) {
     stepper_break_at(due() && due()->at.place >= PLACES ? due()->at.place : 0);
-    stepper_trace(!has_departures_left() && schedule->records_preemptions && others());
+    bool traces =
+        !has_departures_left() && ((schedule->records_preemptions && others()) || outstanding & schedule->watched);
+    stepper_trace(traces);
+    accesses_log(traces, outstanding);
 }
 
 static void await_turn(void) {
     while (sem_wait(&turn[self.number]) != 0)
         continue;
+    turns++;
+    outstanding &= ~self.preempted_by;
+    // To say whose turn it is adds no event.
+    accesses_log(false, 0);
     history_thread(self.number);
     aim_stepper();
     self.has_turn = true;
@@ -76,11 +88,14 @@ static void pass_turn(int next) {
 
 // Returns the thread that is to run from this point.
 static int choose(uintptr_t place, uint32_t occurrence, int by_default) {
-    struct point here = {self.number, self.call, place, occurrence, others() & ~(1u << by_default)};
+    struct point here = {self.number, self.call,       place, occurrence, others() & ~(1u << by_default),
+                         turns,       accesses->length};
     const struct departure *departure = due();
     // If the run has taken another path than its recording, the thread to switch to may have ended.
     if (departure && departure->at.place == place && departure->at.occurrence == occurrence &&
         (unfinished & 1u << departure->next)) {
+        if (is_preemption(&here))
+            outstanding |= self.preempted_by = 1u << recording->departures_taken;
         recording->departures_taken++;
         breakpoint_hits = 0;
         return departure->next;
@@ -121,8 +136,12 @@ static void wait_for_others(void) {
 // The fallback for a way of waiting that waiting.c does not know, such as a loop that calls nothing.
 static void on_stall(int signal, siginfo_t *info, void *context) {
     (void)info;
-    if (self.has_turn && (signal == SIGNAL_ASLEEP || code_is_runtime(interrupted_at(context))))
+    if (self.has_turn && (signal == SIGNAL_ASLEEP || code_is_runtime(interrupted_at(context)))) {
         wait_for_others();
+        // The thread may go on inside a call that began before the log did.
+        if (signal == SIGNAL_ASLEEP)
+            accesses_note_unknown();
+    }
 }
 
 static pthread_t spawn(void *(*function)(void *), intptr_t number) {
@@ -148,6 +167,7 @@ static void warm_up(void) {
 
 bool threads_set_up(void) {
     warm_up();
+    accesses_set_up();
     static const struct stepper_client client = {passed, wait_for_others, stopped};
     recording = reserve_shared(sizeof *recording + MAX_POINTS * sizeof(struct point));
     on_signal(SIGNAL_SPINNING, on_stall);

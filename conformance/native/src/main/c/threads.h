@@ -15,6 +15,8 @@ struct point {
     uintptr_t place;
     uint32_t occurrence; // since that call began; for an instruction, since the last departure if later
     unsigned candidates; // a bit for each thread that could run here in place of the default
+    uint32_t turn;       // how often the turn has been passed
+    size_t accesses;     // how many have been logged
 };
 
 // Whether leaving the thread at this point is forcing it aside, when it could have gone on.
@@ -22,14 +24,18 @@ static inline bool is_preemption(const struct point *point) {
     return point->place > AT_WAIT;
 }
 
+enum { MAX_DEPARTURES = 32 };
+
 struct schedule {
     struct departure {
         struct point at;
         int next;
-    } departure[32];
+    } departure[MAX_DEPARTURES];
     int length;
     // Recording the other points is free, but these have to be found by tracing.
     bool records_preemptions;
+    // A bit for each preemption whose accesses are wanted: those of the other threads, until its thread resumes.
+    uint32_t watched;
 };
 
 // What the last run found.

@@ -1,5 +1,6 @@
 // The ways in which a runtime waits. These definitions come before libc's, and each passes the turn on instead of
 // blocking. That keeps schedules exact, and shows a deadlock at once.
+#include "accesses.h"
 #include "threads.h"
 
 #include <dlfcn.h>
@@ -15,7 +16,7 @@
 #define LOCK_BY_TRYING(name, type, attempt)                                                                            \
     int name(type *lock) {                                                                                             \
         int error;                                                                                                     \
-        while ((error = attempt(lock)) == EBUSY)                                                                       \
+        while (accesses_note(WRITE, lock, sizeof *lock), (error = attempt(lock)) == EBUSY)                             \
             threads_wait();                                                                                            \
         return error;                                                                                                  \
     }
@@ -57,6 +58,9 @@ long syscall(long number, ...) {
     int command = (int)word[1] & FUTEX_CMD_MASK;
     if (number == SYS_futex && (command == FUTEX_WAIT || command == FUTEX_WAIT_BITSET))
         return sched_yield();
+    // No thread of a run ever sleeps on a futex of the runtime's, so to wake one does nothing.
+    if (number != SYS_futex || command != FUTEX_WAKE)
+        accesses_note_unknown();
 
     static long (*real)(long, ...);
     if (!real)

@@ -1,20 +1,37 @@
 #include "x86.h"
 
-enum { ESCAPE = 0x0f00, REX_B = 1 };
+#ifdef __x86_64__
+
+#include "accesses.h"
+
+#include <string.h>
+
+enum { ESCAPE = 0x0f00, REX_B = 1, REX_X = 2, REX_W = 8 };
 
 struct instruction {
     unsigned opcode; // with ESCAPE for the two-byte ones
     uint8_t rex;
+    bool is_16_bit, is_locked, is_thread_local;
     const uint8_t *operands;
 };
 
 static struct instruction decode(uintptr_t code) {
+    struct instruction it = {0};
     const uint8_t *byte = (const uint8_t *)code;
-    while (*byte == 0x66 || *byte == 0xf2 || *byte == 0xf3 || *byte == 0x2e || *byte == 0x3e)
-        byte++;
-    uint8_t rex = (*byte & 0xf0) == 0x40 ? *byte++ : 0;
-    unsigned opcode = *byte == 0x0f ? ESCAPE | *++byte : *byte;
-    return (struct instruction){opcode, rex, byte + 1};
+    for (;; byte++) {
+        if (*byte == 0x66)
+            it.is_16_bit = true;
+        else if (*byte == 0xf0)
+            it.is_locked = true;
+        else if (*byte == 0x64)
+            it.is_thread_local = true;
+        else if (*byte != 0xf2 && *byte != 0xf3 && *byte != 0x2e && *byte != 0x3e)
+            break;
+    }
+    it.rex = (*byte & 0xf0) == 0x40 ? *byte++ : 0;
+    it.opcode = *byte == 0x0f ? ESCAPE | *++byte : *byte;
+    it.operands = byte + 1;
+    return it;
 }
 
 static bool among(unsigned opcode, unsigned first, unsigned last) {
@@ -42,6 +59,8 @@ static bool has_modrm(unsigned op) {
 
 bool x86_may_share(uintptr_t code) {
     struct instruction it = decode(code);
+    if (it.is_locked || it.is_thread_local)
+        return true;
     if (has_no_memory_operand(it.opcode))
         return false;
     if (!has_modrm(it.opcode))
@@ -60,3 +79,96 @@ bool x86_is_stub(uintptr_t code) {
     struct instruction it = decode(code);
     return it.opcode == 0x0f1e || (it.opcode == 0xff && it.operands[0] == 0x25);
 }
+
+// What an instruction does with the operand that its ModRM byte names.
+struct use {
+    enum access_kind kind;
+    size_t size;      // at most; 0 if the instruction is not known
+    size_t immediate; // the bytes that follow the operand
+};
+
+static struct use use_of(const struct instruction *it) {
+    unsigned op = it->opcode;
+    size_t full = it->rex & REX_W ? 8 : it->is_16_bit ? 2 : 4;
+    size_t size = op & 1 ? full : 1, constant = size < 4 ? size : 4;
+    if (op < 0x40 && (op & 7) < 4) // arithmetic, cmp
+        return (struct use){op & 2 || op >= 0x38 ? READ : WRITE, size, 0};
+    if (among(op, 0x80, 0x83)) // the same with a constant
+        return (struct use){(it->operands[0] >> 3 & 7) == 7 ? READ : WRITE, size, op == 0x81 ? constant : 1};
+    if (among(op, 0x84, 0x8b)) // test, xchg, mov
+        return (struct use){among(op, 0x86, 0x89) ? WRITE : READ, size, 0};
+    if (op == 0xc6 || op == 0xc7) // mov of a constant
+        return (struct use){WRITE, size, constant};
+    if (op == 0xc0 || op == 0xc1 || among(op, 0xd0, 0xd3)) // shifts
+        return (struct use){WRITE, size, op < 0xd0};
+    if (op == 0xf6 || op == 0xf7) { // test, not, neg, mul, div
+        unsigned variant = it->operands[0] >> 3 & 7;
+        return (struct use){among(variant, 2, 3) ? WRITE : READ, size, variant < 2 ? constant : 0};
+    }
+    if (op == 0xfe || op == 0xff) // inc, dec, call, jmp, push
+        return (it->operands[0] >> 3 & 7) < 2 ? (struct use){WRITE, size, 0} : (struct use){READ, 8, 0};
+    if (op == 0x69 || op == 0x6b) // imul
+        return (struct use){READ, full, op == 0x69 ? constant : 1};
+    if (op == 0x63 || among(op, 0x0f40, 0x0f4f) || op == 0x0faf || among(op, 0x0fbc, 0x0fbd)) // movsxd, cmov, imul, bsf
+        return (struct use){READ, full, 0};
+    if (among(op, 0x0fb6, 0x0fb7) || among(op, 0x0fbe, 0x0fbf)) // movzx, movsx
+        return (struct use){READ, 1 + (op & 1), 0};
+    if (among(op, 0x0f90, 0x0f9f)) // setcc
+        return (struct use){WRITE, 1, 0};
+    if (among(op, 0x0fb0, 0x0fb1) || among(op, 0x0fc0, 0x0fc1)) // cmpxchg, xadd
+        return (struct use){WRITE, size, 0};
+    if (op == 0x0fba) // bit tests with a constant
+        return (struct use){WRITE, full, 1};
+    if (op == 0x0f11 || op == 0x0f29 || among(op, 0x0f7e, 0x0f7f) || op == 0x0fd6) // SSE stores
+        return (struct use){WRITE, 16, 0};
+    if (op == 0x0f10 || op == 0x0f12 || among(op, 0x0f14, 0x0f16) || op == 0x0f28 || op == 0x0f2a ||
+        among(op, 0x0f2c, 0x0f2f) || among(op, 0x0f51, 0x0f76) || op == 0x0fd4 || op == 0x0fef || op == 0x0fc6)
+        return (struct use){READ, 16, among(op, 0x0f70, 0x0f73) || op == 0x0fc6}; // SSE loads and arithmetic
+    if (op == 0x0fae && it->operands[0] >= 0xe8)                                  // fences
+        return (struct use){READ, full, 0};
+    return (struct use){WRITE, 0, 0};
+}
+
+static uintptr_t value_of(const greg_t *registers, unsigned number, bool extended) {
+    static const int slots[] = {REG_RAX, REG_RCX, REG_RDX, REG_RBX, REG_RSP, REG_RBP, REG_RSI, REG_RDI,
+                                REG_R8,  REG_R9,  REG_R10, REG_R11, REG_R12, REG_R13, REG_R14, REG_R15};
+    return (uintptr_t)registers[slots[number + 8 * extended]];
+}
+
+static uintptr_t operand_address(const struct instruction *it, size_t immediate, const greg_t *registers) {
+    const uint8_t *byte = it->operands;
+    unsigned mode = *byte >> 6, base = *byte++ & 7;
+    bool has_sib = base == 4;
+    uintptr_t address = 0;
+    if (it->is_thread_local)
+        __asm__("mov %%fs:0, %0" : "=r"(address));
+    if (has_sib) {
+        unsigned index = *byte >> 3 & 7;
+        if (index != 4 || it->rex & REX_X)
+            address += value_of(registers, index, it->rex & REX_X) << (*byte >> 6);
+        base = *byte++ & 7;
+    }
+
+    bool has_base = mode != 0 || base != 5;
+    int32_t displacement = mode == 1 ? (int8_t)*byte : 0;
+    if (mode == 2 || !has_base)
+        memcpy(&displacement, byte, sizeof displacement);
+    if (has_base)
+        address += value_of(registers, base, it->rex & REX_B);
+    else if (!has_sib) // relative to the next instruction
+        address += (uintptr_t)byte + sizeof displacement + immediate;
+    return address + (uintptr_t)(intptr_t)displacement;
+}
+
+void x86_note_access(const greg_t *registers) {
+    struct instruction it = decode((uintptr_t)registers[REG_RIP]);
+    if (has_no_memory_operand(it.opcode))
+        return;
+    struct use use = use_of(&it);
+    if (use.size == 0)
+        accesses_note_unknown();
+    else if (it.operands[0] >> 6 != 3)
+        accesses_note(use.kind, (const void *)operand_address(&it, use.immediate, registers), use.size);
+}
+
+#endif

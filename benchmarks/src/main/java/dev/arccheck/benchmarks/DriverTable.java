@@ -7,6 +7,7 @@ import dev.arccheck.kit.internal.generate.Generator;
 import dev.arccheck.kit.internal.judge.Coverage;
 import dev.arccheck.kit.internal.judge.Coverage.Count;
 import dev.arccheck.kit.internal.judge.TraceChecker;
+import dev.arccheck.kit.internal.judge.Verdict;
 import dev.arccheck.natives.LibraryFactory;
 import dev.arccheck.spec.Level;
 import dev.arccheck.spec.history.Event;
@@ -20,7 +21,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 
-/** Steps and schedules a second through one native driver and the line protocol. A bulk step counts once. */
+/** Steps and scenarios a second through one native driver and the line protocol. A bulk step counts once. */
 public final class DriverTable {
     private static final int ROUNDS = 5;
     private static final long ROUND_NANOS = 1_000_000_000L;
@@ -45,9 +46,9 @@ public final class DriverTable {
 
             System.out.println("| " + target.descriptor().name() + " | Median a second | Range |\n|---|---|---|");
             row("steps of generated traces run, on either heap", () -> stepsRun(target, programs));
-            row("steps run on both heaps, judged and passed", () -> judged(target, traces, Effort.QUICK, Count.STEPS));
-            row("schedules judged, one forced switch", () -> judged(target, RACES, Effort.QUICK, Count.INTERLEAVINGS));
-            row("schedules judged, two", () -> judged(target, RACES.subList(0, 1), Effort.DEEP, Count.INTERLEAVINGS));
+            row("steps run on both heaps, judged and passed", () -> stepsJudged(target, traces));
+            row("scenarios judged, one forced switch", () -> scenarios(target, Effort.QUICK));
+            row("scenarios judged, two", () -> scenarios(target, Effort.DEEP));
         }
     }
 
@@ -67,11 +68,17 @@ public final class DriverTable {
     }
 
     /** As a check's report counts them. */
-    private static long judged(Target target, List<Trace> traces, Effort effort, Count unit) {
+    private static long stepsJudged(Target target, List<Trace> traces) {
         Coverage coverage = new Coverage();
         TraceChecker judge = new TraceChecker(target, Level.ARC, coverage);
-        traces.forEach(trace -> judge.judge(trace, effort));
-        return coverage.of(unit);
+        traces.forEach(trace -> judge.judge(trace, Effort.QUICK));
+        return coverage.of(Count.STEPS);
+    }
+
+    /** A search ends at its first failure, so only those that pass are counted. */
+    private static long scenarios(Target target, Effort effort) {
+        TraceChecker judge = new TraceChecker(target, Level.ARC, new Coverage());
+        return RACES.stream().filter(race -> judge.judge(race, effort) instanceof Verdict.Passed).count();
     }
 
     private static void row(String label, LongSupplier work) {

@@ -20,9 +20,13 @@ final class Libraries {
     private static final String SOURCES = "src/test/resources/dev/arccheck/natives/";
     private static final Map<List<String>, Path> BUILT = new HashMap<>();
 
-    static final Path DRIVER = new DriverCache(FOLDER, STRICT).driver();
+    static final Path DRIVER = driver();
 
     private Libraries() {}
+
+    static Path driver(String... flags) {
+        return new DriverCache(FOLDER, Stream.concat(STRICT.stream(), Stream.of(flags)).toList()).driver();
+    }
 
     static Target open(Path library) {
         return LibraryFactory.open(DRIVER, library);

@@ -78,7 +78,7 @@ class ObjFwTest {
                     "alloc a; alloc b; initWeak w a; parallel { thread { storeWeak w b }; thread { copyWeak x w } }");
 
             assertThat(runs.broken()).isEmpty();
-            assertThat(runs.histories()).hasSizeGreaterThan(50);
+            assertThat(runs.histories()).hasSizeGreaterThan(2);
         }
     }
 

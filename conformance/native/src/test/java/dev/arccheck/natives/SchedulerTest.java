@@ -56,7 +56,7 @@ class SchedulerTest {
 
             assertThat(deep.broken()).isEmpty();
             List<List<Event>> quick = Runs.of(target, trace).histories();
-            assertThat(deep.histories()).hasSizeGreaterThan(4 * quick.size());
+            assertThat(deep.histories()).hasSizeGreaterThan(quick.size());
             assertThat(deep.histories().subList(0, quick.size())).isEqualTo(quick);
         }
     }

@@ -277,7 +277,7 @@ static void *free_block(void *block) {
     return NULL;
 }
 
-static void indulge_habit(void) {
+static void indulge_habit(id object) {
     static atomic_int shared;
     sigset_t all, before;
     sigfillset(&all);
@@ -291,8 +291,9 @@ static void indulge_habit(void) {
             __asm__ volatile(".rept 1000\nnop\n.endr");
         break;
     case CHANGES_PATH:
-        if (++*runs < 8)
-            shared++;
+        // The third run is the first that is traced.
+        if (++*runs <= 3)
+            objc_release(objc_retain(object));
         break;
     case BLOCKS_SIGNALS: pthread_sigmask(SIG_BLOCK, &all, &before), pthread_sigmask(SIG_SETMASK, &before, NULL); break;
     case LOADS_LIBRARY: dlopen("libresolv.so.2", RTLD_NOW); break;
@@ -313,7 +314,7 @@ static void indulge_habit(void) {
 
 id objc_retainAutoreleasedReturnValue(id object) {
     if (habit >= LOOPS_LONG)
-        indulge_habit();
+        indulge_habit(object);
     return objc_retain(object);
 }
 
