@@ -129,14 +129,10 @@ bool code_can_be_patched(void) {
     return true;
 }
 
-// Returns whether that changed anything.
-static bool fence(struct segment *segment, bool up) {
-    if (segment->fenced == up)
-        return false;
-    if (!protect(segment, up ? 0 : PROT_EXEC))
+static void fence(struct segment *segment, bool up) {
+    if (segment->fenced != up && !protect(segment, up ? 0 : PROT_EXEC))
         fail("cannot change the protection of the runtime's code");
     segment->fenced = up;
-    return true;
 }
 
 void code_fence(bool up) {
@@ -144,9 +140,13 @@ void code_fence(bool up) {
         fence(segment, up);
 }
 
-bool code_unfence(uintptr_t address) {
-    struct segment *segment = segment_at(address);
-    return segment && fence(segment, false);
+bool code_is_fenced(uintptr_t address) {
+    const struct segment *segment = segment_at(address);
+    return segment && segment->fenced;
+}
+
+void code_unfence(uintptr_t address) {
+    fence(segment_at(address), false);
 }
 
 const char *code_name(uintptr_t address) {

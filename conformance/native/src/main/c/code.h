@@ -17,8 +17,10 @@ bool code_can_be_patched(void);
 // Makes all of the runtime's code fault when it is executed, or none of it.
 void code_fence(bool up);
 
-// Lets the one segment that holds this address be executed. Returns false if it was not fenced.
-bool code_unfence(uintptr_t address);
+bool code_is_fenced(uintptr_t address);
+
+// Lets the one segment that holds this address of the runtime be executed.
+void code_unfence(uintptr_t address);
 
 // "function+0xOFFSET", or "file+0xOFFSET" where a library is stripped. The next call reuses the buffer.
 const char *code_name(uintptr_t address);

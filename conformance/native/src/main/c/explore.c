@@ -15,7 +15,7 @@ enum { MAX_WORD = 200, MAX_STACKED = 1 << 26, ATTEMPTS = 3 };
 enum { QUICK_OCCURRENCES = 64 };
 
 // A run at full speed takes about as long as tracing this many instructions.
-enum { STEPS_PER_RUN = 70 };
+enum { STEPS_PER_RUN = 500 };
 
 // The tests build a driver that tries every point, to compare the two.
 #ifndef PRUNES

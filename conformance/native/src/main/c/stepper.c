@@ -7,12 +7,13 @@
 #include "history.h"
 #include "libc_calls.h"
 #include "x86.h"
+#include "x86_emulate.h"
 
 #include <sys/mman.h>
 
-// Tracing uses the trap flag, at some microseconds an instruction, so it is kept to the runtime's own code. When a
-// thread leaves that, the flag is cleared and the code is made non-executable: the fault says when it is back. A call
-// into libc or the driver is therefore one atomic step.
+// While a thread is traced, the runtime's code is not executable, and the fault says when the thread enters it. From
+// there the handler emulates what it can, and steps through the rest with the trap flag, at some microseconds an
+// instruction. A call into libc or the driver runs at full speed, and is therefore one atomic step.
 enum { TRAP_FLAG = 0x100, STATUS_FLAGS = 0xd5, INT3 = 0xcc, PAGE = 4096 };
 
 // A run gets to the nth visit of an instruction by stopping n times, so a loop costs the square of its length.
@@ -144,8 +145,6 @@ static void before_instruction(const greg_t *registers) {
         }
     }
     x86_note_access(registers);
-    // The thread may have come from another library, or another thread may have had a turn.
-    code_unfence(visit->code);
 }
 
 // Whatever the thread has called may be shared, as a lock or the heap is, so the call is a point too.
@@ -159,6 +158,22 @@ static void after_leaving(const greg_t *registers) {
     code_fence(true);
 }
 
+// Follows the thread up to an instruction that the processor must step through. Returns false if it leaves the runtime
+// first, or is no longer traced.
+static bool trace(greg_t *registers) {
+    uintptr_t stack = (uintptr_t)registers[REG_RSP];
+    while (tracing && code_is_runtime((uintptr_t)registers[REG_RIP])) {
+        before_instruction(registers);
+        if (!x86_emulate(registers, stack)) {
+            code_unfence((uintptr_t)registers[REG_RIP]);
+            return true;
+        }
+    }
+    if (tracing)
+        after_leaving(registers);
+    return false;
+}
+
 static void on_trap(int signal, siginfo_t *info, void *context) {
     greg_t *registers = ((ucontext_t *)context)->uc_mcontext.gregs;
     uintptr_t code = (uintptr_t)registers[REG_RIP];
@@ -168,10 +183,7 @@ static void on_trap(int signal, siginfo_t *info, void *context) {
         if (put_back)
             stepper_break_at(put_back);
         put_back = 0;
-        if ((step_on = tracing && code_is_runtime(code)))
-            before_instruction(registers);
-        else if (tracing)
-            after_leaving(registers);
+        step_on = trace(registers);
     } else if (breakpoint && code - 1 == (uintptr_t)breakpoint) {
         registers[REG_RIP] = (greg_t)--code;
         progress->pulse++;
@@ -186,10 +198,9 @@ static void on_trap(int signal, siginfo_t *info, void *context) {
 
 static void on_fault(int signal, siginfo_t *info, void *context) {
     greg_t *registers = ((ucontext_t *)context)->uc_mcontext.gregs;
-    if (!code_unfence(interrupted_at(context)))
+    if (!code_is_fenced(interrupted_at(context)))
         child_crashed(signal, info, context);
-    registers[REG_EFL] |= TRAP_FLAG;
-    before_instruction(registers);
+    registers[REG_EFL] = trace(registers) ? registers[REG_EFL] | TRAP_FLAG : registers[REG_EFL] & ~TRAP_FLAG;
 }
 
 bool stepper_set_up(const struct stepper_client *new_client) {

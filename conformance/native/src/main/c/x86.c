@@ -3,40 +3,7 @@
 #ifdef __x86_64__
 
 #include "accesses.h"
-
-#include <string.h>
-
-enum { ESCAPE = 0x0f00, REX_B = 1, REX_X = 2, REX_W = 8 };
-
-struct instruction {
-    unsigned opcode; // with ESCAPE for the two-byte ones
-    uint8_t rex;
-    bool is_16_bit, is_locked, is_thread_local;
-    const uint8_t *operands;
-};
-
-static struct instruction decode(uintptr_t code) {
-    struct instruction it = {0};
-    const uint8_t *byte = (const uint8_t *)code;
-    for (;; byte++) {
-        if (*byte == 0x66)
-            it.is_16_bit = true;
-        else if (*byte == 0xf0)
-            it.is_locked = true;
-        else if (*byte == 0x64)
-            it.is_thread_local = true;
-        else if (*byte != 0xf2 && *byte != 0xf3 && *byte != 0x2e && *byte != 0x3e)
-            break;
-    }
-    it.rex = (*byte & 0xf0) == 0x40 ? *byte++ : 0;
-    it.opcode = *byte == 0x0f ? ESCAPE | *++byte : *byte;
-    it.operands = byte + 1;
-    return it;
-}
-
-static bool among(unsigned opcode, unsigned first, unsigned last) {
-    return first <= opcode && opcode <= last;
-}
+#include "x86_decode.h"
 
 static bool has_no_memory_operand(unsigned op) {
     return (op < 0x40 && among(op & 7, 4, 5))                              // arithmetic on the accumulator
@@ -58,7 +25,7 @@ static bool has_modrm(unsigned op) {
 }
 
 bool x86_may_share(uintptr_t code) {
-    struct instruction it = decode(code);
+    struct instruction it = x86_decode(code);
     if (it.is_locked || it.is_thread_local)
         return true;
     if (has_no_memory_operand(it.opcode))
@@ -71,12 +38,12 @@ bool x86_may_share(uintptr_t code) {
 }
 
 bool x86_is_call_or_jump(uintptr_t code) {
-    struct instruction it = decode(code);
+    struct instruction it = x86_decode(code);
     return it.opcode == 0xe8 || it.opcode == 0xe9 || (it.opcode == 0xff && among(it.operands[0] >> 3 & 7, 2, 4));
 }
 
 bool x86_is_stub(uintptr_t code) {
-    struct instruction it = decode(code);
+    struct instruction it = x86_decode(code);
     return it.opcode == 0x0f1e || (it.opcode == 0xff && it.operands[0] == 0x25);
 }
 
@@ -129,46 +96,15 @@ static struct use use_of(const struct instruction *it) {
     return (struct use){WRITE, 0, 0};
 }
 
-static uintptr_t value_of(const greg_t *registers, unsigned number, bool extended) {
-    static const int slots[] = {REG_RAX, REG_RCX, REG_RDX, REG_RBX, REG_RSP, REG_RBP, REG_RSI, REG_RDI,
-                                REG_R8,  REG_R9,  REG_R10, REG_R11, REG_R12, REG_R13, REG_R14, REG_R15};
-    return (uintptr_t)registers[slots[number + 8 * extended]];
-}
-
-static uintptr_t operand_address(const struct instruction *it, size_t immediate, const greg_t *registers) {
-    const uint8_t *byte = it->operands;
-    unsigned mode = *byte >> 6, base = *byte++ & 7;
-    bool has_sib = base == 4;
-    uintptr_t address = 0;
-    if (it->is_thread_local)
-        __asm__("mov %%fs:0, %0" : "=r"(address));
-    if (has_sib) {
-        unsigned index = *byte >> 3 & 7;
-        if (index != 4 || it->rex & REX_X)
-            address += value_of(registers, index, it->rex & REX_X) << (*byte >> 6);
-        base = *byte++ & 7;
-    }
-
-    bool has_base = mode != 0 || base != 5;
-    int32_t displacement = mode == 1 ? (int8_t)*byte : 0;
-    if (mode == 2 || !has_base)
-        memcpy(&displacement, byte, sizeof displacement);
-    if (has_base)
-        address += value_of(registers, base, it->rex & REX_B);
-    else if (!has_sib) // relative to the next instruction
-        address += (uintptr_t)byte + sizeof displacement + immediate;
-    return address + (uintptr_t)(intptr_t)displacement;
-}
-
 void x86_note_access(const greg_t *registers) {
-    struct instruction it = decode((uintptr_t)registers[REG_RIP]);
+    struct instruction it = x86_decode((uintptr_t)registers[REG_RIP]);
     if (has_no_memory_operand(it.opcode))
         return;
     struct use use = use_of(&it);
     if (use.size == 0)
         accesses_note_unknown();
     else if (it.operands[0] >> 6 != 3)
-        accesses_note(use.kind, (const void *)operand_address(&it, use.immediate, registers), use.size);
+        accesses_note(use.kind, (const void *)x86_operand_address(&it, use.immediate, registers), use.size);
 }
 
 #endif

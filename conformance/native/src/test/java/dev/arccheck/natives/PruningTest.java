@@ -15,8 +15,12 @@ import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
-/** The driver gives the same histories, failing ones included, as one that switches at every point. */
+/**
+ * The driver gives the same histories, failing ones included, as one that switches at every point. That one's histories
+ * come from untraced runs, so this also compares the emulated instructions with the processor's.
+ */
 @EnabledOnOs(value = OS.LINUX, architectures = "amd64", disabledReason = "the scheduler needs Linux on x86-64")
 class PruningTest {
     private static final Path UNPRUNED = Libraries.driver("-DPRUNES=false");
@@ -52,10 +56,10 @@ class PruningTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"NONE, MUTEX", "NONE, FUTEX", "LOADS_WITHOUT_LOCK, MUTEX", "RETAINS_UNATOMICALLY, YIELD"})
-    void withOneSwitch(String fault, String lock) {
+    @CsvSource({"NONE, MUTEX, -O0", "NONE, FUTEX, -O3", "LOADS_WITHOUT_LOCK, MUTEX, -O2", "RETAINS_UNATOMICALLY, YIELD, -Os"})
+    void withOneSwitch(String fault, String lock, String optimization) {
         assertNothingIsLost(
-                Libraries.build(fault, lock),
+                Libraries.build(fault, lock, optimization),
                 Effort.QUICK,
                 "release a | loadWeakRetained w",
                 "retain a; release a | retain a",
@@ -81,6 +85,12 @@ class PruningTest {
     void withAFinalReleaseAndTwoSwitches() {
         assertNothingIsLost(
                 Libraries.build("LOADS_WITHOUT_LOCK", "MUTEX"), Effort.DEEP, "release a | loadWeakRetained w");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"MEMCPY", "BCOPY", "MOVSQ"})
+    void withAccessesThatAreNotDecoded(String means) {
+        assertNothingIsLost(Libraries.build("RETAINS_THROUGH_" + means, "MUTEX"), Effort.QUICK, "retain a | retain a", "retain a | initWeak x b");
     }
 
     @Test

@@ -33,6 +33,9 @@ static const enum {
     MOVE_EXITS,
     LOADS_WITHOUT_LOCK,
     RETAINS_UNATOMICALLY,
+    RETAINS_THROUGH_MEMCPY,
+    RETAINS_THROUGH_BCOPY,
+    RETAINS_THROUGH_MOVSQ,
     RETAINS_BADLY_WHEN_OVERTAKEN,
     RETAINS_BADLY_THE_HUNDREDTH_TIME,
 } fault = FAULT;
@@ -194,6 +197,20 @@ IMP objc_msg_lookup(id object, const char *name) {
 
 // Counts
 
+// The driver knows what memcpy touches, and not what the other two do.
+static void copy_count(void *to, const void *from) {
+    volatile size_t size = sizeof(long);
+    void (*volatile unknown_function)(const void *, void *, size_t) = bcopy;
+    if (fault == RETAINS_THROUGH_MEMCPY)
+        memcpy(to, from, size);
+    else if (fault == RETAINS_THROUGH_BCOPY)
+        unknown_function(from, to, size);
+#ifdef __x86_64__
+    else
+        __asm__ volatile("movsq" : "+D"(to), "+S"(from) : : "memory");
+#endif
+}
+
 #ifdef SECOND_SEGMENT
 __attribute__((section("far"), noinline))
 #endif
@@ -212,6 +229,11 @@ id objc_retain(id object) {
         }
     } else if (fault == RETAINS_UNATOMICALLY) {
         object->count = object->count + 1;
+    } else if (fault == RETAINS_THROUGH_MEMCPY || fault == RETAINS_THROUGH_BCOPY || fault == RETAINS_THROUGH_MOVSQ) {
+        long count;
+        copy_count(&count, &object->count);
+        count++;
+        copy_count(&object->count, &count);
     } else if (fault == RETAINS_BADLY_WHEN_OVERTAKEN) {
         // Right unless two calls overlap with neither inside the other, which takes two preemptions.
         int others = retaining++;
