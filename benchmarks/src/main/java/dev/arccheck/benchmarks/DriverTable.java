@@ -78,7 +78,9 @@ public final class DriverTable {
     /** A search ends at its first failure, so only those that pass are counted. */
     private static long scenarios(Target target, Effort effort) {
         TraceChecker judge = new TraceChecker(target, Level.ARC, new Coverage());
-        return RACES.stream().filter(race -> judge.judge(race, effort) instanceof Verdict.Passed).count();
+        return RACES.stream()
+                .filter(race -> judge.judge(race, effort) instanceof Verdict.Passed)
+                .count();
     }
 
     private static void row(String label, LongSupplier work) {
