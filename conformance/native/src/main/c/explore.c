@@ -26,7 +26,7 @@ enum { STEPS_PER_RUN = 500 };
 // all the schedules that begin so.
 static struct window {
     struct touched touched;
-    uint64_t steps;     // traced to learn that
+    uint64_t steps;     // the most that one of those runs traced
     uint64_t unwatched; // points tried since
     bool is_complete;
 } * windows;
@@ -100,7 +100,8 @@ static void run_and_watch(bool records_preemptions) {
         if (!is_watched(i))
             continue;
         windows[i].is_complete &= is_complete;
-        windows[i].steps += progress->steps;
+        if (windows[i].steps < progress->steps)
+            windows[i].steps = progress->steps;
         for (const struct access *access = accesses->access; access < accesses->access + accesses->length; access++)
             if (access->during >> i & 1)
                 touched_add(&windows[i].touched, access);
