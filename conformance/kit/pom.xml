@@ -43,6 +43,12 @@
       <artifactId>lincheck-jvm-agent</artifactId>
       <version>${lincheck.version}</version>
     </dependency>
+    <!-- The version that Lincheck brings. -->
+    <dependency>
+      <groupId>org.ow2.asm</groupId>
+      <artifactId>asm-tree</artifactId>
+      <version>9.9.1</version>
+    </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter-api</artifactId>

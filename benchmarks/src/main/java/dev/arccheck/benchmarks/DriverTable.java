@@ -48,7 +48,7 @@ public final class DriverTable {
             row("steps of generated traces run, on either heap", () -> stepsRun(target, programs));
             row("steps run on both heaps, judged and passed", () -> stepsJudged(target, traces));
             row("scenarios judged, one forced switch", () -> scenarios(target, Effort.QUICK));
-            row("scenarios judged, two", () -> scenarios(target, Effort.DEEP));
+            row("scenarios judged, two", () -> scenarios(target, Effort.TWO_SWITCHES));
         }
     }
 

@@ -1,5 +1,8 @@
 package dev.arccheck.benchmarks;
 
+import java.util.Deque;
+import java.util.ArrayDeque;
+
 import dev.arccheck.defects.Defect;
 import dev.arccheck.defects.DefectLoader;
 import dev.arccheck.kit.internal.execute.Descriptor;
@@ -87,7 +90,7 @@ public final class Scoreboard {
 
     private static void inWorker(Defect defect, TargetSpec spec) {
         try (Worker worker = new Worker(spec, true)) {
-            Source source = defect.concurrent() ? new Races() : new GeneratedTraces();
+            Source source = defect.concurrent() ? Races.unwritten() : new GeneratedTraces();
             printFound(
                     defect, search(source, spec, worker.greeting().target(), COSTLY_SEEDS, worker::run), COSTLY_SEEDS);
             System.out.println();
@@ -100,9 +103,10 @@ public final class Scoreboard {
         List<Hit> hits = new ArrayList<>();
         for (long seed = 1; seed <= seeds; seed++) {
             long start = System.nanoTime();
-            for (Batch batch : source.standard(new RunSetup(spec, target, seed, true))) {
-                BatchResult result =
-                        context.apply(BatchRequest.alone(batch, target.level(), BatchRequest.HANG_TIMEOUT));
+            Deque<Batch> batches = new ArrayDeque<>(source.standard(new RunSetup(spec, target, seed, true)));
+            while (!batches.isEmpty()) {
+                BatchResult result = context.apply(BatchRequest.alone(batches.remove(), target.level(), BatchRequest.HANG_TIMEOUT));
+                result.later().forEach(batches::addFirst);
                 Verdict first = result.failures().isEmpty()
                         ? result.last()
                         : result.failures().get(0);

@@ -26,6 +26,8 @@ final class CheckRun implements Listener {
     private final Map<Trace, Verdict> replayed = new ConcurrentHashMap<>();
     private ProgressDisplay progress = ProgressDisplay.NONE;
     private int failures;
+    private int percent;
+    private Coverage covered = new Coverage();
     private boolean reported;
     private int exitCode = Result.Status.INCONCLUSIVE.exitCode();
 
@@ -88,6 +90,13 @@ final class CheckRun implements Listener {
 
     @Override
     public synchronized void progressed(Engine engine, double done, Coverage soFar) {
-        progress.show(engine, (int) (100 * done), soFar, failures);
+        percent = (int) (100 * done);
+        covered = soFar;
+        progress.show(engine.toString(), percent, covered, failures);
+    }
+
+    @Override
+    public synchronized void shrinking(Failure failure) {
+        progress.show("shrinking", percent, covered, failures);
     }
 }

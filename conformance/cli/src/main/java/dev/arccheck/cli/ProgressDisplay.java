@@ -1,6 +1,5 @@
 package dev.arccheck.cli;
 
-import dev.arccheck.kit.engine.Engine;
 import dev.arccheck.kit.internal.judge.Coverage;
 import dev.arccheck.kit.internal.judge.Coverage.Count;
 import dev.arccheck.kit.internal.report.Text;
@@ -13,9 +12,9 @@ import me.tongfei.progressbar.ProgressBarStyle;
 
 /** How far a check has got, on standard error. */
 interface ProgressDisplay {
-    ProgressDisplay NONE = (engine, percent, soFar, failures) -> {};
+    ProgressDisplay NONE = (activity, percent, soFar, failures) -> {};
 
-    void show(Engine engine, int percent, Coverage soFar, int failures);
+    void show(String activity, int percent, Coverage soFar, int failures);
 
     default void close() {}
 
@@ -40,8 +39,8 @@ interface ProgressDisplay {
                 .build();
 
         @Override
-        public void show(Engine engine, int percent, Coverage soFar, int failures) {
-            bar.stepTo(percent).setExtraMessage(engine + ", " + Text.count(failures, "failure"));
+        public void show(String activity, int percent, Coverage soFar, int failures) {
+            bar.stepTo(percent).setExtraMessage(activity + ", " + Text.count(failures, "failure"));
         }
 
         @Override
@@ -62,10 +61,10 @@ interface ProgressDisplay {
         }
 
         @Override
-        public void show(Engine engine, int percent, Coverage soFar, int failures) {
+        public void show(String activity, int percent, Coverage soFar, int failures) {
             if (Instant.now().isAfter(due)) {
                 due = Instant.now().plus(INTERVAL);
-                terminal.note(percent + "% " + engine + ": " + Text.count(soFar.of(Count.STEPS), "step") + ", "
+                terminal.note(percent + "% " + activity + ": " + Text.count(soFar.of(Count.STEPS), "step") + ", "
                         + Text.count(soFar.of(Count.SCENARIOS), "scenario") + ", " + Text.count(failures, "failure"));
             }
         }

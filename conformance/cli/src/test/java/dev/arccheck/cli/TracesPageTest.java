@@ -67,6 +67,7 @@ class TracesPageTest {
                         figure(Limits.COUNT),
                         figure(Limits.CASCADE),
                         figure(Limits.THREADS),
+                        figure(Limits.THREAD_STEPS),
                         figure(Limits.THREAD_CALLS));
     }
 

@@ -4,13 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.arccheck.kit.check.Options;
 import dev.arccheck.kit.engine.Engine;
-import dev.arccheck.kit.internal.execute.Descriptor;
 import dev.arccheck.kit.internal.execute.Effort;
 import dev.arccheck.kit.internal.execute.Resources;
+import dev.arccheck.kit.internal.execute.Target;
+import dev.arccheck.kit.internal.execute.TargetFactory;
 import dev.arccheck.kit.internal.execute.TargetSpec;
+import dev.arccheck.kit.internal.execute.jvm.JvmTarget;
 import dev.arccheck.kit.internal.execute.jvm.ServiceTargets;
-import dev.arccheck.kit.internal.generate.Replay;
-import dev.arccheck.kit.internal.generate.RunSetup;
 import dev.arccheck.kit.internal.generate.race.Races;
 import dev.arccheck.kit.internal.judge.Failure;
 import dev.arccheck.kit.internal.judge.Verdict;
@@ -18,7 +18,6 @@ import dev.arccheck.kit.internal.runner.Check;
 import dev.arccheck.kit.internal.runner.Result;
 import dev.arccheck.kit.internal.runner.TraceWorker;
 import dev.arccheck.reference.ReferenceProvider;
-import dev.arccheck.spec.Claim;
 import dev.arccheck.spec.Profile;
 import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.Trace;
@@ -26,10 +25,10 @@ import dev.arccheck.spec.trace.TraceParser;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
@@ -41,31 +40,39 @@ class ConcurrentDefectsTest {
             .filter(Defect::concurrent)
             .toList();
 
-    private record Replayed(Descriptor target, Trace scenario, Verdict verdict) {}
+    /** Lincheck takes a provider that the explorer cannot load a copy of. */
+    public static final class LincheckAlone implements TargetFactory {
+        @Override
+        public Target open(List<String> arguments) {
+            return new JvmTarget(((JvmTarget) new ServiceTargets().open(arguments)).provider(), loader -> {
+                throw new IllegalArgumentException("the test wants Lincheck");
+            });
+        }
+    }
 
-    /** Each takes a JVM of its own and seconds to instrument, so they are tried side by side. */
+    /** Each takes a JVM of its own, and Lincheck takes seconds to instrument it, so they are tried side by side. */
     @TestFactory
-    Stream<DynamicTest> theStoredScenarioBreaksTheDeclaredRuleAndIsOneOfADefaultCheck() {
-        List<Replayed> replays =
-                DEFECTS.parallelStream().map(ConcurrentDefectsTest::replay).toList();
-        Map<Claim, List<Trace>> defaults = new HashMap<>();
-        return DynamicTest.stream(DEFECTS.stream(), Defect::name, defect -> {
-            Replayed replayed = replays.get(DEFECTS.indexOf(defect));
-            RunSetup setup = new RunSetup(spec(defect), replayed.target(), Options.DEFAULT_SEED, true);
-
-            assertThat(replayed.verdict())
-                    .isInstanceOfSatisfying(
-                            Failure.class,
-                            failure ->
-                                    assertThat(failure.rule()).as(defect.name()).isEqualTo(Headers.breaks(defect)));
-            assertThat(defaults.computeIfAbsent(
-                            replayed.target().claim(),
-                            claim -> new Races()
-                                    .standard(setup).stream()
-                                            .flatMap(batch -> ((Replay) batch).traces().stream())
-                                            .toList()))
-                    .contains(replayed.scenario());
-        });
+    Stream<DynamicTest> bothEnginesFindTheDeclaredRuleBrokenInTheStoredScenario() {
+        Map<Defect, List<Verdict>> verdicts = DEFECTS.parallelStream()
+                .collect(Collectors.toMap(defect -> defect, defect -> {
+                    TargetSpec spec = spec(defect);
+                    return List.of(
+                            judge(spec, defect),
+                            judge(
+                                    new TargetSpec(
+                                            spec.label(), spec.classPath(), LincheckAlone.class, spec.arguments()),
+                                    defect));
+                }));
+        return DynamicTest.stream(
+                DEFECTS.stream(),
+                Defect::name,
+                defect -> assertThat(verdicts.get(defect))
+                        .allSatisfy(verdict -> assertThat(verdict)
+                                .isInstanceOfSatisfying(
+                                        Failure.class,
+                                        failure -> assertThat(failure.rule())
+                                                .as(defect.name())
+                                                .isEqualTo(Headers.breaks(defect)))));
     }
 
     /** The defects of one profile share a JVM for their reference. */
@@ -86,10 +93,9 @@ class ConcurrentDefectsTest {
                 defect -> assertThat(verdicts.get(defect)).isEqualTo(new Verdict.Passed()));
     }
 
-    private static Replayed replay(Defect defect) {
-        Trace scenario = scenario(defect);
-        try (TraceWorker worker = new TraceWorker(spec(defect), null)) {
-            return new Replayed(worker.target(), scenario, worker.judge(scenario, Effort.QUICK));
+    private static Verdict judge(TargetSpec spec, Defect defect) {
+        try (TraceWorker worker = new TraceWorker(spec, null)) {
+            return worker.judge(scenario(defect), Effort.QUICK);
         }
     }
 

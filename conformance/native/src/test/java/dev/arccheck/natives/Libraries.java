@@ -25,7 +25,9 @@ final class Libraries {
     private Libraries() {}
 
     static Path driver(String... flags) {
-        return new DriverCache(FOLDER, Stream.concat(STRICT.stream(), Stream.of(flags)).toList()).driver();
+        return new DriverCache(
+                        FOLDER, Stream.concat(STRICT.stream(), Stream.of(flags)).toList())
+                .driver();
     }
 
     static Target open(Path library) {

@@ -33,7 +33,8 @@ class PruningTest {
             target.run(Runs.program(target, trace), effort, histories::add);
         } catch (Undecided e) {
             // A check stops at a crash. This search goes on, and cannot trace that run to its end.
-            assertThat(histories).anyMatch(history -> Runs.judge(target, history).isPresent());
+            assertThat(histories)
+                    .anyMatch(history -> Runs.judge(target, history).isPresent());
         }
         return histories;
     }
@@ -56,7 +57,12 @@ class PruningTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"NONE, MUTEX, -O0", "NONE, FUTEX, -O3", "LOADS_WITHOUT_LOCK, MUTEX, -O2", "RETAINS_UNATOMICALLY, YIELD, -Os"})
+    @CsvSource({
+        "NONE, MUTEX, -O0",
+        "NONE, FUTEX, -O3",
+        "LOADS_WITHOUT_LOCK, MUTEX, -O2",
+        "RETAINS_UNATOMICALLY, YIELD, -Os"
+    })
     void withOneSwitch(String fault, String lock, String optimization) {
         assertNothingIsLost(
                 Libraries.build(fault, lock, optimization),
@@ -90,7 +96,11 @@ class PruningTest {
     @ParameterizedTest
     @ValueSource(strings = {"MEMCPY", "BCOPY", "MOVSQ"})
     void withAccessesThatAreNotDecoded(String means) {
-        assertNothingIsLost(Libraries.build("RETAINS_THROUGH_" + means, "MUTEX"), Effort.QUICK, "retain a | retain a", "retain a | initWeak x b");
+        assertNothingIsLost(
+                Libraries.build("RETAINS_THROUGH_" + means, "MUTEX"),
+                Effort.QUICK,
+                "retain a | retain a",
+                "retain a | initWeak x b");
     }
 
     @Test

@@ -66,12 +66,16 @@ record Round(TargetSpec spec, List<Trace> traces, Length length) implements Batc
 
     private void grade(BatchContext context, int number, TestResult result) {
         List<String> outcomes = result.getStateKeys().stream()
-                .filter(outcome -> outcome.startsWith(number + "\t") && !outcome.endsWith("\t" + Sample.UNDECIDED))
+                .filter(outcome -> outcome.startsWith(number + "\t")
+                        && !outcome.endsWith("\t" + Sample.UNDECIDED)
+                        && !outcome.endsWith("\t" + Sample.APART))
                 .toList();
         long samples = outcomes.stream().mapToLong(result::getCount).sum();
         if (result.status() != Status.NORMAL || samples == 0) {
-            throw new ToolException("jcstress took no samples: " + result.status() + " "
-                    + result.getMessages().stream().limit(5).toList());
+            throw new ToolException(
+                    "jcstress took no sample in which the threads ran at once; it needs idle processors: "
+                            + result.status() + " "
+                            + result.getMessages().stream().limit(5).toList());
         }
         report(
                 context,

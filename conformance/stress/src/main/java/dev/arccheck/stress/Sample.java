@@ -28,6 +28,9 @@ class Sample {
 
     static final String UNDECIDED = "undecided";
 
+    /** It passed, but no thread saw the others arrive while it waited, so they may never have run at once. */
+    static final String APART = "apart";
+
     private static final int MOST_SPINS = 200;
 
     /** Most samples repeat an earlier history. */
@@ -49,6 +52,7 @@ class Sample {
             new Interpreter(work.programs().get(number), work.target().provider()::create, this::log);
     private final AtomicInteger arrived = new AtomicInteger();
     private boolean ended;
+    private boolean met;
 
     Sample() {
         play(interpreter::before);
@@ -72,7 +76,7 @@ class Sample {
         history.addAll(logs.get(0));
         history.removeIf(Event.Placed.class::isInstance);
         String judged = JUDGED.computeIfAbsent(history, this::judge);
-        return number + "\t" + (judged.equals(PASSED) ? unseenRelease().orElse(PASSED) : judged);
+        return number + "\t" + (judged.equals(PASSED) ? unseenRelease().orElse(met ? PASSED : APART) : judged);
     }
 
     private void play(Runnable part) {
@@ -89,9 +93,14 @@ class Sample {
     /** Threads drift apart by more than a call takes, so each waits briefly for the others just before its first. */
     private void lineUp() {
         int threads = work.programs().get(number).threads().size();
-        arrived.incrementAndGet();
-        for (int spins = 0; spins < MOST_SPINS && arrived.getOpaque() < threads; spins++) {
-            Thread.onSpinWait();
+        if (arrived.incrementAndGet() < threads) {
+            for (int spins = 0; spins < MOST_SPINS; spins++) {
+                if (arrived.getOpaque() == threads) {
+                    met = true;
+                    return;
+                }
+                Thread.onSpinWait();
+            }
         }
     }
 

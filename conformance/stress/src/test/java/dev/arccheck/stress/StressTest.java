@@ -103,7 +103,7 @@ class StressTest {
 
                 private long add(int change) {
                     long sum = count + change;
-                    Thread.onSpinWait();
+                    Thread.yield();
                     count = sum;
                     return sum;
                 }

@@ -81,16 +81,19 @@ final class Linearizer {
 
     /** The threads whose next step no other step must precede, earliest deadline first. */
     private List<Integer> ready(int[] done) {
-        List<Integer> pending = IntStream.range(0, done.length)
-                .filter(thread -> done[thread] < threads.get(thread).size())
-                .boxed()
-                .sorted(Comparator.comparingInt(thread -> next(thread, done).before()))
-                .toList();
-        return pending.stream()
-                .filter(thread -> thread.equals(pending.get(0))
-                        || next(thread, done).after()
-                                < next(pending.get(0), done).before())
-                .toList();
+        List<Integer> pending = new ArrayList<>(done.length);
+        for (int thread = 0; thread < done.length; thread++) {
+            if (done[thread] < threads.get(thread).size()) {
+                pending.add(thread);
+            }
+        }
+        if (pending.size() > 1) {
+            pending.sort(Comparator.comparingInt(thread -> next(thread, done).before()));
+            int deadline = next(pending.get(0), done).before();
+            pending.subList(1, pending.size())
+                    .removeIf(thread -> next(thread, done).after() >= deadline);
+        }
+        return pending;
     }
 
     private Atom next(int thread, int[] done) {

@@ -11,6 +11,7 @@ import dev.arccheck.spec.rule.Rule;
 import dev.arccheck.spec.runtime.Warning;
 import dev.arccheck.spec.trace.Callback;
 import dev.arccheck.spec.trace.Footprint;
+import dev.arccheck.spec.trace.Limits;
 import dev.arccheck.spec.trace.Op;
 import dev.arccheck.spec.trace.Selector;
 import dev.arccheck.spec.trace.Step;
@@ -159,6 +160,9 @@ public final class Monitor {
     private void observe(Event event) {
         int thread = event.thread();
         if (event instanceof Event.Call call) {
+            if (thread != 0 && call.step().times() > Limits.THREAD_CALLS) {
+                throw new Undecided("a callback on a thread makes over " + Limits.THREAD_CALLS + " calls in one step");
+            }
             thread(thread)
                     .calls
                     .push(new OpenCall(
@@ -264,9 +268,11 @@ public final class Monitor {
         if (linearizer == null) {
             action.accept(state);
         } else if (unordered && thread != 0) {
+            // Strictly before the join, or what is checked there could be taken to come first.
             int join = history.indexOf(new Event.Join());
             linearizer.add(
-                    thread, new Atom(history.indexOf(new Event.Fork()), join < 0 ? history.size() - 1 : join, action));
+                    thread,
+                    new Atom(history.indexOf(new Event.Fork()), (join < 0 ? history.size() : join) - 1, action));
         } else {
             linearizer.add(thread, new Atom(thread(thread).lastEvent, position, action));
         }

@@ -66,11 +66,15 @@ final class TextRules {
                 () -> "a parallel block has 1 to " + Limits.THREADS + " threads");
         for (List<Step> thread : parallel.threads()) {
             Undefined.unless(
+                    thread.size() <= Limits.THREAD_STEPS,
+                    () -> "a thread passes the limit of " + Limits.THREAD_STEPS + " steps");
+            Undefined.unless(
                     thread.stream()
                                     .mapToLong(step -> step instanceof Step.Call call ? call.times() : 1)
                                     .sum()
                             <= Limits.THREAD_CALLS,
-                    () -> "a thread passes the limit of " + Limits.THREAD_CALLS + " calls");
+                    () -> "a thread passes the limit of " + Limits.THREAD_CALLS
+                            + " calls, with each xN multiplied out");
         }
     }
 

@@ -9,6 +9,7 @@ import dev.arccheck.spec.history.Event;
 import dev.arccheck.spec.rule.Rule;
 import java.util.List;
 import java.util.Optional;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -61,6 +62,14 @@ class ConcurrentMonitorTest {
             """)
     void rejects(String rule, String history) {
         assertThat(rule(check(history))).contains(rule);
+    }
+
+    @Test
+    void withNoOrderBetweenThreadsALostReleaseStillShowsAtTheJoin() {
+        assertThat(rule(checkUnordered("retain a = a; fork; 1 release a; 2 release a; join")))
+                .contains("life.not-late");
+        assertThat(checkUnordered("retain a = a; fork; 1 > release a; 1 dealloc a; 1 <; 2 release a; join"))
+                .isEmpty();
     }
 
     /** Thread 3 ends each history with an abort that the runtime has declared. Other threads' calls are still open. */
@@ -167,6 +176,10 @@ class ConcurrentMonitorTest {
 
     private static Optional<Violation> checkCutShort(String history) {
         return Monitor.check(events(history), Claim.objc4(Profile.DEFAULT), rule -> {});
+    }
+
+    private static Optional<Violation> checkUnordered(String history) {
+        return Monitor.checkUnordered(events(history + "; end completed"), Claim.objc4(Profile.DEFAULT));
     }
 
     private static List<Event> events(String history) {

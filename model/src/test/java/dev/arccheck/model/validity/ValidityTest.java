@@ -113,7 +113,8 @@ class ValidityTest {
             # threads
             parallel { }                                    | 1 to 4 threads
             parallel { thread { } }; parallel { thread { } }                                 | at most one parallel block
-            parallel { thread { retain a x33 } }            | limit of 32 calls
+            parallel { thread { repeat 33 { retain a } } }  | limit of 32 steps
+            parallel { thread { retain a x1025 } }          | limit of 1024 calls
             parallel { thread { release a }; thread { release a } }                          | a may be dead here
             parallel { thread { retain a }; thread { release a } }                           | may still need
             parallel { thread { retain a }; thread { autorelease a } }                       | may still need

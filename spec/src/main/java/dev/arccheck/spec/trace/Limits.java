@@ -30,8 +30,11 @@ public final class Limits {
 
     public static final int THREADS = 4;
 
+    /** Steps in one thread. */
+    public static final int THREAD_STEPS = 32;
+
     /** Calls in one thread, with every {@code xN} multiplied out. */
-    public static final int THREAD_CALLS = 32;
+    public static final int THREAD_CALLS = 1_024;
 
     private Limits() {}
 }

@@ -55,6 +55,7 @@ public final class ReportJson {
             long steps,
             long scenarios,
             long interleavings,
+            RacesPart races,
             NotJudged notJudged,
             @Nullable Map<String, Long> boundaries,
             List<SearchPart> searches,
@@ -74,6 +75,8 @@ public final class ReportJson {
 
     record OptionsPart(
             long seed, List<String> engines, @Nullable Double seconds, boolean failFast, String shard) {}
+
+    record RacesPart(long withTwoSwitches, long pairsSeen, long pairsTried, Map<String, Long> notes) {}
 
     record NotJudged(long undecided, long unsupported, long avoided) {}
 
@@ -123,6 +126,11 @@ public final class ReportJson {
                 coverage.of(Count.STEPS),
                 coverage.of(Count.SCENARIOS),
                 coverage.of(Count.INTERLEAVINGS),
+                new RacesPart(
+                        coverage.of(Count.WITH_TWO_SWITCHES),
+                        coverage.pairsSeen(),
+                        coverage.pairsTried(),
+                        coverage.notes()),
                 new NotJudged(coverage.of(Count.UNDECIDED), coverage.of(Count.UNSUPPORTED), coverage.of(Count.AVOIDED)),
                 Summary.countsBoundaries(result) ? boundaries(coverage) : null,
                 result.searches().stream().map(ReportJson::search).toList(),

@@ -1,7 +1,9 @@
 package dev.arccheck.kit.junit;
 
 import dev.arccheck.kit.check.Options;
+import dev.arccheck.kit.internal.execute.DeepStack;
 import dev.arccheck.kit.internal.execute.SetupException;
+import dev.arccheck.kit.internal.execute.jvm.JvmTarget;
 import dev.arccheck.kit.internal.judge.Failure;
 import dev.arccheck.kit.internal.report.Baseline;
 import dev.arccheck.kit.internal.report.FailureText;
@@ -54,7 +56,11 @@ public abstract class RuntimeConformance {
      */
     protected final void replay(String trace) {
         try {
-            TraceAssertions.assertPasses(provider(), trace);
+            TraceAssertions.assertPasses(
+                    new JvmTarget(
+                            provider(),
+                            loader -> SuiteTargets.provider(getClass().getName(), loader)),
+                    trace);
         } catch (TestAbortedException undecided) {
             // A regression test that is skipped would protect nothing.
             Assertions.fail(undecided.getMessage());
@@ -63,10 +69,11 @@ public abstract class RuntimeConformance {
 
     @TestFactory
     final Stream<DynamicTest> rules() {
-        Baseline baseline = baseline().map(RuntimeConformance::read).orElse(Baseline.NONE);
-
-        Result result = Check.run(
-                SuiteTargets.spec(getClass()), options(), Earlier.knowing(baseline.listed()), Check.sources());
+        Result result = DeepStack.call(() -> {
+            Baseline baseline = baseline().map(RuntimeConformance::read).orElse(Baseline.NONE);
+            return Check.run(
+                    SuiteTargets.spec(getClass()), options(), Earlier.knowing(baseline.listed()), Check.sources());
+        });
         System.out.println(Summary.of(result));
         result.unrepeatable().forEach(failure -> System.out.println("Unrepeatable: " + replayCall(failure)));
         return Stream.concat(

@@ -5,6 +5,7 @@ import dev.arccheck.kit.internal.execute.Target;
 import dev.arccheck.kit.internal.execute.TargetFactory;
 import dev.arccheck.kit.internal.execute.TargetSpec;
 import dev.arccheck.kit.internal.execute.jvm.JvmTarget;
+import dev.arccheck.spec.runtime.RuntimeProvider;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
 import java.util.List;
@@ -18,11 +19,15 @@ final class SuiteTargets implements TargetFactory {
     @Override
     public Target open(List<String> arguments) {
         String suite = arguments.get(0);
+        return new JvmTarget(provider(suite, getClass().getClassLoader()), loader -> provider(suite, loader));
+    }
+
+    static RuntimeProvider provider(String suite, ClassLoader loader) {
         try {
             Constructor<? extends RuntimeConformance> constructor =
-                    Class.forName(suite).asSubclass(RuntimeConformance.class).getDeclaredConstructor();
+                    loader.loadClass(suite).asSubclass(RuntimeConformance.class).getDeclaredConstructor();
             constructor.setAccessible(true);
-            return new JvmTarget(constructor.newInstance().provider());
+            return constructor.newInstance().provider();
         } catch (InvocationTargetException e) {
             throw new SetupException("the constructor of " + suite + " threw " + e.getCause());
         } catch (ReflectiveOperationException e) {

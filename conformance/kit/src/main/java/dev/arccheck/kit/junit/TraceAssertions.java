@@ -23,7 +23,11 @@ public final class TraceAssertions {
      * or breaks a rule. It is aborted if the provider lacks what the trace needs, or the run is inconclusive.
      */
     public static void assertPasses(RuntimeProvider provider, String trace) {
-        try (Target target = new JvmTarget(provider)) {
+        assertPasses(new JvmTarget(provider), trace);
+    }
+
+    static void assertPasses(Target target, String trace) {
+        try (target) {
             // A trace on one line is written out, so that the failing step can be marked.
             String text = trace.lines().count() == 1 ? TraceParser.parse(trace).toString() : trace;
             Verdict verdict = new TraceChecker(target, target.descriptor().level(), new Coverage())

@@ -4,6 +4,7 @@ import dev.arccheck.kit.internal.execute.Descriptor;
 import dev.arccheck.kit.internal.execute.Effort;
 import dev.arccheck.kit.internal.execute.Exploration;
 import dev.arccheck.kit.internal.execute.Program;
+import dev.arccheck.kit.internal.execute.Reach;
 import dev.arccheck.kit.internal.execute.SetupException;
 import dev.arccheck.kit.internal.execute.Target;
 import dev.arccheck.kit.internal.execute.ToolException;
@@ -84,7 +85,8 @@ public final class ProtocolTarget implements Target {
                 return new Exploration(histories, reply.switches(), reply.schedule());
             }
         } while (!runner.isClosed());
-        return Exploration.of(histories);
+        return Exploration.of(histories)
+                .with(program.isConcurrent() && effort != Effort.QUICK ? Reach.TWO_SWITCHES : Reach.UNKNOWN);
     }
 
     @Override

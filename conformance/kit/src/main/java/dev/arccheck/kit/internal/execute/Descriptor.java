@@ -5,7 +5,9 @@ import dev.arccheck.spec.Claim;
 import dev.arccheck.spec.Level;
 import dev.arccheck.spec.rule.Rule;
 import dev.arccheck.spec.runtime.Capability;
+import dev.arccheck.spec.trace.InvalidTraceException;
 import dev.arccheck.spec.trace.Op;
+import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.Trace;
 import dev.arccheck.spec.trace.Trait;
 import java.io.Serializable;
@@ -47,6 +49,20 @@ public record Descriptor(String name, Claim claim, Set<Capability> capabilities)
                 .or(() -> trace.scope().admits(claim)
                         ? Optional.empty()
                         : Optional.of(trace.scope().toString()));
+    }
+
+    /** The trace, if it is valid, and can be run here and have all of its results judged. */
+    public Optional<ValidTrace> runnable(Trace trace) {
+        try {
+            return Optional.of(ValidTrace.of(trace))
+                    .filter(valid -> lacks(valid).isEmpty()
+                            && trace.allSteps().stream()
+                                    .allMatch(step -> !(step instanceof Step.Call call)
+                                            || (supports(call.op())
+                                                    && call.traits().stream().allMatch(this::supports))));
+        } catch (InvalidTraceException invalid) {
+            return Optional.empty();
+        }
     }
 
     public boolean supports(Trait trait) {

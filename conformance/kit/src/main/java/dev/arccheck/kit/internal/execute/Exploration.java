@@ -14,7 +14,15 @@ import org.jspecify.annotations.Nullable;
  * @param schedule words that make this target try the rejected schedule first: see {@link Step.Parallel}
  */
 public record Exploration(
-        long histories, List<Switch> switches, @Nullable String schedule) implements Serializable {
+        long histories, List<Switch> switches, @Nullable String schedule, Reach reach) implements Serializable {
+    public Exploration(long histories, List<Switch> switches, @Nullable String schedule) {
+        this(histories, switches, schedule, Reach.UNKNOWN);
+    }
+
+    public Exploration with(Reach other) {
+        return new Exploration(histories, switches, schedule, other);
+    }
+
     public static Exploration of(long histories) {
         return new Exploration(histories, List.of(), null);
     }

@@ -13,6 +13,12 @@ public final class Frames {
     }
 
     static boolean isJava(StackTraceElement frame) {
-        return frame.getClassName().matches("(java|jdk|sun)\\..*");
+        return JdkClasses.isJdk(frame.getClassName());
+    }
+
+    /** As a race's report shows it. */
+    public static String name(StackTraceElement frame) {
+        return frame.getClassName().replaceFirst(".*[./]", "") + "." + frame.getMethodName() + ":"
+                + frame.getLineNumber();
     }
 }

@@ -40,6 +40,9 @@ public final class Interpreter {
     private final EntryPoints entryPoints;
     private final @Nullable Snapshots snapshots;
 
+    /** The same, for a race. A snapshot is no atomic step, so it can be taken only when no thread is running. */
+    private final @Nullable Snapshots atJoin;
+
     public Interpreter(Program program, Function<Host, ArcRuntime> factory, Consumer<Event> sink) {
         this.program = program;
         recorder = new Recorder(sink);
@@ -48,9 +51,11 @@ public final class Interpreter {
         classes = new TraceClasses(runtime, recorder, names);
         EntryPoints calls = new EntryPoints(runtime, recorder, names, classes);
         entryPoints = calls;
-        snapshots = program.inspected()
+        Snapshots inspector = program.inspected()
                 ? new Snapshots((Inspection) runtime, recorder, names, () -> calls.context(0))
                 : null;
+        snapshots = program.isConcurrent() ? null : inspector;
+        atJoin = program.isConcurrent() ? inspector : null;
     }
 
     /** What the factory's runtimes can do. */
@@ -78,6 +83,9 @@ public final class Interpreter {
         recorder.become(0);
         if (program.isConcurrent()) {
             recorder.emit(new Event.Join());
+        }
+        if (atJoin != null) {
+            atJoin.inUse();
         }
         run(0, program.after(), true);
         if (snapshots != null) {

@@ -3,6 +3,7 @@ package dev.arccheck.kit.internal.execute;
 import dev.arccheck.model.ValidTrace;
 import dev.arccheck.spec.Level;
 import dev.arccheck.spec.trace.Footprint;
+import dev.arccheck.spec.trace.Limits;
 import dev.arccheck.spec.trace.Op;
 import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.Step.Call;
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A valid trace made ready to run. It holds only calls and hooks: repeats are written out, and so is each {@code xN}
- * inside a thread. A bulk release is split before its last release, so that an early dealloc shows as one.
+ * that may run on a thread. A bulk release is split before its last release, so that an early dealloc shows as one.
  *
  * <p>The runner keeps one number for each object, the references that it holds, by each call's {@link Footprint}.
  *
@@ -23,7 +24,8 @@ import org.jspecify.annotations.Nullable;
  * @param cleanUp run last, with every hook disarmed. A step is skipped if its object was never made or has begun
  *     dealloc, its slot is not initialized, or its pool is not open on thread 0. A release here stands for all that the
  *     runner holds, as two calls: all but one reference, then the last.
- * @param inspected whether to take snapshots, for {@link Level#LAYOUT}
+ * @param inspected whether to take snapshots, for {@link Level#LAYOUT}: after each call, or in a race once, when the
+ *     threads have ended
  */
 public record Program(
         List<Step> before,
@@ -43,31 +45,31 @@ public record Program(
         for (int i = 0; i < steps.size(); i++) {
             if (steps.get(i) instanceof Step.Parallel parallel) {
                 return new Program(
-                        lower(steps.subList(0, i)),
+                        lower(steps.subList(0, i), true),
                         parallel.threads().stream()
                                 .map(thread -> thread(thread, cleanUp))
                                 .toList(),
                         parallel.schedule(),
-                        lower(steps.subList(i + 1, steps.size())),
+                        lower(steps.subList(i + 1, steps.size()), false),
                         cleanUp,
-                        false);
+                        target.level() == Level.LAYOUT);
             }
         }
-        return new Program(lower(steps), List.of(), null, List.of(), cleanUp, target.level() == Level.LAYOUT);
+        return new Program(lower(steps, false), List.of(), null, List.of(), cleanUp, target.level() == Level.LAYOUT);
     }
 
     public boolean isConcurrent() {
         return !threads.isEmpty();
     }
 
-    private static List<Step> lower(List<Step> steps) {
+    private static List<Step> lower(List<Step> steps, boolean hooksMayRace) {
         List<Step> lowered = new ArrayList<>(steps.size());
         for (Step step : steps) {
             if (step instanceof Call call && call.op() == Op.RELEASE && call.times() > 1) {
                 lowered.add(call.times(call.times() - 1));
                 lowered.add(call.times(1));
             } else if (step instanceof Step.Hook hook) {
-                lowered.add(hook.withBlocks(List.of(lower(hook.body()))));
+                lowered.add(hook.withBlocks(List.of(hooksMayRace ? singly(hook.body()) : lower(hook.body(), false))));
             } else {
                 lowered.add(step);
             }
@@ -75,14 +77,20 @@ public record Program(
         return lowered;
     }
 
-    private static List<Step> thread(List<Step> steps, List<Call> cleanUp) {
+    /** Another thread can come between any two calls of an {@code xN}. The monitor leaves a longer one undecided. */
+    private static List<Step> singly(List<Step> steps) {
         List<Step> singles = new ArrayList<>();
         for (Step step : steps) {
             singles.addAll(
-                    step instanceof Call call
+                    step instanceof Call call && call.times() <= Limits.THREAD_CALLS
                             ? Collections.nCopies((int) call.times(), call.times(1))
-                            : lower(List.of(step)));
+                            : lower(List.of(step), true));
         }
+        return singles;
+    }
+
+    private static List<Step> thread(List<Step> steps, List<Call> cleanUp) {
+        List<Step> singles = singly(steps);
         cleanUp.stream().filter(call -> call.op() == Op.EXIT_THREAD).forEach(singles::add);
         return singles;
     }

@@ -2,6 +2,8 @@ package dev.arccheck.kit.internal.execute;
 
 import dev.arccheck.model.Undecided;
 import dev.arccheck.spec.history.Event;
+import dev.arccheck.spec.trace.Step;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -19,6 +21,11 @@ public interface Target extends AutoCloseable {
      * @throws ToolException if the means of running failed, which is never the runtime's fault
      */
     Exploration run(Program program, Effort effort, Predicate<List<Event>> acceptable);
+
+    /** For each call in turn, the places in the runtime's code that it reaches. There are none if the target cannot tell. */
+    default List<BitSet> sitesReached(List<Step> steps) {
+        return List.of();
+    }
 
     /** The run in progress, if a watchdog has to look after it because it is on a thread that cannot be stopped. */
     default Optional<Progress> progress() {

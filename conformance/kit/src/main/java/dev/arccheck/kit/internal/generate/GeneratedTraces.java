@@ -4,6 +4,7 @@ import dev.arccheck.kit.engine.Engine;
 import dev.arccheck.kit.internal.execute.Effort;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Generated traces, in batches for a run. */
@@ -11,6 +12,10 @@ public final class GeneratedTraces implements Source {
     private static final int TRACES_IN_BATCH = 1_000;
     private static final int BATCHES_IN_PROCESS = 24;
     private static final int BATCHES_OUT_OF_PROCESS = 8;
+
+    private static final int LARGEST_IN_PROCESS = 1_024;
+    private static final int LARGEST_OUT_OF_PROCESS = 256;
+    private static final int LARGEST_WITH_TIME = 8_192;
 
     private record Draw(long seed) implements Batch {
         @Override
@@ -27,12 +32,22 @@ public final class GeneratedTraces implements Source {
 
     @Override
     public List<Batch> standard(RunSetup setup) {
-        return all(setup).limit(standardCount(setup)).toList();
+        return Stream.concat(
+                        all(setup).limit(standardCount(setup)),
+                        sizes(setup, 4, setup.inProcess() ? LARGEST_IN_PROCESS : LARGEST_OUT_OF_PROCESS))
+                .toList();
     }
 
     @Override
     public Stream<Batch> deeper(RunSetup setup) {
-        return all(setup).skip(standardCount(setup));
+        return Stream.concat(
+                sizes(setup, 2 * (setup.inProcess() ? LARGEST_IN_PROCESS : LARGEST_OUT_OF_PROCESS), LARGEST_WITH_TIME),
+                all(setup).skip(standardCount(setup)));
+    }
+
+    private static Stream<Batch> sizes(RunSetup setup, int smallest, int largest) {
+        return IntStream.iterate(smallest, power -> power <= largest, power -> 2 * power)
+                .mapToObj(power -> new Sizes(power, setup.seed() + power));
     }
 
     private static int standardCount(RunSetup setup) {

@@ -45,10 +45,18 @@ final class ReentryMoves {
         trace.add(steps.toArray(Step[]::new));
     }
 
-    /** Leaves the object's last reference with the trace, a pool, a variable, an ivar or an association, and returns the steps that drop it. */
+    /** Leaves the object's last reference with the trace, a pool, a hand-off, a variable, an ivar or an association, and returns the steps that drop it. */
     private static List<Step> death(TraceBuilder trace, String object) {
         Op route = trace.oneOf(
-                Op.RELEASE, Op.RELEASE, Op.POP, Op.STORE_STRONG, Op.SET_IVAR, Op.SET_ASSOCIATED, Op.SET_ASSOCIATED);
+                Op.RELEASE,
+                Op.RELEASE,
+                Op.POP,
+                Op.EXIT_THREAD,
+                Op.UNSAFE_CLAIM_AUTORELEASED_RETURN_VALUE,
+                Op.STORE_STRONG,
+                Op.SET_IVAR,
+                Op.SET_ASSOCIATED,
+                Op.SET_ASSOCIATED);
         List<Step> steps = new ArrayList<>();
         Call release = Call.of(Op.RELEASE, object).times(Math.max(1, Math.min(trace.owned(object), 2_000)));
         if (route == Op.POP) {
@@ -56,13 +64,24 @@ final class ReentryMoves {
             trace.add(Op.PUSH, pool);
             trace.add(Op.RETAIN_AUTORELEASE, object);
             Collections.addAll(steps, release, Call.of(Op.POP, pool));
+        } else if (route == Op.EXIT_THREAD) {
+            Collections.addAll(steps, Call.of(Op.RETAIN_AUTORELEASE, object), release, Call.of(route));
+        } else if (route == Op.UNSAFE_CLAIM_AUTORELEASED_RETURN_VALUE) {
+            PoolMoves.ensurePool(trace);
+            Collections.addAll(
+                    steps,
+                    Call.of(Op.RETAIN, object),
+                    release,
+                    Call.of(Op.AUTORELEASE_RETURN_VALUE, object),
+                    Call.of(route, object));
         } else if (route == Op.STORE_STRONG) {
             trace.add(route, "v", object);
             Collections.addAll(steps, release, Call.of(route, "v", Words.NIL));
         } else if (route == Op.SET_IVAR) {
             String owner = trace.allocWith(Trait.IVARS);
             trace.add(route, owner, Words.of(Ivars.Kind.STRONG), object);
-            Collections.addAll(steps, release, Call.of(Op.RELEASE, owner));
+            Call replace = Call.of(route, owner, Words.of(Ivars.Kind.STRONG), Words.NIL);
+            Collections.addAll(steps, release, trace.oneIn(3) ? replace : Call.of(Op.RELEASE, owner));
         } else if (route == Op.SET_ASSOCIATED) {
             String owner = trace.alloc();
             trace.owners.add(owner);

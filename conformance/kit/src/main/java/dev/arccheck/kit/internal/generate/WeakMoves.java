@@ -83,7 +83,7 @@ final class WeakMoves {
         while (size < architecture.weakTableShrinksFrom() && trace.oneIn(2)) {
             size *= 2;
         }
-        // Large threeThreads cost as much as a hundred ordinary traces.
+        // Large families cost as much as a hundred ordinary traces.
         int count = size > 16 && !trace.oneIn(8) ? trace.between(2, 12) : (int) trace.near(size * 3L / 4 + 1);
         String neighbour = trace.other();
         Family objects = new Family(trace.fresh("o"), count, false);

@@ -1,11 +1,15 @@
 package dev.arccheck.kit.internal.judge;
 
+import dev.arccheck.kit.internal.execute.Reach;
 import dev.arccheck.model.exact.Boundary;
 import dev.arccheck.spec.rule.Rule;
 import java.io.Serializable;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 
 /** How much was judged, how often each rule could have been broken, and how often each rare path was taken. */
 @SuppressWarnings("EnumOrdinal") // it is counted into at every event, and never stored
@@ -20,6 +24,10 @@ public final class Coverage implements Serializable {
         SCENARIOS,
         /** Histories of traces with threads, undecided ones included. */
         INTERLEAVINGS,
+        /** Scenarios whose schedules with two forced switches were all tried. */
+        WITH_TWO_SWITCHES,
+        /** Scenarios that a slow scheduler had to take. */
+        HANDED_OVER,
         /** Traces that broke a rule, before grouping. */
         FAILED,
         /** Traces that need what the target lacks. */
@@ -35,6 +43,33 @@ public final class Coverage implements Serializable {
     private final long[] boundaries = new long[Boundary.values().length];
 
     private final Map<String, Long> undecidedRaces = new LinkedHashMap<>();
+
+    private final Map<String, Long> notes = new LinkedHashMap<>();
+    private final Set<Long> pairsSeen = new HashSet<>();
+    private final Set<Long> pairsTried = new HashSet<>();
+
+    synchronized void add(Reach reach) {
+        add(Count.WITH_TWO_SWITCHES, reach.twoSwitches() ? 1 : 0);
+        add(Count.HANDED_OVER, reach.slow() ? 1 : 0);
+        Optional.ofNullable(reach.note()).ifPresent(note -> notes.merge(note, 1L, Long::sum));
+        pairsSeen.addAll(reach.pairsSeen());
+        pairsSeen.addAll(reach.pairsTried());
+        pairsTried.addAll(reach.pairsTried());
+    }
+
+    /** How many races each note about a scheduler applies to. */
+    public synchronized Map<String, Long> notes() {
+        return new LinkedHashMap<>(notes);
+    }
+
+    /** See {@link Reach}. */
+    public synchronized int pairsSeen() {
+        return pairsSeen.size();
+    }
+
+    public synchronized int pairsTried() {
+        return pairsTried.size();
+    }
 
     synchronized void undecidedRace(String reason) {
         add(Count.UNDECIDED, 1);
@@ -59,6 +94,9 @@ public final class Coverage implements Serializable {
     }
 
     public synchronized void add(Coverage other) {
+        other.notes.forEach((note, races) -> notes.merge(note, races, Long::sum));
+        pairsSeen.addAll(other.pairsSeen);
+        pairsTried.addAll(other.pairsTried);
         other.undecidedRaces.forEach((reason, races) -> undecidedRaces.merge(reason, races, Long::sum));
         Arrays.setAll(counts, i -> counts[i] + other.counts[i]);
         Arrays.setAll(rules, i -> rules[i] + other.rules[i]);

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Judges the histories of one program. Each goes to the monitor, and above {@link Level#ARC} a sequential one must also
- * equal the exact model's. The earliest violation counts, and of two at one event the lower level's.
+ * equal the exact model's, and a race must leave the {@link LayoutInvariants} true. The earliest violation counts, and of two at one event the lower level's.
  */
 public final class Judge {
     private final Program program;
@@ -40,6 +40,9 @@ public final class Judge {
                         decide(() -> exact
                                 ? Equivalence.check(program, history, requireNonNull(claim.profile()), coverage)
                                 : Optional.empty()),
+                        program.isConcurrent() && program.inspected()
+                                ? LayoutInvariants.check(history, requireNonNull(claim.profile()), coverage)
+                                : Optional.<Violation>empty(),
                         Expectations.check(history, coverage))
                 .flatMap(Optional::stream)
                 .min(Comparator.comparingInt(Violation::position));

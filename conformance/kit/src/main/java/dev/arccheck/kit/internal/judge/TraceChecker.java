@@ -4,6 +4,7 @@ import dev.arccheck.kit.internal.execute.Descriptor;
 import dev.arccheck.kit.internal.execute.Effort;
 import dev.arccheck.kit.internal.execute.Exploration;
 import dev.arccheck.kit.internal.execute.Program;
+import dev.arccheck.kit.internal.execute.Reach;
 import dev.arccheck.kit.internal.execute.Target;
 import dev.arccheck.kit.internal.judge.Coverage.Count;
 import dev.arccheck.model.Undecided;
@@ -97,6 +98,7 @@ public final class TraceChecker {
             coverage.undecidedRace(inconclusive.reason());
         } else {
             coverage.add(tested);
+            coverage.add(run.reach);
             coverage.add(Count.SCENARIOS, 1);
             coverage.add(Count.FAILED, verdict instanceof Failure ? 1 : 0);
         }
@@ -117,12 +119,13 @@ public final class TraceChecker {
         private final Judge judge;
 
         /** Many schedules give the same history. */
-        private final Set<List<Event>> accepted = new HashSet<>();
+        private final Set<List<Event>> judged = new HashSet<>();
 
         private List<Event> last = List.of();
         private Optional<Violation> violation = Optional.empty();
         private boolean stopped;
         long histories;
+        Reach reach = Reach.UNKNOWN;
 
         Run(Program program, Coverage tested) {
             this.program = program;
@@ -136,8 +139,13 @@ public final class TraceChecker {
             } catch (Undecided gap) {
                 return new Verdict.Inconclusive(String.valueOf(gap.getMessage()));
             }
+            reach = exploration.reach();
             if (violation.isPresent()) {
-                return new Failure(trace.withSchedule(exploration.schedule()), violation.get(), last, exploration)
+                return new Failure(
+                                trace.withSchedule(exploration.schedule()),
+                                violation.get(),
+                                last,
+                                exploration.with(Reach.UNKNOWN))
                         .abridged();
             }
             return judge.undecided()
@@ -147,16 +155,14 @@ public final class TraceChecker {
 
         private boolean accepts(List<Event> history, LongPredicate mayGoOn) {
             histories++;
-            if (!program.isConcurrent() || !accepted.contains(history)) {
+            if (!program.isConcurrent() || judged.add(history)) {
                 last = history;
                 violation = judge.judge(history);
             }
             if (violation.isPresent()) {
                 return false;
             }
-            if (program.isConcurrent()) {
-                accepted.add(history);
-            }
+
             stopped = !mayGoOn.test(histories);
             return !stopped;
         }

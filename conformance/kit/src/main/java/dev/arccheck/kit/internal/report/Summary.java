@@ -33,12 +33,8 @@ public final class Summary {
                 List.of(
                         Text.number(coverage.of(Count.TRACES)) + " passed",
                         Text.count(coverage.of(Count.STEPS), "step")));
-        row(
-                text,
-                "races",
-                List.of(
-                        Text.count(coverage.of(Count.SCENARIOS), "scenario"),
-                        Text.count(coverage.of(Count.INTERLEAVINGS), "interleaving")));
+        row(text, "races", races(coverage));
+        coverage.notes().forEach((note, races) -> row(text, "", List.of(Text.number(races) + " " + Text.line(note))));
         row(text, "not judged", notJudged(coverage));
         row(text, "boundaries", boundaries(result));
         result.searches().forEach(search -> row(text, "exhaustive", search(search)));
@@ -95,6 +91,20 @@ public final class Summary {
 
     public static String label(RuleStatus standing) {
         return Text.word(standing).replace('-', ' ');
+    }
+
+    private static List<String> races(Coverage coverage) {
+        List<String> items = new ArrayList<>(List.of(
+                Text.count(coverage.of(Count.SCENARIOS), "scenario"),
+                Text.count(coverage.of(Count.INTERLEAVINGS), "interleaving")));
+        if (coverage.of(Count.WITH_TWO_SWITCHES) > 0) {
+            items.add(Text.number(coverage.of(Count.WITH_TWO_SWITCHES)) + " scenarios with two switches");
+        }
+        if (coverage.pairsSeen() > 0) {
+            items.add("a switch tried between " + Text.number(coverage.pairsTried()) + " of the "
+                    + Text.number(coverage.pairsSeen()) + " conflicting pairs of sites seen");
+        }
+        return items;
     }
 
     /** The traces that were neither passed nor failed. */

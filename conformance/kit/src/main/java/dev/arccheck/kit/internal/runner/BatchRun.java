@@ -4,6 +4,7 @@ import dev.arccheck.kit.internal.execute.Descriptor;
 import dev.arccheck.kit.internal.execute.Effort;
 import dev.arccheck.kit.internal.execute.Progress;
 import dev.arccheck.kit.internal.execute.Target;
+import dev.arccheck.kit.internal.generate.Batch;
 import dev.arccheck.kit.internal.generate.BatchContext;
 import dev.arccheck.kit.internal.generate.Replay;
 import dev.arccheck.kit.internal.generate.Search;
@@ -21,6 +22,7 @@ import dev.arccheck.spec.trace.Trace;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -44,6 +46,7 @@ public final class BatchRun implements BatchContext {
     private static final class Enough extends RuntimeException {}
 
     private final BatchRequest request;
+    private final Target target;
     private final Descriptor descriptor;
     private final Coverage coverage = new Coverage();
     private final TraceChecker judge;
@@ -54,11 +57,13 @@ public final class BatchRun implements BatchContext {
     private final Map<String, Integer> frequency = new HashMap<>();
     private final List<Failure> reported = new ArrayList<>();
     private final List<Search> searches = new ArrayList<>();
+    private final List<Batch> later = new ArrayList<>();
     private @Nullable Verdict last;
     private volatile Trace current = Trace.of(List.of());
 
     public BatchRun(Target target, BatchRequest request) {
         this.request = request;
+        this.target = target;
         descriptor = target.descriptor().at(request.level());
         judge = new TraceChecker(target, request.level(), coverage);
     }
@@ -92,7 +97,7 @@ public final class BatchRun implements BatchContext {
                                         failure -> failure.trace().size())))
                 .filter(kept::add)
                 .toList();
-        return new BatchResult(coverage, commonestFirst, reported, searches, last, cutShort);
+        return new BatchResult(coverage, commonestFirst, reported, searches, later, last, cutShort);
     }
 
     Duration hangTimeout() {
@@ -120,7 +125,7 @@ public final class BatchRun implements BatchContext {
                 valid,
                 effort,
                 tried -> tried < request.mostSchedules()
-                        && ((effort == Effort.QUICK && !request.cutsQuickRaces()) || !isLate()));
+                        && ((effort.compareTo(Effort.DEEP) < 0 && !request.cutsQuickRaces()) || !isLate()));
         last = verdict;
         if (verdict instanceof Failure failure) {
             frequency.merge(failure.symptom(), 1, Integer::sum);
@@ -152,8 +157,18 @@ public final class BatchRun implements BatchContext {
     }
 
     @Override
+    public List<BitSet> sitesReached(List<Step> steps) {
+        return target.sitesReached(steps);
+    }
+
+    @Override
     public void report(Failure failure) {
         reported.add(failure);
+    }
+
+    @Override
+    public void later(Batch batch) {
+        later.add(batch);
     }
 
     @Override

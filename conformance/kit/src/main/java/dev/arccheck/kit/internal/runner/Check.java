@@ -50,8 +50,25 @@ public final class Check implements AutoCloseable {
 
     private static final int MOST_DISTINCT_HANGS = 5;
 
-    /** One source's batches that are still to run. */
-    private record Backlog(Engine engine, Iterator<Work> batches) {}
+    /** One source's batches that are still to run. Those that an earlier batch added go first. */
+    private static final class Backlog {
+        final Engine engine;
+        final Deque<Work> added = new ArrayDeque<>();
+        private final Iterator<Work> planned;
+
+        Backlog(Engine engine, Iterator<Work> planned) {
+            this.engine = engine;
+            this.planned = planned;
+        }
+
+        boolean hasNext() {
+            return !added.isEmpty() || planned.hasNext();
+        }
+
+        Work next() {
+            return added.isEmpty() ? planned.next() : added.remove();
+        }
+    }
 
     /** A batch, and whether it is of the fixed work that every run must finish. */
     private record Work(Batch batch, boolean standard) {}
@@ -180,7 +197,7 @@ public final class Check implements AutoCloseable {
         backlogs.forEach(
                 backlog -> spent.put(backlog, turn(backlog, Instant.now().plus(share))));
         while (true) {
-            spent.keySet().removeIf(backlog -> !backlog.batches().hasNext());
+            spent.keySet().removeIf(backlog -> !backlog.hasNext());
             if (spent.isEmpty() || isOver() || !Instant.now().isBefore(end)) {
                 return;
             }
@@ -201,19 +218,17 @@ public final class Check implements AutoCloseable {
     private void drain(Backlog backlog, Instant lastStart, @Nullable Instant deadline) {
         Deque<Pending> pending = new ArrayDeque<>();
         do {
-            if (pending.size() == pool(backlog).capacity()) {
+            if (pending.size() == pool(backlog).capacity() || (!pending.isEmpty() && !backlog.hasNext())) {
                 take(backlog, pending.remove());
-            } else if (backlog.batches().hasNext()) {
-                pending.add(submit(backlog, backlog.batches().next(), deadline));
+            } else if (backlog.hasNext()) {
+                pending.add(submit(backlog, backlog.next(), deadline));
             }
-        } while (!isOver()
-                && Instant.now().isBefore(lastStart)
-                && backlog.batches().hasNext());
+        } while (!isOver() && Instant.now().isBefore(lastStart) && (backlog.hasNext() || !pending.isEmpty()));
         pending.forEach(next -> take(backlog, next));
     }
 
     private WorkerPool pool(Backlog backlog) {
-        return requireNonNull(pools.get(backlog.engine()));
+        return requireNonNull(pools.get(backlog.engine));
     }
 
     private Pending submit(Backlog backlog, Work work, @Nullable Instant deadline) {
@@ -258,11 +273,15 @@ public final class Check implements AutoCloseable {
             return;
         }
         coverage.add(result.coverage());
-        gaps.add(backlog.engine(), result.coverage(), pending.work().standard());
+        gaps.add(backlog.engine, result.coverage(), pending.work().standard());
         searches.addAll(result.searches());
+        result.later()
+                .forEach(batch ->
+                        backlog.added.add(new Work(batch, pending.work().standard())));
+        planned += result.later().size();
         Duration time = options.time();
         listener.progressed(
-                backlog.engine(),
+                backlog.engine,
                 Math.min(
                         1,
                         time == null

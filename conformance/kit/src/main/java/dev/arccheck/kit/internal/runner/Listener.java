@@ -16,6 +16,9 @@ public interface Listener {
     /** A batch has ended. {@code done} runs from 0 to 1. */
     default void progressed(Engine engine, double done, Coverage soFar) {}
 
+    /** A failure is about to be shrunk. The search goes on meanwhile. */
+    default void shrinking(Failure failure) {}
+
     /** A distinct failure has been shrunk. */
     default void found(Failure failure) {}
 }

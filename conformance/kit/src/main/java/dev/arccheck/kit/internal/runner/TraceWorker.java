@@ -29,10 +29,10 @@ public final class TraceWorker implements AutoCloseable {
 
     private static final Duration SHORT_HANG_TIMEOUT = Duration.ofMillis(250);
 
-    /** A race that does not fail costs a whole exploration. */
-    private static final int MOST_FRUITLESS_RACES = 40;
+    /** A race that does not fail costs a whole exploration, so shrinking one stops after so many schedules of those. */
+    private static final int MOST_FRUITLESS_SCHEDULES = 6_000;
 
-    /** For a race that takes two switches to show, whose every exploration can take minutes. */
+    /** For a race that takes a deep search to show, whose every exploration can take minutes. */
     private static final Duration FOR_A_DEEP_RACE = Duration.ofMinutes(1);
 
     /** How long the replay of a race searches, unless it is told. */
@@ -41,7 +41,11 @@ public final class TraceWorker implements AutoCloseable {
     private final Worker worker;
     private final Level level;
     private int restarts;
-    private int fruitlessRaces;
+
+    /** How many the last trace took. */
+    private long schedules;
+
+    private long fruitlessSchedules;
 
     /**
      * Opens the target.
@@ -85,6 +89,7 @@ public final class TraceWorker implements AutoCloseable {
         BatchResult result = worker.run(BatchRequest.alone(new Replay(List.of(trace), effort), level, hangTimeout)
                 .until(deadline));
         restarts += result.cutShort() ? 1 : 0;
+        schedules = result.coverage().of(Count.INTERLEAVINGS);
         return result;
     }
 
@@ -146,9 +151,11 @@ public final class TraceWorker implements AutoCloseable {
 
     /** Judges the traces made from a failure. Each that passes costs every schedule, so it tries no more than the failure took. */
     Function<Trace, Verdict> oracleFor(Failure failure, Duration hangTimeout) {
-        if (!failure.trace().isConcurrent()
-                || judge(failure.trace().withSchedule(null), Effort.QUICK) instanceof Failure) {
-            return trace -> judge(trace, Effort.QUICK, hangTimeout, null);
+        for (Effort effort : List.of(Effort.QUICK, Effort.TWO_SWITCHES)) {
+            if (!failure.trace().isConcurrent()
+                    || judge(failure.trace().withSchedule(null), effort) instanceof Failure) {
+                return trace -> judge(trace, effort, hangTimeout, null);
+            }
         }
         Instant deadline = Instant.now().plus(FOR_A_DEEP_RACE);
         return trace -> judge(trace, Effort.DEEP, hangTimeout, deadline);
@@ -157,16 +164,16 @@ public final class TraceWorker implements AutoCloseable {
     public Failure shrink(Failure failure) {
         Function<Trace, Verdict> oracle = oracleFor(failure, SHORT_HANG_TIMEOUT);
         restarts = 0;
-        fruitlessRaces = 0;
+        fruitlessSchedules = 0;
         Failure shrunk = Shrinker.shrink(
                 failure,
                 candidate -> {
                     Verdict verdict = oracle.apply(candidate);
-                    fruitlessRaces += candidate.isConcurrent() && !breaks(verdict, failure.rule()) ? 1 : 0;
+                    fruitlessSchedules += breaks(verdict, failure.rule()) ? 0 : schedules;
                     return verdict;
                 },
-                () -> restarts < MOST_RESTARTS && fruitlessRaces < MOST_FRUITLESS_RACES);
-        if (restarts >= MOST_RESTARTS || fruitlessRaces >= MOST_FRUITLESS_RACES) {
+                () -> restarts < MOST_RESTARTS && fruitlessSchedules < MOST_FRUITLESS_SCHEDULES);
+        if (restarts >= MOST_RESTARTS || fruitlessSchedules >= MOST_FRUITLESS_SCHEDULES) {
             // A baseline relies on a shrunk trace having nothing that can simply be taken away.
             shrunk = prune(shrunk);
         }

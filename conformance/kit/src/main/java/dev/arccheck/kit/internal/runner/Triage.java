@@ -170,6 +170,7 @@ final class Triage {
     }
 
     private Failure shrink(Failure failure) {
+        listener.shrinking(failure);
         // An expectation is true of the trace that it was written for. In a smaller one it could be false of any
         // runtime.
         return failure.rule() == Rule.TRACE_EXPECTATION

@@ -3,6 +3,7 @@ package dev.arccheck.kit.internal.runner;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.arccheck.kit.internal.execute.DeepStack;
 import dev.arccheck.kit.internal.execute.Progress;
 import dev.arccheck.kit.internal.execute.SetupException;
 import dev.arccheck.kit.internal.execute.Target;
@@ -10,7 +11,6 @@ import dev.arccheck.kit.internal.execute.TargetSpec;
 import dev.arccheck.kit.internal.execute.ToolException;
 import dev.arccheck.kit.internal.execute.jvm.JvmTarget;
 import dev.arccheck.spec.history.Outcome;
-import dev.arccheck.spec.trace.Limits;
 import java.io.BufferedOutputStream;
 import java.io.EOFException;
 import java.io.FileDescriptor;
@@ -30,9 +30,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A worker JVM. It reads a {@link TargetSpec} and then requests, and answers each with a result or an exception. */
 public final class WorkerMain {
-    /** Enough for deallocs nested to {@link Limits#CASCADE}. */
-    private static final long STACK_BYTES = 32L << 20;
-
     private final ObjectOutputStream out;
     private final BlockingQueue<Object> inbox = new LinkedBlockingQueue<>();
     private volatile @Nullable Target target;
@@ -62,7 +59,7 @@ public final class WorkerMain {
     }
 
     private void start() {
-        Thread runner = new Thread(null, this::serve, "arccheck", STACK_BYTES);
+        Thread runner = new Thread(null, this::serve, "arccheck", DeepStack.BYTES);
         runner.setDaemon(true);
         runner.start();
         Watchdog watchdog = new Watchdog(runner);

@@ -13,6 +13,9 @@ import java.util.stream.Stream;
 
 /** Workers that take requests in parallel. Each starts its JVM when it is first needed. */
 final class WorkerPool implements AutoCloseable {
+    /** So many batches wait behind those that are running, so that the search goes on while a failure is shrunk. */
+    private static final int QUEUED = 6;
+
     private final List<Worker> workers;
     private final Deque<Worker> idle;
     private final ExecutorService threads;
@@ -21,7 +24,7 @@ final class WorkerPool implements AutoCloseable {
     /** An untimed run takes at most four cores, and its default engines share a pool, so that it starts few JVMs. */
     static Map<Engine, WorkerPool> forEachEngine(TargetSpec spec, boolean timed) {
         int cores = Runtime.getRuntime().availableProcessors();
-        WorkerPool common = new WorkerPool(spec, timed ? cores : Math.min(cores, 4), !timed, 1);
+        WorkerPool common = new WorkerPool(spec, timed ? cores : Math.min(cores, 4), !timed, timed ? 1 : QUEUED);
         // Lincheck's instrumentation takes seconds to put on and off, and runs slower under the optimizing compiler.
         WorkerPool races = timed ? new WorkerPool(spec, cores, true, 1) : common;
         // A jcstress test keeps two cores busy, and no deadline stops it.
@@ -37,7 +40,7 @@ final class WorkerPool implements AutoCloseable {
         threads = Executors.newFixedThreadPool(size);
     }
 
-    /** How many requests to have under way. With one queued, no worker idles while the oldest is awaited. */
+    /** How many requests to have under way. With some queued, no worker idles while the oldest is awaited. */
     int capacity() {
         return capacity;
     }

@@ -10,15 +10,18 @@ import dev.arccheck.kit.internal.execute.Progress;
 import dev.arccheck.kit.internal.execute.SetupException;
 import dev.arccheck.kit.internal.execute.Target;
 import dev.arccheck.kit.internal.execute.lincheck.Agent;
-import dev.arccheck.kit.internal.execute.lincheck.ModelChecker;
 import dev.arccheck.spec.Level;
+import dev.arccheck.spec.Profile;
 import dev.arccheck.spec.history.Event;
 import dev.arccheck.spec.runtime.Capability;
 import dev.arccheck.spec.runtime.Inspection;
 import dev.arccheck.spec.runtime.RuntimeProvider;
+import dev.arccheck.spec.trace.Step;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +30,7 @@ public final class JvmTarget implements Target {
     private final RuntimeProvider provider;
     private final Descriptor descriptor;
     private final OwnThreads ownThreads = new OwnThreads();
+    private final JvmRaces races;
     private volatile @Nullable Progress current;
 
     private record Run(Interpreter interpreter, List<Event> history) implements Progress {
@@ -41,13 +45,20 @@ public final class JvmTarget implements Target {
         }
     }
 
+    /** A target whose provider is made from its class, so that the explorer can make another from its own copy of that. */
+    public JvmTarget(RuntimeProvider provider) {
+        this(provider, loader -> copyOf(provider, loader));
+    }
+
     /**
      * Asks the provider what it claims and what its runtimes can do.
      *
+     * @param opener makes the same provider from the classes of another loader
      * @throws SetupException if it cannot make a runtime, or its claim needs a capability that it lacks
      */
-    public JvmTarget(RuntimeProvider provider) {
+    public JvmTarget(RuntimeProvider provider, Function<ClassLoader, RuntimeProvider> opener) {
         this.provider = provider;
+        races = new JvmRaces(provider, opener, ownThreads, progress -> current = progress);
         try {
             descriptor = new Descriptor(
                     provider.name(),
@@ -62,6 +73,29 @@ public final class JvmTarget implements Target {
         }
     }
 
+    private static RuntimeProvider copyOf(RuntimeProvider provider, ClassLoader loader) {
+        try {
+            RuntimeProvider copy = loader.loadClass(provider.getClass().getName())
+                    .asSubclass(RuntimeProvider.class)
+                    .getConstructor()
+                    .newInstance();
+            Profile profile = provider.claim().profile();
+            return profile == null || copy.claim().equals(provider.claim()) ? copy : copy.as(profile);
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalArgumentException("its provider has no public constructor without parameters", e);
+        }
+    }
+
+    @Override
+    public List<BitSet> sitesReached(List<Step> steps) {
+        return races.sitesReached(steps);
+    }
+
+    @Override
+    public void close() {
+        races.close();
+    }
+
     public RuntimeProvider provider() {
         return provider;
     }
@@ -74,8 +108,7 @@ public final class JvmTarget implements Target {
     @Override
     public Exploration run(Program program, Effort effort, Predicate<List<Event>> acceptable) {
         if (program.isConcurrent()) {
-            return new ModelChecker(program, provider, ownThreads, progress -> current = progress)
-                    .explore(effort, acceptable);
+            return races.explore(program, effort, acceptable);
         }
         Agent.idle();
         boolean unused = acceptable.test(ownThreads.watch(() -> history(program)));

@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -35,17 +36,21 @@ public final class ServiceTargets implements TargetFactory {
 
     @Override
     public Target open(List<String> arguments) {
-        RuntimeProvider provider = load(arguments.subList(1, arguments.size()));
-        return new JvmTarget(arguments.get(0).isEmpty() ? provider : provider.as(Profile.parse(arguments.get(0))));
+        Function<ClassLoader, RuntimeProvider> opener = loader -> {
+            RuntimeProvider provider = load(loader, arguments.subList(1, arguments.size()));
+            return arguments.get(0).isEmpty() ? provider : provider.as(Profile.parse(arguments.get(0)));
+        };
+        return new JvmTarget(opener.apply(getClass().getClassLoader()), opener);
     }
 
-    private static RuntimeProvider load(List<String> entries) {
+    private static RuntimeProvider load(ClassLoader loader, List<String> entries) {
         try {
             // The rest of the class path is arccheck's, and may hold the reference.
-            List<ServiceLoader.Provider<RuntimeProvider>> found = ServiceLoader.load(RuntimeProvider.class).stream()
-                    .filter(provider -> entries.stream()
-                            .anyMatch(entry -> isSame(Path.of(entry), Resources.origin(provider.type()))))
-                    .toList();
+            List<ServiceLoader.Provider<RuntimeProvider>> found =
+                    ServiceLoader.load(RuntimeProvider.class, loader).stream()
+                            .filter(provider -> entries.stream()
+                                    .anyMatch(entry -> isSame(Path.of(entry), Resources.origin(provider.type()))))
+                            .toList();
             if (found.size() != 1) {
                 throw new SetupException("the target must name exactly one class in META-INF/services/"
                         + RuntimeProvider.class.getName() + ", but it names "

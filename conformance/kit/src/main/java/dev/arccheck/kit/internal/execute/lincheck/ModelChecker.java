@@ -65,7 +65,7 @@ public final class ModelChecker {
         int threads = program.threads().size();
         long more = switch (effort) {
             case QUICK -> threads > 2 ? QUICK_WITH_MORE_FOR_THREE_THREADS : 0;
-            case DEEP -> DEEP_WITH_MORE;
+            case TWO_SWITCHES, DEEP -> DEEP_WITH_MORE;
             case ENDLESS -> Long.MAX_VALUE;
         };
         try {
@@ -105,28 +105,29 @@ public final class ModelChecker {
             if (histories++ == 0) {
                 Agent.instrument(execution.runtime());
             }
-            if (execution.isOver()) {
-                boolean unused = acceptable.test(execution.history());
+            if (execution.run.isOver()) {
+                boolean unused = acceptable.test(execution.run.history());
                 break;
             }
             ownThreads.complaint().ifPresent(complaint -> {
                 throw new Undecided(complaint);
             });
             boolean finished = schedules.run(execution::thread);
-            if (schedules.switches() == 0 && !(finished && execution.isSerial()) && !execution.isOver()) {
+            if (schedules.switches() == 0 && !(finished && execution.isSerial()) && !execution.run.isOver()) {
                 if (mayRestart) {
                     return Optional.empty();
                 }
                 longLoop = true;
                 if (schedules.endedInLongLoop()) {
-                    return Optional.of(withoutLincheck(execution.order(), acceptable));
+                    return Optional.of(withoutLincheck(
+                            execution.turns().stream().distinct().toList(), acceptable));
                 }
             }
             if (!finished) {
-                execution.hung();
+                execution.run.hung();
             }
             watched(execution, execution::after);
-            if (!acceptable.test(execution.history())) {
+            if (!acceptable.test(execution.run.history())) {
                 return Optional.of(new Exploration(histories, switches(schedules), null));
             }
         }
@@ -141,13 +142,13 @@ public final class ModelChecker {
     /** Tells an endless loop from one that is only too long for Lincheck, by running the threads to their ends in turn. */
     private Exploration withoutLincheck(List<Integer> order, Predicate<List<Event>> acceptable) {
         Execution execution = begin(event -> {});
-        watch.accept(execution);
+        watch.accept(execution.run);
         for (int thread : order) {
             CompletableFuture.runAsync(() -> execution.thread(thread), task -> new Thread(task).start())
                     .join();
         }
         watched(execution, execution::after);
-        if (order.size() < program.threads().size() || acceptable.test(execution.history())) {
+        if (order.size() < program.threads().size() || acceptable.test(execution.run.history())) {
             throw new Undecided(LONG_LOOP);
         }
         return Exploration.of(histories);
@@ -166,7 +167,7 @@ public final class ModelChecker {
     }
 
     private void watched(Execution execution, Runnable part) {
-        watch.accept(execution);
+        watch.accept(execution.run);
         try {
             ownThreads.watch(() -> {
                 part.run();

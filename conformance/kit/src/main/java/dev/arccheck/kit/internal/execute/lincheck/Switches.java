@@ -3,6 +3,7 @@ package dev.arccheck.kit.internal.execute.lincheck;
 import static java.util.stream.Collectors.joining;
 
 import dev.arccheck.kit.internal.execute.Exploration.Switch;
+import dev.arccheck.kit.internal.execute.Frames;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -58,14 +59,9 @@ final class Switches {
                 .map(CodeLocationTracePoint::getStackTraceElement)
                 .filter(frame -> frame.getLineNumber() > 0
                         && !frame.getClassName().matches("(java|jdk)[./].*|.*lincheck[./]Harness"))
-                .map(Switches::name)
+                .map(Frames::name)
                 .distinct()
                 .limit(FRAMES)
                 .collect(joining(" < "));
-    }
-
-    static String name(StackTraceElement frame) {
-        return frame.getClassName().replaceFirst(".*[./]", "") + "." + frame.getMethodName() + ":"
-                + frame.getLineNumber();
     }
 }

@@ -1,5 +1,6 @@
 package dev.arccheck.kit.internal.execute.lincheck;
 
+import dev.arccheck.kit.internal.execute.Frames;
 import dev.arccheck.kit.internal.execute.OwnThreads;
 import dev.arccheck.kit.internal.execute.ToolException;
 import dev.arccheck.model.Undecided;
@@ -51,7 +52,7 @@ final class UnseenCalls {
         if (visibility == Visibility.UNSEEN && first == null) {
             MethodDescriptor callee = context.getMethodPool().get(method);
             first = "the scheduler cannot see inside " + callee.getClassName() + "." + callee.getMethodName()
-                    + ", called at " + Switches.name(context.stackTrace(place));
+                    + ", called at " + Frames.name(context.stackTrace(place));
         }
         if (visibility != Visibility.SEEN) {
             offerSwitch(thread, place);

@@ -1,5 +1,6 @@
 package dev.arccheck.kit.internal.execute.lincheck;
 
+import dev.arccheck.kit.internal.execute.JdkClasses;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.Comparator;
@@ -25,8 +26,6 @@ enum Visibility {
     UNSEEN,
     STARTS_THREAD;
 
-    private static final Pattern JDK = Pattern.compile("(java|javax|jdk|sun|com\\.sun)\\..*");
-
     /** Classes whose methods read or write storage that their caller may share. */
     private static final Pattern STORAGE = Pattern.compile(String.join(
             "|",
@@ -39,15 +38,6 @@ enum Visibility {
             "java\\.lang\\.ref\\..*",
             "jdk\\.internal\\.foreign\\..*Segment.*"));
 
-    /** Classes of values, and those whose state is one thread's or is no part of a runtime's, such as a log. */
-    private static final Pattern UNSHARED = Pattern.compile(String.join(
-            "|",
-            "java\\.lang\\.(?!Process)[\\w$]+",
-            "java\\.(math|time|text)\\..*",
-            "java\\.io\\.Print(Stream|Writer)",
-            "java\\.nio\\.ByteOrder",
-            "kotlin\\..*"));
-
     /** This looks methods up by reflection, so its answers are worth keeping. */
     static Visibility of(MethodDescriptor method, @Nullable Object receiver, StackTraceElement caller) {
         String name = method.getMethodName();
@@ -57,9 +47,7 @@ enum Visibility {
                 || AnalysisProxy.isProxy(receiver)) {
             return SEEN;
         } else if (name.equals("<init>")) {
-            return JDK.matcher(method.getClassName()).matches() || isRewritten(load(method.getClassName()))
-                    ? SEEN
-                    : UNSEEN;
+            return JdkClasses.isJdk(method.getClassName()) || isRewritten(load(method.getClassName())) ? SEEN : UNSEEN;
         } else if (receiver != null && receiver.getClass().isHidden()) {
             // A lambda. If it is a method reference, the call that it makes is in code that nothing can rewrite.
             return ONE_ACCESS;
@@ -68,17 +56,15 @@ enum Visibility {
         String owner = callee.map(found -> found.getDeclaringClass().getName()).orElse(method.getClassName());
         if (STORAGE.matcher(owner).matches() || isArrayCopy(owner, name)) {
             return ONE_ACCESS;
-        } else if (UNSHARED.matcher(owner).matches()
+        } else if (JdkClasses.isUnshared(owner)
+                || owner.startsWith("kotlin.")
                 || callee.filter(found ->
                                 !Modifier.isNative(found.getModifiers()) && isRewritten(found.getDeclaringClass()))
                         .isPresent()) {
             return SEEN;
         }
         // What the JDK's collections and locks call, beyond the storage above, is their own business.
-        return JDK.matcher(owner).matches()
-                        && JDK.matcher(caller.getClassName().replace('/', '.')).matches()
-                ? SEEN
-                : UNSEEN;
+        return JdkClasses.isJdk(owner) && JdkClasses.isJdk(caller.getClassName().replace('/', '.')) ? SEEN : UNSEEN;
     }
 
     private static boolean isArrayCopy(String owner, String name) {

@@ -49,7 +49,7 @@ record Scenario(StartState start, List<List<ThreadAction>> threads) {
                 .map(count -> TraceParser.parse(text(count, target)))
                 .filter(ValidTrace::isValid)
                 .findFirst()
-                .filter(trace -> Scenarios.suits(trace, target))
+                .filter(trace -> target.runnable(trace).isPresent())
                 .map(Trace::numbered);
     }
 

@@ -12,12 +12,10 @@ import static dev.arccheck.kit.internal.generate.race.ThreadAction.STORE_CROSSIN
 import static dev.arccheck.kit.internal.generate.race.ThreadAction.STORE_OTHER;
 
 import dev.arccheck.kit.internal.execute.Descriptor;
-import dev.arccheck.model.ValidTrace;
-import dev.arccheck.spec.trace.Step;
+import dev.arccheck.kit.internal.execute.jvm.JvmRaces;
 import dev.arccheck.spec.trace.Trace;
 import java.util.Collections;
 import java.util.List;
-import java.util.SplittableRandom;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
@@ -74,43 +72,17 @@ public final class Scenarios {
                         .flatMap(one -> conflict.actions().stream().map(other -> Scenario.of(start, one, other))));
     }
 
-    /** Endless longer scenarios: two threads of up to three actions, or three of up to two. */
-    static Stream<Trace> generated(Descriptor target, long seed) {
-        SplittableRandom random = new SplittableRandom(seed);
-        return Stream.generate(() -> draw(random)).flatMap(scenario -> scenario.on(target).stream());
-    }
-
-    /** Whether the target can run a valid trace, and have all of its results judged. */
-    static boolean suits(Trace trace, Descriptor target) {
-        return ValidTrace.of(trace)
-                        .needs()
-                        .unmetBy(target.level(), target.capabilities())
-                        .isEmpty()
-                && trace.allSteps().stream()
-                        .allMatch(step -> !(step instanceof Step.Call call)
-                                || (target.supports(call.op())
-                                        && call.traits().stream().allMatch(target::supports)));
-    }
-
-    private static Scenario draw(SplittableRandom random) {
-        SharedState conflict = pick(random, SharedState.ALL);
-        int threads = random.nextInt(3) == 0 ? 3 : 2;
-        return new Scenario(
-                pick(random, conflict.starts()),
-                Stream.generate(() -> Stream.generate(() -> drawAction(random, conflict))
-                                .limit(1L + random.nextInt(5 - threads))
-                                .toList())
-                        .limit(threads)
-                        .toList());
-    }
-
-    /** One action in four comes from any conflict, since features that are sound apart may not be together. */
-    private static ThreadAction drawAction(SplittableRandom random, SharedState conflict) {
-        return pick(random, random.nextInt(4) == 0 ? List.of(ThreadAction.values()) : conflict.actions());
-    }
-
-    private static <T> T pick(SplittableRandom random, List<T> choices) {
-        return choices.get(random.nextInt(choices.size()));
+    /** What Lincheck gives a second opinion on in every check: a transcription, a borrow, and a weak load against the last release. */
+    static List<Trace> forLincheck(Descriptor target) {
+        return Stream.of(
+                        Scenario.of(StartState.at(StartCount.FULL), RETAIN, RETAIN),
+                        Scenario.of(StartState.at(StartCount.FULL), RETAIN, RELEASE),
+                        Scenario.of(StartState.at(StartCount.EMPTY), RELEASE, RELEASE),
+                        Scenario.of(StartState.at(StartCount.EMPTY), RETAIN, RELEASE),
+                        Scenario.of(StartState.at(StartCount.FEWEST), LOAD, RELEASE))
+                .flatMap(scenario -> scenario.on(target).stream())
+                .map(trace -> trace.withSchedule(JvmRaces.LINCHECK))
+                .toList();
     }
 
     private static List<Trace> atEachStart(

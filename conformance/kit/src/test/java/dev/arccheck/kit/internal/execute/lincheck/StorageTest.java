@@ -2,9 +2,12 @@ package dev.arccheck.kit.internal.execute.lincheck;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.arccheck.kit.internal.execute.Copied;
 import dev.arccheck.kit.internal.execute.Effort;
+import dev.arccheck.kit.internal.execute.Target;
 import dev.arccheck.kit.internal.execute.jvm.JvmTarget;
 import dev.arccheck.kit.internal.judge.Coverage;
+import dev.arccheck.kit.internal.judge.Coverage.Count;
 import dev.arccheck.kit.internal.judge.Failure;
 import dev.arccheck.kit.internal.judge.TraceChecker;
 import dev.arccheck.kit.internal.judge.Verdict;
@@ -12,6 +15,7 @@ import dev.arccheck.spec.Level;
 import dev.arccheck.spec.rule.Rule;
 import dev.arccheck.spec.runtime.ArcRuntime;
 import dev.arccheck.spec.runtime.Host;
+import dev.arccheck.spec.runtime.RuntimeProvider;
 import dev.arccheck.spec.trace.TraceParser;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
@@ -58,9 +62,30 @@ class StorageTest {
                 .judge(TraceParser.parse(TWO_RELEASES), Effort.QUICK);
     }
 
+    private record Unlocked(String storage) implements RuntimeProvider {
+        @Override
+        public ArcRuntime create(Host host) {
+            return new OneCount(host, cell(Storage.valueOf(storage)), false);
+        }
+    }
+
     @ParameterizedTest
     @EnumSource
-    void theRaceIsFound(Storage storage) {
+    void theExplorerFindsTheRaceOrLeavesItToLincheck(Storage storage) {
+        Coverage coverage = new Coverage();
+        try (Target target = Copied.target(Unlocked.class, storage)) {
+            Verdict verdict =
+                    new TraceChecker(target, Level.ARC, coverage).judge(TraceParser.parse(TWO_RELEASES), Effort.QUICK);
+            assertThat(((Failure) verdict).rule()).isEqualTo(Rule.LIFE_NOT_LATE);
+        }
+        assertThat(coverage.of(Count.HANDED_OVER))
+                .as("%s", coverage.notes())
+                .isEqualTo(storage == Storage.METHOD_HANDLE ? 1 : 0);
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void lincheckFindsTheRace(Storage storage) {
         assertThat(((Failure) judge(storage, false)).rule()).isEqualTo(Rule.LIFE_NOT_LATE);
     }
 

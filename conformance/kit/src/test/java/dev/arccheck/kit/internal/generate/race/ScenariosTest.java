@@ -55,9 +55,7 @@ class ScenariosTest {
     @Test
     void aRuntimeWithOnlyTheCoreGetsOnlyRetainsAndReleases() {
         Descriptor core = new Descriptor("core", Claim.arc(), Set.of(Capability.THREADS));
-        List<Trace> traces = Stream.concat(
-                        Scenarios.crossings(core).stream(),
-                        Scenarios.generated(core, 1).limit(5))
+        List<Trace> traces = Stream.concat(Scenarios.crossings(core).stream(), new GeneratedRaces(1, 50).traces(core))
                 .toList();
 
         assertThat(traces).allMatch(Trace::isConcurrent);
@@ -66,14 +64,5 @@ class ScenariosTest {
                         .filter(Step.Call.class::isInstance)
                         .map(step -> ((Step.Call) step).op().toString()))
                 .containsOnly("alloc", "retain", "release");
-    }
-
-    @Test
-    void generatedScenariosFollowTheSeed() {
-        Descriptor target = complete("779.1:x86_64");
-        List<Trace> first = Scenarios.generated(target, 1).limit(5).toList();
-
-        assertThat(Scenarios.generated(target, 1).limit(5)).isEqualTo(first);
-        assertThat(Scenarios.generated(target, 2).limit(5).toList()).isNotEqualTo(first);
     }
 }

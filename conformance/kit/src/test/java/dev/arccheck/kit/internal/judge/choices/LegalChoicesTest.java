@@ -7,9 +7,10 @@ import dev.arccheck.kit.internal.execute.Descriptor;
 import dev.arccheck.kit.internal.execute.Effort;
 import dev.arccheck.kit.internal.execute.Program;
 import dev.arccheck.kit.internal.execute.jvm.ServiceTargets;
+import dev.arccheck.kit.internal.generate.BatchContext;
 import dev.arccheck.kit.internal.generate.Generator;
-import dev.arccheck.kit.internal.generate.Replay;
 import dev.arccheck.kit.internal.generate.RunSetup;
+import dev.arccheck.kit.internal.generate.Search;
 import dev.arccheck.kit.internal.generate.StoredTraces;
 import dev.arccheck.kit.internal.generate.race.Races;
 import dev.arccheck.kit.internal.judge.Coverage;
@@ -87,10 +88,34 @@ class LegalChoicesTest {
 
     @Test
     void theRacesOfADefaultCheckPass() {
+        BatchContext context = new BatchContext() {
+            @Override
+            public Descriptor target() {
+                return TARGET;
+            }
+
+            @Override
+            public Verdict judge(ValidTrace race, Effort effort) {
+                passes(race.trace(), 2 * DEPTH);
+                return new Verdict.Passed();
+            }
+
+            @Override
+            public void report(Failure failure) {
+                throw new UnsupportedOperationException();
+            }
+
+            @Override
+            public void bounded(Search search) {}
+
+            @Override
+            public Coverage coverage() {
+                return coverage;
+            }
+        };
         new Races()
-                .standard(new RunSetup(ServiceTargets.spec("choices", List.of(), null), TARGET, 1, true)).stream()
-                        .flatMap(batch -> ((Replay) batch).traces().stream())
-                        .forEach(race -> passes(race, 3 * DEPTH));
+                .standard(new RunSetup(ServiceTargets.spec("choices", List.of(), null), TARGET, 1, false))
+                .forEach(batch -> batch.run(context));
 
         assertThat(coverage.of(Count.SCENARIOS)).isGreaterThan(100);
     }

@@ -1,0 +1,73 @@
+package dev.arccheck.defects;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.arccheck.kit.internal.execute.Descriptor;
+import dev.arccheck.kit.internal.execute.Effort;
+import dev.arccheck.kit.internal.execute.Exploration;
+import dev.arccheck.kit.internal.execute.Program;
+import dev.arccheck.kit.internal.execute.explorer.Explorer;
+import dev.arccheck.kit.internal.execute.jvm.JvmTarget;
+import dev.arccheck.kit.internal.generate.race.GeneratedRaces;
+import dev.arccheck.reference.ReferenceProvider;
+import dev.arccheck.spec.Profile;
+import dev.arccheck.spec.history.Event;
+import dev.arccheck.spec.runtime.RuntimeProvider;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** A search that is pruned must give every history that one which switches at each access does. */
+class PruningTest {
+    @ParameterizedTest
+    @CsvSource({"779.1:x86_64, QUICK, 60", "951.1:tiny, QUICK, 60", "951.1:tiny, TWO_SWITCHES, 6"})
+    void generatedRacesGiveTheSameHistories(String name, Effort effort, int races) {
+        Profile profile = Profile.parse(name);
+        Descriptor target = new JvmTarget(new ReferenceProvider(profile)).descriptor();
+        long[] schedules = new long[2];
+        try (Explorer explorer = new Explorer(
+                getClass().getClassLoader(), loader -> reference(loader).as(profile), progress -> {})) {
+            new GeneratedRaces(1, 1_000)
+                    .traces(target)
+                    .filter(race -> effort == Effort.QUICK || race.size() < 8)
+                    .limit(races)
+                    .forEach(race -> {
+                        Program program = Program.of(race, target);
+                        Set<List<Event>> pruned = new HashSet<>();
+                        Set<List<Event>> all = new HashSet<>();
+                        schedules[0] += explorer.explore(program, effort, into(pruned), true)
+                                .histories();
+                        Exploration whole = explorer.explore(program, effort, into(all), false);
+                        schedules[1] += whole.histories();
+                        // With two switches, the search of every access may reach its limit first.
+                        boolean complete =
+                                effort == Effort.QUICK || whole.reach().twoSwitches();
+                        assertThat(complete ? pruned.equals(all) : pruned.containsAll(all))
+                                .as("%s", race)
+                                .isTrue();
+                    });
+        }
+        assertThat(schedules[0]).isLessThan(schedules[1] / 2);
+    }
+
+    private static Predicate<List<Event>> into(Set<List<Event>> histories) {
+        return history -> {
+            histories.add(history);
+            return true;
+        };
+    }
+
+    private static RuntimeProvider reference(ClassLoader loader) {
+        try {
+            return loader.loadClass(ReferenceProvider.class.getName())
+                    .asSubclass(RuntimeProvider.class)
+                    .getConstructor()
+                    .newInstance();
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError(e.getMessage(), e);
+        }
+    }
+}

@@ -1,0 +1,93 @@
+package dev.arccheck.kit.internal.execute;
+
+import dev.arccheck.model.Undecided;
+import dev.arccheck.spec.history.Event;
+import dev.arccheck.spec.history.Outcome;
+import dev.arccheck.spec.runtime.ArcRuntime;
+import dev.arccheck.spec.runtime.Host;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** One run of a program with threads, on a runtime of its own, whatever schedules it. */
+public final class RaceRun implements Progress {
+    private final List<Event> history = new ArrayList<>();
+    private final Interpreter interpreter;
+    private @Nullable RuntimeException trouble;
+
+    /** Once one thread has failed, the others may run on, but what they do is not history. */
+    private boolean over;
+
+    /** {@code beforeEvent} is called on the thread of each event, before it is logged. */
+    public RaceRun(Program program, Function<Host, ArcRuntime> factory, Consumer<Event> beforeEvent) {
+        interpreter = new Interpreter(program, factory, event -> {
+            // No rule about a race depends on addresses.
+            if (!over && !(event instanceof Event.Placed)) {
+                beforeEvent.accept(event);
+                history.add(event);
+            }
+        });
+    }
+
+    /** Plays a part of the program. What it throws goes to {@code triage}, which throws in turn if that is not the runtime's. */
+    public void play(Consumer<Interpreter> part, Consumer<Throwable> triage) {
+        try {
+            if (!over) {
+                part.accept(interpreter);
+            }
+        } catch (RuntimeException | Error thrown) {
+            try {
+                triage.accept(thrown);
+                interpreter.ended(thrown);
+            } catch (ToolException | SetupException | Undecided e) {
+                // It is kept for the thread that asked for the run.
+                trouble = over ? trouble : e;
+            }
+            over = true;
+        }
+    }
+
+    /** No thread can go on. The last to have made a call that is still open takes the blame. */
+    public void hung() {
+        if (!over) {
+            int thread = history.stream()
+                    .mapToInt(Event::thread)
+                    .filter(this::isInCall)
+                    .reduce(0, (earlier, later) -> later);
+            history.add(new Event.End(thread, Outcome.HUNG, "no thread can make progress"));
+            over = true;
+        }
+    }
+
+    private boolean isInCall(int thread) {
+        return history.stream()
+                        .filter(event -> event.thread() == thread)
+                        .mapToInt(event -> event instanceof Event.Call ? 1 : event instanceof Event.Return ? -1 : 0)
+                        .sum()
+                > 0;
+    }
+
+    public boolean isOver() {
+        return over;
+    }
+
+    /** It throws if anything but the runtime ended the run. */
+    public List<Event> history() {
+        if (trouble != null) {
+            throw trouble;
+        }
+        return history;
+    }
+
+    @Override
+    public long progressCount() {
+        return interpreter.progressCount();
+    }
+
+    @Override
+    public List<Event> historySoFar() {
+        return new ArrayList<>(history);
+    }
+}

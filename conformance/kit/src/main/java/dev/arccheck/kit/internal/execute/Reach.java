@@ -1,0 +1,30 @@
+package dev.arccheck.kit.internal.execute;
+
+import java.io.Serializable;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How far the search of one race went.
+ *
+ * @param twoSwitches whether it tried every schedule with two forced switches
+ * @param slow whether the target's usual scheduler could not take it, so that many more like it would take too long
+ * @param note anything to say about who searched it
+ * @param pairsSeen the pairs of places in the runtime's code whose accesses conflicted between threads
+ * @param pairsTried those whose second access came in the middle of the call that made the first
+ */
+public record Reach(
+        boolean twoSwitches, boolean slow, @Nullable String note, Set<Long> pairsSeen, Set<Long> pairsTried)
+        implements Serializable {
+    public static final Reach UNKNOWN = new Reach(false, false, null, Set.of(), Set.of());
+
+    public static final Reach TWO_SWITCHES = new Reach(true, false, null, Set.of(), Set.of());
+
+    public static Reach handedOver(String note) {
+        return new Reach(false, true, note, Set.of(), Set.of());
+    }
+
+    public Reach noting(String text) {
+        return new Reach(twoSwitches, slow, text, pairsSeen, pairsTried);
+    }
+}

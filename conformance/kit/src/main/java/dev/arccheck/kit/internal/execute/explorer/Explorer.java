@@ -1,0 +1,194 @@
+package dev.arccheck.kit.internal.execute.explorer;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.arccheck.kit.internal.execute.Effort;
+import dev.arccheck.kit.internal.execute.Exploration;
+import dev.arccheck.kit.internal.execute.Interpreter;
+import dev.arccheck.kit.internal.execute.OwnThreads;
+import dev.arccheck.kit.internal.execute.Program;
+import dev.arccheck.kit.internal.execute.Progress;
+import dev.arccheck.kit.internal.execute.RaceRun;
+import dev.arccheck.kit.internal.execute.Reach;
+import dev.arccheck.model.Undecided;
+import dev.arccheck.spec.history.Event;
+import dev.arccheck.spec.runtime.RuntimeProvider;
+import dev.arccheck.spec.trace.Step;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Explores the schedules of races, on a copy of the runtime that has probes in it. It is used from one thread. */
+public final class Explorer implements AutoCloseable {
+    /** The schedule line of a race that took two switches to show, or more. */
+    private static final Pattern SAVED = Pattern.compile("switches ([1-9])");
+
+    private static final int MOST_WITH_ONE_SWITCH = 50_000;
+    private static final int MOST_WITH_MORE = 5_000;
+    private static final int MOST_WHEN_DEEP = 30_000;
+    private static final int MOST_SWITCHES = 9;
+
+    private final RuntimeProvider provider;
+    private final OwnThreads ownThreads = new OwnThreads();
+    private final Consumer<@Nullable Progress> watch;
+    private final List<RaceThread> threads = new ArrayList<>();
+
+    /** See {@link Scheduler#offerTurnBack}. It more than doubles the schedules, so a search with one switch does without. */
+    private boolean returnsAreFree;
+
+    /**
+     * Loads the copy.
+     *
+     * @param opener makes the provider from the classes of a loader
+     * @param watch is given each run in progress, and null after it
+     * @throws CannotFollow if the copy cannot be made
+     */
+    public Explorer(
+            ClassLoader source, Function<ClassLoader, RuntimeProvider> opener, Consumer<@Nullable Progress> watch) {
+        this.watch = watch;
+        Members members = new Members(source);
+        provider = ownThreads.watch(
+                () -> new ProbedLoader(source, classFile -> ProbeInserter.insert(classFile, members)).open(opener));
+    }
+
+    /**
+     * Stops at the first history that is not acceptable.
+     *
+     * @throws Undecided if there is none, but some schedules with one switch were not tried
+     * @throws CannotFollow if the runtime does what has no model here
+     */
+    public Exploration explore(Program program, Effort effort, Predicate<List<Event>> acceptable) {
+        return explore(program, effort, acceptable, true);
+    }
+
+    /** The same. Without pruning it switches at every access, which shows whether pruning loses anything. */
+    public Exploration explore(Program program, Effort effort, Predicate<List<Event>> acceptable, boolean prunes) {
+        Matcher saved = SAVED.matcher(requireNonNullElse(program.schedule(), ""));
+        int needed = saved.matches() ? Integer.parseInt(saved.group(1)) : 1;
+        int most = Math.max(
+                needed,
+                switch (effort) {
+                    case QUICK -> 1;
+                    case TWO_SWITCHES -> 2;
+                    case DEEP -> 3;
+                    case ENDLESS -> MOST_SWITCHES;
+                });
+        Search search = new Search(schedule -> run(program, schedule, null), acceptable, prunes);
+        int switches = 0;
+        returnsAreFree = false;
+        while (switches <= most
+                && search.offerAll(switches, switches <= needed ? MOST_WITH_ONE_SWITCH : budget(effort))) {
+            // One switch is searched again, with free returns, which count as a second.
+            if (switches == 1 && most > 1 && !returnsAreFree) {
+                returnsAreFree = true;
+            } else {
+                switches++;
+            }
+        }
+        if (!search.rejected && switches <= 1 && !returnsAreFree) {
+            throw new Undecided(
+                    "it has more schedules with one switch than the " + search.histories + " that were tried");
+        }
+        Reach reach = new Reach(switches > 2, false, null, search.pairsSeen, search.pairsTried);
+        if (!search.rejected) {
+            return Exploration.of(search.histories).with(reach);
+        }
+        List<Exploration.Switch> places = new ArrayList<>();
+        run(program, search.schedule(), places::add);
+        return new Exploration(
+                search.histories, places, returnsAreFree ? "switches " + Math.max(2, switches) : null, reach);
+    }
+
+    private static long budget(Effort effort) {
+        return switch (effort) {
+            case QUICK, TWO_SWITCHES -> MOST_WITH_MORE;
+            case DEEP -> MOST_WHEN_DEEP;
+            case ENDLESS -> Integer.MAX_VALUE;
+        };
+    }
+
+    private void startThreads(int count) {
+        while (threads.size() < count) {
+            threads.add(new RaceThread(threads.size() + 1));
+            threads.get(threads.size() - 1).start();
+        }
+    }
+
+    private Search.Run run(Program program, List<Departure> schedule, @Nullable Consumer<Exploration.Switch> onSwitch) {
+        startThreads(program.threads().size());
+        try {
+            Search.Run run = ownThreads.watch(() -> runOnce(program, schedule, onSwitch));
+            ownThreads.complaint().ifPresent(complaint -> {
+                throw new CannotFollow(complaint);
+            });
+            return run.scheduler().classInitialized ? run(program, schedule, onSwitch) : run;
+        } catch (CannotFollow unknown) {
+            // A thread may be blocked for good.
+            close();
+            throw unknown;
+        } finally {
+            watch.accept(null);
+        }
+    }
+
+    private Search.Run runOnce(
+            Program program, List<Departure> schedule, @Nullable Consumer<Exploration.Switch> onSwitch) {
+        int[] events = {0};
+        Scheduler scheduler = new Scheduler(
+                threads.subList(0, program.threads().size()),
+                schedule,
+                onSwitch == null
+                        ? null
+                        : (thread, where) -> onSwitch.accept(new Exploration.Switch(events[0], thread, where)));
+        RaceRun run = new RaceRun(program, provider::create, event -> {
+            if (event.thread() != 0 && !(event instanceof Event.End)) {
+                scheduler.requireRunning();
+                if (returnsAreFree
+                        && event instanceof Event.Call call
+                        && call.step().line() != Step.CLEAN_UP) {
+                    scheduler.offerTurnBack();
+                }
+                scheduler.access(Site.EVENT, 0, Mode.EVENT, Site.EVENT);
+            }
+            events[0]++;
+        });
+        watch.accept(run);
+        run.play(Interpreter::before, Explorer::triage);
+        if (!run.isOver()) {
+            scheduler.run(thread -> {
+                run.play(interpreter -> interpreter.thread(thread), thrown -> {
+                    triage(thrown);
+                    scheduler.requireRunning();
+                });
+                if (run.isOver()) {
+                    scheduler.stop();
+                }
+            });
+        }
+        if (scheduler.isDeadlocked()) {
+            run.hung();
+        }
+        run.play(Interpreter::after, Explorer::triage);
+        return new Search.Run(scheduler, run.history());
+    }
+
+    private static void triage(Throwable thrown) {
+        if (thrown instanceof CannotFollow unknown) {
+            throw unknown;
+        }
+        if (thrown instanceof VerifyError || thrown instanceof UnsatisfiedLinkError) {
+            throw new CannotFollow("its rewritten classes do not run: " + thrown);
+        }
+    }
+
+    @Override
+    public void close() {
+        threads.forEach(Thread::interrupt);
+        threads.clear();
+    }
+}

@@ -1,0 +1,147 @@
+package dev.arccheck.kit.internal.execute.explorer;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.concurrent.locks.StampedLock;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The ways in which a thread blocks. None of them really does: the scheduler runs another thread until it could go on. */
+final class Locks {
+    /** The index of a monitor, or of a thread's permit, among the locations of its object. */
+    private static final long MONITOR = -2;
+
+    private static final class Monitor {
+        int owner;
+        int depth;
+    }
+
+    private final Scheduler scheduler;
+    private final Map<Object, Monitor> monitors = new IdentityHashMap<>(4);
+    private final Map<Object, Deque<Integer>> waitSets = new IdentityHashMap<>(2);
+    private final Set<Thread> permits = new HashSet<>();
+
+    Locks(Scheduler scheduler) {
+        this.scheduler = scheduler;
+    }
+
+    void enter(Object object, Site site) {
+        Monitor monitor = monitors.computeIfAbsent(object, unused -> new Monitor());
+        int self = scheduler.current();
+        scheduler.access(object, MONITOR, Mode.WRITE, site);
+        if (monitor.depth > 0 && monitor.owner != self) {
+            scheduler.blockUntil(() -> monitor.depth == 0);
+            scheduler.log(object, MONITOR, Mode.WRITE, site);
+        }
+        monitor.owner = self;
+        monitor.depth++;
+    }
+
+    void exit(Object object, Site site) {
+        scheduler.access(object, MONITOR, Mode.WRITE, site);
+        Monitor monitor = monitors.get(object);
+        if (monitor != null) {
+            monitor.depth--;
+        }
+    }
+
+    static boolean canFollow(Class<?> type, String method) {
+        return (Lock.class.isAssignableFrom(type) && method.startsWith("lock"))
+                || (type == StampedLock.class && method.matches("(read|write)Lock\\w*"))
+                || (type == Semaphore.class && method.startsWith("acquire"));
+    }
+
+    /** Returns once the call that follows would not block. */
+    void beforeLock(Object lock, Site site) {
+        Object storage = scheduler.views.storage(lock);
+        scheduler.access(storage, Accesses.WHOLE, Mode.WRITE, site);
+        while (!isFree(lock, site)) {
+            scheduler.yieldTurn();
+            scheduler.log(storage, Accesses.WHOLE, Mode.WRITE, site);
+        }
+    }
+
+    private static boolean isFree(Object object, Site site) {
+        if (object instanceof Semaphore semaphore) {
+            return semaphore.availablePermits() > 0;
+        }
+        Lock lock = object instanceof StampedLock stamped
+                ? (site.member.startsWith("read") ? stamped.asReadLock() : stamped.asWriteLock())
+                : (Lock) object;
+        boolean free = lock.tryLock();
+        if (free) {
+            lock.unlock();
+        }
+        return free;
+    }
+
+    /** {@code Object.wait} or {@code Condition.await}. There are no spurious wake-ups, so a lost signal shows. */
+    void await(Object object, Site site) {
+        Object storage = scheduler.views.storage(object);
+        if (object instanceof Condition && !(storage instanceof ReentrantLock)) {
+            throw scheduler.cannotFollow("it awaits a condition that is not a ReentrantLock's, at " + site.where);
+        }
+        scheduler.access(storage, object instanceof Condition ? Accesses.WHOLE : MONITOR, Mode.WRITE, site);
+        Integer self = scheduler.current();
+        Deque<Integer> waiting = waitSets.computeIfAbsent(object, unused -> new ArrayDeque<>());
+        waiting.add(self);
+        if (object instanceof Condition && storage instanceof ReentrantLock lock) {
+            int depth = lock.getHoldCount();
+            IntStream.range(0, depth).forEach(held -> lock.unlock());
+            scheduler.blockUntil(() -> !waiting.contains(self));
+            beforeLock(lock, site);
+            IntStream.range(0, depth).forEach(held -> lock.lock());
+        } else {
+            Monitor monitor = requireNonNull(monitors.get(object), "wait without the monitor");
+            int depth = monitor.depth;
+            monitor.depth = 0;
+            scheduler.blockUntil(() -> !waiting.contains(self));
+            enter(object, site);
+            monitor.depth = depth;
+        }
+    }
+
+    void signal(Object object, boolean all, Site site) {
+        scheduler.access(
+                scheduler.views.storage(object),
+                object instanceof Condition ? Accesses.WHOLE : MONITOR,
+                Mode.WRITE,
+                site);
+        Deque<Integer> waiting = waitSets.getOrDefault(object, new ArrayDeque<>());
+        if (all) {
+            waiting.clear();
+        } else {
+            waiting.poll();
+        }
+    }
+
+    void beforePark(Site site) {
+        Thread self = Thread.currentThread();
+        scheduler.access(self, MONITOR, Mode.WRITE, site);
+        if (!permits.contains(self)) {
+            scheduler.blockUntil(() -> permits.contains(self));
+            scheduler.log(self, MONITOR, Mode.WRITE, site);
+        }
+        permits.remove(self);
+        // So that the real call, which follows, returns at once.
+        LockSupport.unpark(self);
+    }
+
+    void beforeUnpark(@Nullable Object thread, Site site) {
+        scheduler.access(thread, MONITOR, Mode.WRITE, site);
+        if (thread instanceof Thread parked) {
+            permits.add(parked);
+        }
+    }
+}

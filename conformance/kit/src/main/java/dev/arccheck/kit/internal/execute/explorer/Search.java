@@ -1,0 +1,183 @@
+package dev.arccheck.kit.internal.execute.explorer;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.arccheck.spec.history.Event;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+
+/**
+ * The schedules of one race, those with the fewest preemptions first.
+ *
+ * <p>Suppose thread A was preempted, and B ran until A resumed. Preempting A later gives the same run for as long as A's
+ * further accesses conflict with none of B's. So the next schedule preempts A just after the first one that does.
+ */
+final class Search {
+    private static final int NEVER = Integer.MAX_VALUE / 2;
+
+    /** Counting the pairs of sites that conflict takes the square of a run's length. */
+    private static final int MOST_ACCESSES_COMPARED = 1_000;
+
+    /** A schedule that has been run. */
+    record Run(Scheduler scheduler, List<Event> history) {}
+
+    private final Function<List<Departure>, Run> runner;
+    private final Predicate<List<Event>> acceptable;
+    private final boolean prunes;
+    private final List<Departure> schedule = new ArrayList<>();
+
+    /** For each departure that preempts, how much later it must come to make a difference to any run below it. */
+    private final Map<Integer, Integer> advance = new HashMap<>();
+
+    final Set<Long> pairsSeen = new HashSet<>();
+    final Set<Long> pairsTried = new HashSet<>();
+    long histories;
+    boolean rejected;
+    private long limit;
+
+    Search(Function<List<Departure>, Run> runner, Predicate<List<Event>> acceptable, boolean prunes) {
+        this.runner = runner;
+        this.acceptable = acceptable;
+        this.prunes = prunes;
+    }
+
+    /** The schedule that was rejected, once one has been. */
+    List<Departure> schedule() {
+        return schedule;
+    }
+
+    /** Offers up to {@code most} schedules with exactly so many preemptions. Returns whether that was all, and none was rejected. */
+    boolean offerAll(int preemptions, long most) {
+        limit = histories + most;
+        schedule.clear();
+        return extend(preemptions);
+    }
+
+    private boolean extend(int preemptions) {
+        Run run = runner.apply(schedule);
+        Scheduler scheduler = run.scheduler();
+        measure(scheduler);
+        if (!scheduler.followedSchedule()) {
+            return true;
+        }
+        if (preemptions == 0) {
+            if (histories == limit) {
+                return false;
+            }
+            histories++;
+            rejected = !acceptable.test(run.history());
+            if (rejected) {
+                return false;
+            }
+            notePairs(scheduler.accesses);
+        }
+        for (Scheduler.Choice choice : scheduler.choices) {
+            for (int next : threads(choice.others())) {
+                if (!tryWith(new Departure(false, choice.position(), next), preemptions)) {
+                    return false;
+                }
+            }
+        }
+        for (Scheduler.Turn turn : preemptions > 0 ? scheduler.turns : List.<Scheduler.Turn>of()) {
+            for (int next : threads(turn.others())) {
+                for (int position = turn.from() + 1;
+                        position < turn.to();
+                        position += prunes ? requireNonNull(advance.get(schedule.size())) : 1) {
+                    advance.put(schedule.size(), NEVER);
+                    if (!tryWith(new Departure(true, position, next), preemptions - 1)) {
+                        return false;
+                    }
+                }
+            }
+        }
+        return true;
+    }
+
+    private boolean tryWith(Departure departure, int preemptions) {
+        schedule.add(departure);
+        if (!extend(preemptions)) {
+            return false;
+        }
+        schedule.remove(schedule.size() - 1);
+        return true;
+    }
+
+    private static int[] threads(int bits) {
+        return bits == 0
+                ? new int[0]
+                : BitSet.valueOf(new long[] {bits}).stream().toArray();
+    }
+
+    private void measure(Scheduler scheduler) {
+        for (int i = 0; i < schedule.size(); i++) {
+            if (schedule.get(i).preempts()) {
+                advance.merge(
+                        i,
+                        scheduler.followedSchedule()
+                                ? untilConflict(
+                                        scheduler.accesses, schedule.get(i).position())
+                                : 1,
+                        Math::min);
+            }
+        }
+    }
+
+    /** How many accesses the preempted thread made once it resumed, up to and with the first that conflicts. */
+    private static int untilConflict(Accesses accesses, int preemptedAt) {
+        int thread = accesses.thread(preemptedAt - 1);
+        int resumed = resumption(accesses, preemptedAt);
+        for (int access = resumed; access < accesses.size() && accesses.thread(access) == thread; access++) {
+            if (accesses.conflictsWithAny(access, preemptedAt, resumed)) {
+                return access - resumed + 1;
+            }
+        }
+        // If the run ended before the thread resumed, nothing is known of what it would have touched.
+        return resumed == accesses.size() ? 1 : NEVER;
+    }
+
+    private static int resumption(Accesses accesses, int preemptedAt) {
+        int resumed = preemptedAt;
+        while (resumed < accesses.size() && accesses.thread(resumed) != accesses.thread(preemptedAt - 1)) {
+            resumed++;
+        }
+        return resumed;
+    }
+
+    /** A pair is tried once its second access has come while the call that made its first was still in progress. */
+    private void notePairs(Accesses accesses) {
+        if (accesses.size() > MOST_ACCESSES_COMPARED) {
+            return;
+        }
+        List<Departure> preemptions =
+                schedule.stream().filter(Departure::preempts).toList();
+        if (preemptions.isEmpty()) {
+            IntStream.range(0, accesses.size())
+                    .forEach(access -> addPairs(pairsSeen, accesses, access, access + 1, accesses.size()));
+        } else if (preemptions.size() == 1) {
+            int at = preemptions.get(0).position();
+            int resumed = resumption(accesses, at);
+            for (int first = at - 1; first >= 0 && accesses.mode(first) != Mode.EVENT; first--) {
+                addPairs(pairsTried, accesses, first, at, resumed);
+            }
+        }
+    }
+
+    private static void addPairs(Set<Long> pairs, Accesses accesses, int first, int from, int to) {
+        for (int second = from; second < to; second++) {
+            if (accesses.conflict(first, second)
+                    && accesses.thread(first) != accesses.thread(second)
+                    && accesses.mode(first) != Mode.EVENT) {
+                pairs.add((long) accesses.site(first).stableHash << Integer.SIZE
+                        | Integer.toUnsignedLong(accesses.site(second).stableHash));
+            }
+        }
+    }
+}

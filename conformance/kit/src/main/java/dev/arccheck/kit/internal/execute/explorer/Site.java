@@ -1,0 +1,75 @@
+package dev.arccheck.kit.internal.execute.explorer;
+
+import java.lang.invoke.VarHandle;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.WeakHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** One place in the runtime's code that has a probe. */
+final class Site {
+    private static final Map<String, Integer> FIELDS = new HashMap<>();
+    private static int count;
+    private static volatile Site[] table = new Site[0];
+
+    /** Stands for the kit's own code, where it logs an event of the history. */
+    static final Site EVENT = add("the history", "", "", Mode.EVENT);
+
+    final int id;
+
+    /** As in {@code Lock.unlock:42}. */
+    final String where;
+
+    /** The class that declares the method which is called here, if one is. */
+    final String owner;
+
+    /** The name of that method, or of the field that is accessed. */
+    final String member;
+
+    /** How a field or element is accessed. For a call, the receiver decides. */
+    final Mode mode;
+
+    /** See {@link #field(String)}. */
+    final int field;
+
+    /** How a call here is handled, for each class of receiver. One thread runs at a time, so this needs no lock. */
+    final Map<@Nullable Class<?>, JdkCall.Handling> handlings = new HashMap<>(2);
+
+    /** The field of each {@code VarHandle} that has been used here. */
+    final Map<VarHandle, Integer> fields = new WeakHashMap<>(2);
+
+    /** Whether what is called here may return a view of its receiver. An atomic, or a collection asked for an element, does not. */
+    final boolean returnsViews;
+
+    /** The same in every JVM. */
+    final int stableHash;
+
+    private Site(int id, String where, String owner, String member, Mode mode) {
+        this.id = id;
+        this.where = where;
+        this.owner = owner;
+        this.member = member;
+        this.mode = mode;
+        field = field(member);
+        returnsViews = JdkCall.touchesArguments(owner) && !member.matches("get|put|remove|next|computeIfAbsent");
+        stableHash = 31 * where.hashCode() + member.hashCode();
+    }
+
+    static synchronized Site add(String where, String owner, String member, Mode mode) {
+        Site site = new Site(count++, where, owner, member, mode);
+        Site[] grown = site.id < table.length ? table : Arrays.copyOf(table, 2 * site.id + 64);
+        grown[site.id] = site;
+        table = grown;
+        return site;
+    }
+
+    static Site at(int id) {
+        return table[id];
+    }
+
+    /** A number for a field. It goes by the name alone, so that a {@code VarHandle} and a plain access agree. */
+    static synchronized int field(String name) {
+        return FIELDS.computeIfAbsent(name, unused -> FIELDS.size());
+    }
+}

@@ -1,0 +1,157 @@
+package dev.arccheck.kit.internal.judge;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.arccheck.model.Violation;
+import dev.arccheck.spec.Profile;
+import dev.arccheck.spec.history.Event;
+import dev.arccheck.spec.rule.Rule;
+import dev.arccheck.spec.runtime.Ivars;
+import dev.arccheck.spec.runtime.ObjectState;
+import dev.arccheck.spec.runtime.ObjectState.Form;
+import dev.arccheck.spec.runtime.ObjectState.Isa;
+import dev.arccheck.spec.runtime.ObjectState.SideRecord;
+import dev.arccheck.spec.trace.Op;
+import dev.arccheck.spec.trace.Step;
+import dev.arccheck.spec.trace.Trait;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * What must hold of the runtime's own records once the threads of a race have ended. The exact model cannot say what they
+ * are: a borrow that loses a race, or a weak load that overflows and is released, splits a count as no order of whole calls would.
+ */
+final class LayoutInvariants {
+    private final List<Event> history;
+    private final long half;
+    private final Coverage coverage;
+    private final Map<String, Integer> slotsHolding = new HashMap<>();
+    private final Set<String> weaklyStored = new HashSet<>();
+    private final Set<String> associated = new HashSet<>();
+    private final Set<String> madeRaw = new HashSet<>();
+
+    private final Set<String> withWeakIvar = new HashSet<>();
+    private final List<Violation> violations = new ArrayList<>();
+    private int position;
+
+    private LayoutInvariants(List<Event> history, Profile profile, Coverage coverage) {
+        this.history = history;
+        this.coverage = coverage;
+        half = profile.architecture().rcHalf();
+    }
+
+    static Optional<Violation> check(List<Event> history, Profile profile, Coverage coverage) {
+        return new LayoutInvariants(history, profile, coverage).check();
+    }
+
+    private Optional<Violation> check() {
+        Map<Integer, Deque<Step.Call>> open = new HashMap<>();
+        for (Event event : history) {
+            if (event instanceof Event.SlotSnapshot slot) {
+                slotsHolding.merge(slot.content(), slot.registered() ? 1 : 0, Integer::sum);
+            }
+        }
+        Map<String, ObjectState> states = new HashMap<>();
+        for (Event event : history) {
+            if (event instanceof Event.Call call) {
+                open.computeIfAbsent(call.thread(), unused -> new ArrayDeque<>())
+                        .push(call.step());
+            } else if (event instanceof Event.Return returned) {
+                note(requireNonNull(open.get(returned.thread())).pop(), returned.result());
+
+            } else if (event instanceof Event.ObjectSnapshot object) {
+                states.put(object.object(), object.state());
+                object(object.object(), object.state());
+            } else if (event instanceof Event.SlotSnapshot slot && states.containsKey(slot.content())) {
+                require(
+                        slot.registered(),
+                        Rule.WEAK_ENTRY,
+                        slot.slot(),
+                        "is listed by the weak entry of " + slot.content(),
+                        "it is not");
+            }
+            position++;
+        }
+        return violations.stream().findFirst();
+    }
+
+    private void note(Step.Call call, String result) {
+        if (call.op() == Op.SET_ASSOCIATED && call.names(2)) {
+            associated.add(call.subject());
+        } else if (call.op() == Op.SET_IVAR && call.ivar() == Ivars.Kind.WEAK) {
+            withWeakIvar.add(call.subject());
+        } else if (call.op().answers() && call.op().resultRule() == Rule.WEAK_STORE) {
+            weaklyStored.add(result);
+        } else if (call.traits().contains(Trait.RAW)) {
+            madeRaw.add(call.subject());
+        }
+    }
+
+    private void object(String name, ObjectState state) {
+        Isa isa = state.isa();
+        SideRecord record = state.record();
+        int referrers = state.entry().referrers();
+        int slots = slotsHolding.getOrDefault(name, 0);
+        // A weak ivar is a referrer too, and has no snapshot.
+        require(
+                referrers >= slots && referrers <= slots + withWeakIvar.size(),
+                Rule.WEAK_ENTRY,
+                name,
+                "has a referrer for each of its " + slots + " slots",
+                state.entry());
+        if (state.form() == Form.FREED) {
+            require(
+                    record.equals(SideRecord.NONE),
+                    Rule.COUNT_RAW,
+                    name,
+                    "is freed, and has no side-table record",
+                    record);
+            require(referrers == 0, Rule.WEAK_ENTRY, name, "is freed, and has no weak entry", state.entry());
+            return;
+        }
+        boolean flagged = isa.weaklyReferenced() || record.weaklyReferenced();
+        require(
+                flagged || (referrers == 0 && !weaklyStored.contains(name)),
+                Rule.ISA_FLAGS,
+                name,
+                "is marked weakly referenced",
+                "it is not");
+        if (state.form() == Form.PACKED) {
+            require(!madeRaw.contains(name), Rule.CLASS_CHANGE, name, "has a raw isa", isa);
+            require(isa.hasAssoc() || !associated.contains(name), Rule.ISA_FLAGS, name, "has has_assoc set", isa);
+            require(
+                    isa.hasSidetableRc() || record.count() == 0,
+                    Rule.COUNT_TRANSCRIPTION,
+                    name,
+                    "has has_sidetable_rc set, for its side count of " + record.count(),
+                    isa);
+            require(
+                    record.count() % half == 0,
+                    Rule.COUNT_BORROW,
+                    name,
+                    "has a side count that is a multiple of " + half,
+                    record);
+            require(
+                    !record.weaklyReferenced() && !record.deallocating(),
+                    Rule.COUNT_RAW,
+                    name,
+                    "keeps its flags in its isa alone",
+                    record);
+        }
+    }
+
+    private void require(boolean holds, Rule rule, String name, String expected, Object actual) {
+        coverage.tested(rule);
+        if (!holds) {
+            violations.add(
+                    new Violation(rule, position, "after the threads, " + name + " " + expected, actual.toString()));
+        }
+    }
+}

@@ -1,0 +1,74 @@
+package dev.arccheck.kit.internal.execute.explorer;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.arccheck.kit.internal.execute.Copied;
+import dev.arccheck.kit.internal.execute.Descriptor;
+import dev.arccheck.kit.internal.execute.Effort;
+import dev.arccheck.kit.internal.execute.Program;
+import dev.arccheck.kit.internal.execute.Target;
+import dev.arccheck.kit.internal.execute.explorer.Guarded.Guard;
+import dev.arccheck.kit.internal.judge.Coverage;
+import dev.arccheck.kit.internal.judge.Failure;
+import dev.arccheck.kit.internal.judge.TraceChecker;
+import dev.arccheck.kit.internal.judge.Verdict;
+import dev.arccheck.spec.Claim;
+import dev.arccheck.spec.Level;
+import dev.arccheck.spec.rule.Rule;
+import dev.arccheck.spec.trace.Trace;
+import dev.arccheck.spec.trace.TraceParser;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class ExplorerTest {
+    private static final Trace THREE_THREADS = TraceParser.parse(
+            "alloc a; retain a x2; parallel { thread { retain a }; thread { release a }; thread { release a } }");
+    private static final String WRONG = "NONE|READ_LOCK|.*THEN.*|LOST_UNPARK|WAIT_WITHOUT_LOOP|TWO_LOCKS.*";
+
+    private final Coverage coverage = new Coverage();
+
+    private Verdict judge(Guard guard, Trace race, Effort effort) {
+        try (Target target = Copied.target(Guarded.class, guard)) {
+            Verdict verdict = new TraceChecker(target, Level.ARC, coverage).judge(race, effort);
+            assertThat(coverage.notes()).as("what was left to Lincheck").isEmpty();
+            return verdict;
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(mode = EnumSource.Mode.MATCH_NONE, names = WRONG)
+    void aSoundGuardPasses(Guard guard) {
+        assertThat(judge(guard, THREE_THREADS, Effort.TWO_SWITCHES)).isEqualTo(new Verdict.Passed());
+        assertThat(coverage.pairsTried()).isPositive();
+    }
+
+    @ParameterizedTest
+    @EnumSource(mode = EnumSource.Mode.MATCH_ANY, names = WRONG)
+    void aBrokenGuardFailsTheSameWayEachTimeAndItsTraceReplaysQuickly(Guard guard) {
+        Failure failure = (Failure) judge(guard, THREE_THREADS, Effort.TWO_SWITCHES);
+        boolean hangs = guard == Guard.LOST_UNPARK || guard == Guard.TWO_LOCKS_IN_EITHER_ORDER;
+        assertThat(failure.rule() == Rule.RUN_NO_HANG).isEqualTo(hangs);
+        assertThat(failure.exploration().switches())
+                .isNotEmpty()
+                .allMatch(place -> place.where().startsWith("Guarded$OneObject."));
+        assertThat(judge(guard, failure.trace(), Effort.QUICK)).isEqualTo(failure);
+    }
+
+    @Test
+    void fourThreadsRun() {
+        Trace race = TraceParser.parse("alloc a; retain a x3; parallel {" + "thread { release a };".repeat(4) + "}");
+        assertThat(judge(Guard.MONITOR, race, Effort.QUICK)).isEqualTo(new Verdict.Passed());
+        assertThat(judge(Guard.NONE, race, Effort.QUICK)).isInstanceOf(Failure.class);
+    }
+
+    @Test
+    void anotherThreadCanComeBetweenTheCallsOfABulkStepInAHook() {
+        Program program = Program.of(
+                TraceParser.parse(
+                        "alloc a; alloc b; onDealloc a { retain b x3 }; parallel { thread { release a }; thread { retain b } }"),
+                new Descriptor("core", Claim.arc(), Set.of()));
+        assertThat(program.before().get(2).blocks().get(0)).hasSize(3);
+    }
+}
