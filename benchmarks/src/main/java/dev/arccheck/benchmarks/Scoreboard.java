@@ -1,8 +1,5 @@
 package dev.arccheck.benchmarks;
 
-import java.util.Deque;
-import java.util.ArrayDeque;
-
 import dev.arccheck.defects.Defect;
 import dev.arccheck.defects.DefectLoader;
 import dev.arccheck.kit.internal.execute.Descriptor;
@@ -30,7 +27,9 @@ import dev.arccheck.spec.Level;
 import dev.arccheck.spec.trace.Trace;
 import dev.arccheck.spec.trace.Words;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -105,7 +104,8 @@ public final class Scoreboard {
             long start = System.nanoTime();
             Deque<Batch> batches = new ArrayDeque<>(source.standard(new RunSetup(spec, target, seed, true)));
             while (!batches.isEmpty()) {
-                BatchResult result = context.apply(BatchRequest.alone(batches.remove(), target.level(), BatchRequest.HANG_TIMEOUT));
+                BatchResult result =
+                        context.apply(BatchRequest.alone(batches.remove(), target.level(), BatchRequest.HANG_TIMEOUT));
                 result.later().forEach(batches::addFirst);
                 Verdict first = result.failures().isEmpty()
                         ? result.last()

@@ -103,7 +103,7 @@ class StressTest {
 
                 private long add(int change) {
                     long sum = count + change;
-                    Thread.yield();
+                    Thread.onSpinWait();
                     count = sum;
                     return sum;
                 }

@@ -25,7 +25,8 @@ public final class Candidates {
 
     /** For a short trace. */
     static final List<Pass> CHEAP = List.of(
-            Rearrangements::withoutOwners,
+            Holders::withoutCells,
+            Holders::withoutHooks,
             Rearrangements::merges,
             Simplifications::of,
             Rearrangements::lowerings,

@@ -1,7 +1,5 @@
 package dev.arccheck.kit.internal.shrink;
 
-import dev.arccheck.spec.trace.Cell;
-import dev.arccheck.spec.trace.Footprint;
 import dev.arccheck.spec.trace.Op;
 import dev.arccheck.spec.trace.Operand;
 import dev.arccheck.spec.trace.Step;
@@ -17,7 +15,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -138,34 +135,6 @@ final class Rearrangements {
                     .map(amount -> TraceParser.parse(
                             text.replace(member.group(), Edit.stem(member.group()) + "[" + (index - amount) + "]")));
         });
-    }
-
-    /** An object that only passes on its last release left out: whoever released it releases what it owned instead. */
-    static Stream<Trace> withoutOwners(Trace trace) {
-        return trace.steps().stream()
-                .flatMap(step -> step instanceof Call call ? Footprint.of(call).write().stream() : Stream.of())
-                .filter(write -> !write.cell().owner().equals(Cell.NO_OWNER))
-                .map(write -> {
-                    Step handOver = trace.steps().stream()
-                            .filter(step -> isRelease(step, write.value()))
-                            .findFirst()
-                            .orElse(null);
-                    Trace direct = Edit.each(
-                            trace,
-                            (i, step) -> step.equals(handOver)
-                                    ? List.of()
-                                    : List.of(
-                                            isRelease(step, write.cell().owner())
-                                                    ? ((Call) step).withOperands(List.of(write.value()))
-                                                    : step));
-                    return Edit.dropNames(direct, Set.of(write.cell().owner()));
-                });
-    }
-
-    private static boolean isRelease(Step step, String object) {
-        return step instanceof Call call
-                && call.op() == Op.RELEASE
-                && call.subject().equals(object);
     }
 
     /** A class change folded into the alloc of its object. */

@@ -3,20 +3,12 @@ package dev.arccheck.kit.internal.generate;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.arccheck.kit.internal.execute.DeepStack;
-import dev.arccheck.kit.internal.execute.Descriptor;
 import dev.arccheck.model.ValidTrace;
-import dev.arccheck.spec.Claim;
-import dev.arccheck.spec.Profile;
-import dev.arccheck.spec.runtime.Capability;
-import java.util.EnumSet;
 import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class SizesTest {
-    private static final Descriptor TARGET =
-            new Descriptor("complete", Claim.layout(Profile.parse("779.1:x86_64")), EnumSet.allOf(Capability.class));
-
     /** A run leaves out a trace that is not valid, so a slip in a dimension's steps would pass unseen. */
     @ParameterizedTest
     @EnumSource

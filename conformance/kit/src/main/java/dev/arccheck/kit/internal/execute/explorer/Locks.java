@@ -6,7 +6,6 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.locks.Condition;
@@ -28,8 +27,8 @@ final class Locks {
     }
 
     private final Scheduler scheduler;
-    private final Map<Object, Monitor> monitors = new IdentityHashMap<>(4);
-    private final Map<Object, Deque<Integer>> waitSets = new IdentityHashMap<>(2);
+    private final IdentityHashMap<Object, Monitor> monitors = new IdentityHashMap<>(4);
+    private final IdentityHashMap<Object, Deque<Integer>> waitSets = new IdentityHashMap<>(2);
     private final Set<Thread> permits = new HashSet<>();
 
     Locks(Scheduler scheduler) {

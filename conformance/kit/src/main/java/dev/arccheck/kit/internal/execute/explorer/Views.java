@@ -2,7 +2,6 @@ package dev.arccheck.kit.internal.execute.explorer;
 
 import java.nio.Buffer;
 import java.util.IdentityHashMap;
-import java.util.Map;
 
 /** The JDK's objects that share another's storage: a map's key set and its iterator, a buffer's slice, a lock's condition. */
 final class Views {
@@ -14,7 +13,7 @@ final class Views {
         }
     };
 
-    private final Map<Object, Object> storage = new IdentityHashMap<>(4);
+    private final IdentityHashMap<Object, Object> storage = new IdentityHashMap<>(4);
 
     static boolean isView(Object object) {
         return IS_VIEW.get(object.getClass());

@@ -53,7 +53,10 @@ public final class JvmRaces {
 
     Exploration explore(Program program, Effort effort, Predicate<List<Event>> acceptable) {
         boolean[] rejected = {false};
-        Predicate<List<Event>> watched = history -> !(rejected[0] = !acceptable.test(history));
+        Predicate<List<Event>> watched = history -> {
+            rejected[0] = !acceptable.test(history);
+            return !rejected[0];
+        };
         ModelChecker lincheck = new ModelChecker(program, provider, ownThreads, watch);
         Exploration first;
         try {

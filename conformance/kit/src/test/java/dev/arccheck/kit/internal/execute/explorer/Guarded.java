@@ -147,7 +147,7 @@ record Guarded(String guard) implements RuntimeProvider {
         private void spin() {
             if (guard == Guard.TEST_THEN_SET) {
                 while (taken.get()) {
-                    Thread.yield();
+                    Thread.onSpinWait();
                 }
                 taken.set(true);
                 return;
