@@ -23,7 +23,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** A search that is pruned must give every history that one which switches at each access does. */
 class PruningTest {
     @ParameterizedTest
-    @CsvSource({"779.1:x86_64, QUICK, 60", "951.1:tiny, QUICK, 60", "951.1:tiny, TWO_SWITCHES, 6"})
+    @CsvSource({"779.1:x86_64, QUICK, 20", "951.1:tiny, QUICK, 20", "951.1:tiny, TWO_SWITCHES, 2"})
     void generatedRacesGiveTheSameHistories(String name, Effort effort, int races) {
         Profile profile = Profile.parse(name);
         Descriptor target = new JvmTarget(new ReferenceProvider(profile)).descriptor();

@@ -37,7 +37,7 @@ enum Dimension {
     CELLS_OF_ONE_OBJECT("push p; alloc a", "retain a; autorelease a", "", "", "release a; pop p"),
     OBJECTS("", "alloc a[i]", "release a[i]", "retain a[i]; release a[i]", ""),
     CLASSES("", "alloc a[i] uninitialized; retain a[i]", "release a[i] x2", "release a[i]", ""),
-SIDE_RECORDS(
+    SIDE_RECORDS(
             "alloc b", "allocBeside a[i] b; setClass a[i] raw; retain a[i]", "release a[i] x2", "release a[i]", ""),
     SLOTS("alloc a", "initWeak w[i] a", "destroyWeak w[i]", "loadWeakRetained w[i]; release a", "release a"),
     SLOTS_STORED_INTO(

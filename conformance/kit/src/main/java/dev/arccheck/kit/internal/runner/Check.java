@@ -173,17 +173,20 @@ public final class Check implements AutoCloseable {
                 unsupported.put(source.engine(), missing.get());
                 continue;
             }
-            List<Batch> standard = source.standard(setup);
-            planned +=
-                    (standard.size() + options.shard().count() - options.shard().index())
-                            / options.shard().count();
+            Map<Boolean, List<Work>> standard = source.standard(setup).stream()
+                    .map(batch -> new Work(batch, true))
+                    .collect(Collectors.partitioningBy(work -> work.batch().onlyPlans()));
+            List<Work> shared = requireNonNull(standard.get(false));
             Stream<Batch> deeper = options.time() == null ? Stream.of() : source.deeper(setup);
-            backlogs.add(new Backlog(
+            Backlog backlog = new Backlog(
                     source.engine(),
                     options.shard()
-                            .select(Stream.concat(
-                                    standard.stream().map(batch -> new Work(batch, true)),
-                                    deeper.map(batch -> new Work(batch, false))))));
+                            .select(Stream.concat(shared.stream(), deeper.map(batch -> new Work(batch, false)))));
+            backlog.added.addAll(requireNonNull(standard.get(true)));
+            planned += backlog.added.size()
+                    + (shared.size() + options.shard().count() - options.shard().index())
+                            / options.shard().count();
+            backlogs.add(backlog);
         }
         return backlogs;
     }
@@ -275,10 +278,15 @@ public final class Check implements AutoCloseable {
         coverage.add(result.coverage());
         gaps.add(backlog.engine, result.coverage(), pending.work().standard());
         searches.addAll(result.searches());
-        result.later()
-                .forEach(batch ->
-                        backlog.added.add(new Work(batch, pending.work().standard())));
-        planned += result.later().size();
+        // Past the fixed work, the batch that planned these was this shard's alone.
+        boolean standard = pending.work().standard();
+        (standard
+                        ? options.shard().select(result.later().stream())
+                        : result.later().iterator())
+                .forEachRemaining(batch -> {
+                    backlog.added.add(new Work(batch, standard));
+                    planned++;
+                });
         Duration time = options.time();
         listener.progressed(
                 backlog.engine,

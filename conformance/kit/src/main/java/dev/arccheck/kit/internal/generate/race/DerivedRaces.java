@@ -65,6 +65,11 @@ record DerivedRaces(long seed, int traces) implements Batch {
                 .forEach(some -> context.later(new OpeningPairs(some, random.nextLong())));
     }
 
+    @Override
+    public boolean onlyPlans() {
+        return true;
+    }
+
     /** The calls of one step that first reach each of the sites, with their set-ups cut down. */
     private static List<Opening> openingsFor(BitSet sites, List<Step> steps, int step, BatchContext context) {
         List<Opening> openings = new ArrayList<>();
