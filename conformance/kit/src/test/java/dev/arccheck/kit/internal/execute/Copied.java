@@ -11,7 +11,13 @@ public final class Copied {
 
     /** The provider's class needs a constructor that takes the name of a constant. */
     public static JvmTarget target(Class<? extends RuntimeProvider> type, Enum<?> variant) {
-        Function<ClassLoader, RuntimeProvider> opener = loader -> {
+        Function<ClassLoader, RuntimeProvider> opener = opener(type, variant);
+        return new JvmTarget(opener.apply(type.getClassLoader()), opener);
+    }
+
+    public static Function<ClassLoader, RuntimeProvider> opener(
+            Class<? extends RuntimeProvider> type, Enum<?> variant) {
+        return loader -> {
             try {
                 Constructor<? extends RuntimeProvider> constructor = loader.loadClass(type.getName())
                         .asSubclass(RuntimeProvider.class)
@@ -22,6 +28,5 @@ public final class Copied {
                 throw new LinkageError(e.getMessage(), e);
             }
         };
-        return new JvmTarget(opener.apply(type.getClassLoader()), opener);
     }
 }

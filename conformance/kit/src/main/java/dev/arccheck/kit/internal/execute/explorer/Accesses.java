@@ -2,6 +2,7 @@ package dev.arccheck.kit.internal.execute.explorer;
 
 import java.util.Arrays;
 import java.util.OptionalInt;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The accesses of one run, in order. A location is an object and an index: a field's number, or an element's. */
@@ -68,6 +69,15 @@ final class Accesses {
         return false;
     }
 
+    /** A plain write, or a step through a collection, looks the same each time round a loop that is getting somewhere. */
+    private boolean mayBeProgress(int access) {
+        Object object = objects[access];
+        return indices[access] == WHOLE
+                ? object == null
+                        || !object.getClass().getName().matches("java\\.util\\.concurrent\\.(atomic|locks|Semaphore).*")
+                : indices[access] >= 0 && modes[access] == Mode.WRITE && sites[access].owner.isEmpty();
+    }
+
     /**
      * If the last {@code least} accesses or more are one short cycle that is repeated, where its second round ends. It looks
      * no further back than {@code from}.
@@ -80,7 +90,7 @@ final class Accesses {
                     && overlap(access, access - length)) {
                 access--;
             }
-            if (size - access > least) {
+            if (size - access > least && IntStream.range(size - length, size).noneMatch(this::mayBeProgress)) {
                 return OptionalInt.of(access + 1 + length);
             }
         }

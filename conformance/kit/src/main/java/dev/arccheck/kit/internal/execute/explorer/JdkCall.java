@@ -18,6 +18,7 @@ final class JdkCall {
     private enum Kind {
         NOTHING,
         OBJECT,
+        SYNCHRONIZED,
         ELEMENT,
         VAR_HANDLE,
         FIRST_ARGUMENT,
@@ -43,6 +44,12 @@ final class JdkCall {
             Pattern.compile("await\\w*|take\\w*|acquire\\w*|(read|write)Lock\\w*|parallel\\w*");
     private static final Pattern CALLS_BACK_UNDER_LOCK = Pattern.compile(
             "java\\.util\\.(concurrent\\.(?!atomic|locks).*|Hashtable|Vector|Stack|Collections\\$Synchronized.*)");
+
+    private static final Pattern SYNCHRONIZES = Pattern.compile(
+            "java\\.util\\.(Hashtable|Vector|Stack|Collections\\$Synchronized.*)|java\\.lang\\.StringBuffer");
+
+    /** What follows the name of a method that takes a timeout. It would really wait, for a thread that is stopped. */
+    static final String TIMED = " with a timeout";
 
     /** The storage of {@code Unsafe}'s raw addresses. */
     private static final Object RAW_MEMORY = new Object();
@@ -98,6 +105,8 @@ final class JdkCall {
             case NOTHING -> {}
             case OBJECT ->
                 scheduler.access(scheduler.views.storage(requireNonNull(receiver)), Accesses.WHOLE, mode, site);
+            case SYNCHRONIZED ->
+                scheduler.locks.beforeSynchronizedCall(scheduler.views.storage(requireNonNull(receiver)), mode, site);
             case ELEMENT -> scheduler.access(receiver, index, mode, site);
             case VAR_HANDLE -> varHandle(scheduler, (VarHandle) requireNonNull(receiver), first, index, mode, site);
             case FIRST_ARGUMENT -> scheduler.access(first == null ? RAW_MEMORY : first, Accesses.WHOLE, mode, site);
@@ -176,7 +185,7 @@ final class JdkCall {
 
     private static Kind kind(@Nullable Class<?> type, String owner, Site site) {
         String method = site.member;
-        if (!JdkClasses.isJdk(site.owner)) {
+        if (!JdkClasses.isJdk(site.owner) || method.endsWith(TIMED)) {
             return Kind.UNKNOWN;
         } else if (site.owner.equals(Thread.class.getName())) {
             return method.matches("yield|onSpinWait|sleep")
@@ -217,6 +226,9 @@ final class JdkCall {
             return Kind.ELEMENT;
         }
         boolean blocks = BLOCKS.matcher(method).matches() && type != ReentrantReadWriteLock.class;
+        if (SYNCHRONIZES.matcher(owner).matches()) {
+            return Kind.SYNCHRONIZED;
+        }
         return STORAGE.matcher(owner).matches() && !blocks ? Kind.OBJECT : Kind.UNKNOWN;
     }
 }

@@ -35,7 +35,15 @@ final class Locks {
         this.scheduler = scheduler;
     }
 
-    void enter(Object object, Site site) {
+    /** A synchronized wrapper and its views have one monitor, which goes by the collection inside. */
+    private Object guarded(Object monitor) {
+        return monitor.getClass().getName().startsWith("java.util.Collections$Synchronized")
+                ? scheduler.views.storage(monitor)
+                : monitor;
+    }
+
+    void enter(Object given, Site site) {
+        Object object = guarded(given);
         Monitor monitor = monitors.computeIfAbsent(object, unused -> new Monitor());
         int self = scheduler.current();
         scheduler.access(object, MONITOR, Mode.WRITE, site);
@@ -47,12 +55,20 @@ final class Locks {
         monitor.depth++;
     }
 
-    void exit(Object object, Site site) {
+    void exit(Object given, Site site) {
+        Object object = guarded(given);
         scheduler.access(object, MONITOR, Mode.WRITE, site);
         Monitor monitor = monitors.get(object);
         if (monitor != null) {
             monitor.depth--;
         }
+    }
+
+    /** Before a call that takes its receiver's monitor inside the JDK. The runtime may hold that monitor too. */
+    void beforeSynchronizedCall(Object receiver, Mode mode, Site site) {
+        enter(receiver, site);
+        scheduler.log(receiver, Accesses.WHOLE, mode, site);
+        requireNonNull(monitors.get(receiver)).depth--;
     }
 
     static boolean canFollow(Class<?> type, String method) {
@@ -102,7 +118,7 @@ final class Locks {
             beforeLock(lock, site);
             IntStream.range(0, depth).forEach(held -> lock.lock());
         } else {
-            Monitor monitor = requireNonNull(monitors.get(object), "wait without the monitor");
+            Monitor monitor = requireNonNull(monitors.get(guarded(object)), "wait without the monitor");
             int depth = monitor.depth;
             monitor.depth = 0;
             scheduler.blockUntil(() -> !waiting.contains(self));

@@ -190,7 +190,7 @@ final class ProbeInserter {
         code.add(hasReceiver ? new VarInsnNode(ALOAD, receiver) : new InsnNode(ACONST_NULL));
         code.add(firstIsObject ? new VarInsnNode(ALOAD, locals[0]) : new InsnNode(ACONST_NULL));
         code.add(index(parameters, locals, firstIsObject ? 1 : 0));
-        Site site = site(owner, call.name, Mode.WRITE);
+        Site site = site(owner, call.desc.contains("/TimeUnit;)") ? call.name + JdkCall.TIMED : call.name, Mode.WRITE);
         code.add(probe("call", OBJECT + OBJECT + "J", site));
         code.add(reload);
         before(call, code);

@@ -52,7 +52,7 @@ final class Site {
         this.member = member;
         this.mode = mode;
         field = field(member);
-        returnsViews = JdkCall.touchesArguments(owner) && !member.matches("get|put|remove|next|computeIfAbsent");
+        returnsViews = JdkCall.touchesArguments(owner) && !member.matches("get|put|remove|computeIfAbsent");
         stableHash = 31 * where.hashCode() + member.hashCode();
     }
 

@@ -1,6 +1,7 @@
 package dev.arccheck.kit.internal.execute.explorer;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.arccheck.kit.internal.execute.Copied;
 import dev.arccheck.kit.internal.execute.Descriptor;
@@ -38,7 +39,9 @@ class ExplorerTest {
     }
 
     @ParameterizedTest
-    @EnumSource(mode = EnumSource.Mode.MATCH_NONE, names = WRONG)
+    @EnumSource(
+            mode = EnumSource.Mode.MATCH_NONE,
+            names = {WRONG, "TIMED_LOCK"})
     void aSoundGuardPasses(Guard guard) {
         assertThat(judge(guard, THREE_THREADS, Effort.TWO_SWITCHES)).isEqualTo(new Verdict.Passed());
         assertThat(coverage.pairsTried()).isPositive();
@@ -53,7 +56,21 @@ class ExplorerTest {
         assertThat(failure.exploration().switches())
                 .isNotEmpty()
                 .allMatch(place -> place.where().startsWith("Guarded$OneObject."));
+        assertThat(guard != Guard.READ_THEN_SCAN
+                        || failure.exploration().switches().size() == 1)
+                .isTrue();
         assertThat(judge(guard, failure.trace(), Effort.QUICK)).isEqualTo(failure);
+    }
+
+    @Test
+    void aTimedWaitIsNotFollowed() {
+        try (Explorer explorer =
+                new Explorer(getClass().getClassLoader(), Copied.opener(Guarded.class, Guard.TIMED_LOCK), run -> {})) {
+            Program program = Program.of(THREE_THREADS, new Descriptor("core", Claim.arc(), Set.of()));
+            assertThatThrownBy(() -> explorer.explore(program, Effort.QUICK, history -> true))
+                    .isInstanceOf(CannotFollow.class)
+                    .hasMessageContaining("tryLock with a timeout");
+        }
     }
 
     @Test

@@ -7,11 +7,15 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.Lock;
@@ -38,9 +42,12 @@ record Guarded(String guard) implements RuntimeProvider {
         CONCURRENT_MAP,
         OFF_HEAP,
         THREAD_LOCAL_SCRATCH,
+        CLIENT_SIDE_LOCK,
+        TIMED_LOCK,
 
         // Each of these is wrong.
         NONE,
+        READ_THEN_SCAN,
         READ_LOCK,
         TEST_THEN_SET,
         LOST_UNPARK,
@@ -70,6 +77,7 @@ record Guarded(String guard) implements RuntimeProvider {
         private final Queue<Thread> waiters = new ConcurrentLinkedQueue<>();
         private final Map<Long, Long> counts = new ConcurrentHashMap<>();
         private final ByteBuffer buffer = ByteBuffer.allocateDirect(Long.BYTES);
+        private final Map<Long, Long> synchronizedCounts = Collections.synchronizedMap(new HashMap<>());
         private long count;
 
         OneObject(Host host, Guard guard) {
@@ -98,6 +106,30 @@ record Guarded(String guard) implements RuntimeProvider {
         private long change(long by) {
             return switch (guard) {
                 case NONE -> add(by);
+                case CLIENT_SIDE_LOCK -> {
+                    if (by > 0) {
+                        yield synchronizedCounts.merge(1L, by, Long::sum);
+                    }
+                    synchronized (synchronizedCounts) {
+                        long sum = synchronizedCounts.getOrDefault(1L, 0L) + by;
+                        yield then(sum, () -> synchronizedCounts.put(1L, sum));
+                    }
+                }
+                case TIMED_LOCK -> {
+                    try {
+                        yield lock.tryLock(1, TimeUnit.MILLISECONDS) ? then(add(by), lock::unlock) : 1;
+                    } catch (InterruptedException e) {
+                        throw new AssertionError(e);
+                    }
+                }
+                case READ_THEN_SCAN -> {
+                    long sum = count + by;
+                    for (long zero : new ArrayList<>(Collections.nCopies(300, 0L))) {
+                        sum += zero;
+                    }
+                    count = sum;
+                    yield sum;
+                }
                 case MONITOR -> addSynchronized(by);
                 case REENTRANT_LOCK -> addUnder(lock, by);
                 case WRITE_LOCK -> addUnder(readWrite.writeLock(), by);
