@@ -28,7 +28,7 @@ public record GeneratedRaces(long seed, int count) implements Batch {
     private static final int ATTEMPTS_FOR_A_STEP = 4;
 
     /** One in so many is also searched with two switches, if its threads have few steps. */
-    private static final int TWO_SWITCHES_ONE_IN = 16;
+    private static final int TWO_SWITCHES_ONE_IN = 8;
 
     private static final int SHORT_RACE = 4;
 
