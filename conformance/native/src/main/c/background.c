@@ -1,22 +1,12 @@
 #include "background.h"
 
 #include "child.h"
-
-#include <dlfcn.h>
-#include <unistd.h>
+#include "libc.h"
 
 static bool started_in_this_process;
 
 bool background_thread_exists(void) {
     return started_in_this_process || progress->started_thread;
-}
-
-int libc_pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*function)(void *),
-                        void *argument) {
-    static __typeof__(pthread_create) *real;
-    if (!real)
-        *(void **)&real = dlsym(RTLD_NEXT, "pthread_create");
-    return real(thread, attributes, function, argument);
 }
 
 static void *stand_still(void *unused) {
@@ -31,7 +21,7 @@ int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*
     if (!started_in_this_process)
         fputs("the runtime starts a thread of its own, which the driver does not run\n", stderr);
     started_in_this_process = progress->started_thread = true;
-    return libc_pthread_create(thread, attributes, stand_still, NULL);
+    return libc()->pthread_create(thread, attributes, stand_still, NULL);
 }
 
 // C11's way, which inside libc does not go through the definition above.

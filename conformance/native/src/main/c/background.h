@@ -5,10 +5,5 @@
 
 #include "support.h"
 
-#include <pthread.h>
-
 // Whether the runtime started one while it was set up, or in the last run.
 bool background_thread_exists(void);
-
-// For the driver's own threads.
-int libc_pthread_create(pthread_t *, const pthread_attr_t *, void *(*function)(void *), void *argument);

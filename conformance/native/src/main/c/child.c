@@ -1,7 +1,9 @@
 #include "child.h"
 
+#include "code.h"
 #include "heap.h"
 #include "history.h"
+#include "hooks.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -47,9 +49,10 @@ void on_signal(int signal, signal_handler *handler) {
 }
 
 void child_crashed(int signal, siginfo_t *info, void *context) {
+    uintptr_t code = code_is_runtime(interrupted_at(context)) ? interrupted_at(context) : hooks_last_caller();
     if (signal == SIGSEGV && heap_is_freed((uintptr_t)info->si_addr))
-        end_run(USED_AFTER_FREE, interrupted_at(context), "freed memory was accessed");
-    end_run(signal == SIGABRT ? ABORTED : CRASHED, interrupted_at(context), strsignal(signal));
+        end_run(USED_AFTER_FREE, code, "freed memory was accessed");
+    end_run(signal == SIGABRT ? ABORTED : CRASHED, code, strsignal(signal));
 }
 
 void child_set_up(void) {

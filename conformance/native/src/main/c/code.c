@@ -16,6 +16,7 @@ struct library {
     const ElfW(Sym) * symbols;
     size_t symbol_count;
     const char *strings;
+    bool is_instrumented;
 };
 
 // The executable ones.
@@ -25,7 +26,7 @@ static struct segment {
     int protection;
     bool fenced;
 } * segments;
-static size_t segment_count;
+static size_t segment_count, instrumented_segments;
 
 // The driver's signal handlers run on these, and a thread that was stopped inside one could hold its locks.
 static bool is_system(const struct dl_phdr_info *object) {
@@ -65,6 +66,13 @@ static void find_symbols(struct library *library, const char *file) {
     }
 }
 
+static bool calls_hooks(const struct library *library) {
+    for (const ElfW(Sym) *symbol = library->symbols; symbol < library->symbols + library->symbol_count; symbol++)
+        if (symbol->st_shndx == SHN_UNDEF && strcmp(library->strings + symbol->st_name, "__tsan_init") == 0)
+            return true;
+    return false;
+}
+
 static int count_segments(struct dl_phdr_info *object, size_t size, void *count) {
     (void)size;
     if (!is_system(object))
@@ -85,8 +93,10 @@ static int add_segments(struct dl_phdr_info *object, size_t size, void *unused) 
         return 0;
     struct library library = {.path = object->dlpi_name, .base = object->dlpi_addr};
     find_symbols(&library, map_file(library.path));
+    library.is_instrumented = calls_hooks(&library);
     for (const ElfW(Phdr) *header = object->dlpi_phdr; header < object->dlpi_phdr + object->dlpi_phnum; header++) {
         uintptr_t begin = library.base + header->p_vaddr;
+        instrumented_segments += is_code(header) && library.is_instrumented;
         if (is_code(header))
             segments[segment_count++] = (struct segment){
                 .library = library,
@@ -116,6 +126,19 @@ static struct segment *segment_at(uintptr_t address) {
 
 bool code_is_runtime(uintptr_t address) {
     return segment_at(address) != NULL;
+}
+
+bool code_is_instrumented(uintptr_t address) {
+    const struct segment *segment = instrumented_segments ? segment_at(address) : NULL;
+    return segment && segment->library.is_instrumented;
+}
+
+bool code_is_any_instrumented(void) {
+    return instrumented_segments > 0;
+}
+
+bool code_is_all_instrumented(void) {
+    return instrumented_segments == segment_count;
 }
 
 static bool protect(const struct segment *segment, int extra) {

@@ -11,6 +11,11 @@ bool code_has_grown(void);
 
 bool code_is_runtime(uintptr_t address);
 
+// Whether the library that holds this address, any library of the runtime, or each one, was compiled to call the hooks.
+bool code_is_instrumented(uintptr_t address);
+bool code_is_any_instrumented(void);
+bool code_is_all_instrumented(void);
+
 // Whether the kernel lets the runtime's code be written to. A hardened one does not.
 bool code_can_be_patched(void);
 

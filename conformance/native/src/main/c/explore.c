@@ -40,6 +40,9 @@ struct path {
 static const struct program *program;
 static history_sink *sink;
 static struct schedule schedule;
+// The first schedule that showed a missing order. A wrong result says more, so the search looks for one first.
+static struct schedule unordered;
+static bool has_unordered;
 static const char *gap;
 
 static const char *const places[] = {"fork", "end", "wait", "call", "dealloc"};
@@ -58,14 +61,18 @@ static void note_gap(const char *reason) {
         gap = reason;
 }
 
-static bool offer(void) {
+static bool offer(bool with_unordered) {
     note_gap(history_gap_reason());
     if (history_outcome() == ABANDONED)
         return true;
     char words[MAX_DEPARTURES * MAX_WORD] = "", *end = words;
     for (int i = 0; i < schedule.length; i++)
         end += sprintf(end, i ? " %s" : "%s", spell(&schedule.departure[i]));
-    return sink(schedule.length ? words : NULL);
+    if (history_is_unordered() && !has_unordered) {
+        unordered = schedule;
+        has_unordered = true;
+    }
+    return sink(schedule.length ? words : NULL, with_unordered);
 }
 
 static void run_schedule(bool records_preemptions) {
@@ -194,7 +201,7 @@ static bool search(int preemptions, const struct path *parent) {
         history_gap("the runtime cannot be traced to the end of a run; does it block or handle SIGSEGV or SIGTRAP?");
     const char *left_out = history_gap_reason();
     note_gap(left_out);
-    if (preemptions == 0 && !offer())
+    if (preemptions == 0 && !offer(false))
         return false;
 
     struct path path = {.points = parent->end, .accesses = parent->accesses_end};
@@ -251,28 +258,37 @@ static void explore_schedules(void) {
     schedule.length = 0;
     if (program->schedule[0] && restore_schedule()) {
         run_schedule(false);
-        if (!offer())
+        if (!offer(true))
             return;
     }
     // The fewest preemptions come first, so the first failure is among the simplest.
     schedule.length = 0;
-    for (int preemptions = 0, most = most_preemptions(); preemptions <= most; preemptions++)
+    for (int preemptions = 0, most = most_preemptions(); preemptions <= most; preemptions++) {
         if (!search(preemptions, &root))
             return;
+        if (has_unordered && (preemptions > 0 || most == 0)) {
+            schedule = unordered;
+            schedule.watched = 0;
+            run_schedule(false);
+            offer(true);
+            return;
+        }
+    }
 }
 
 static void explore_heaps(void) {
     schedule.length = 0;
     run(program, HEAP_POISON, NULL);
-    offer();
+    offer(false);
     run(program, HEAP_REUSE, NULL);
-    offer();
+    offer(false);
 }
 
 const char *explore(const struct program *new_program, history_sink *new_sink) {
     program = new_program;
     sink = new_sink;
     gap = NULL;
+    has_unordered = false;
 
     // Only one thread is ever ready, and waking it on another core is slow. The kernel picks the core afresh for each
     // program, so drivers that run side by side spread out.

@@ -1,7 +1,10 @@
 #include "heap.h"
 
 #include "accesses.h"
+#include "code.h"
+#include "data_races.h"
 #include "history.h"
+#include "hooks.h"
 
 #include <errno.h>
 #include <malloc.h>
@@ -127,12 +130,13 @@ static struct header *live_header(void *memory, uintptr_t caller) {
     return block;
 }
 
-#define CALLER ((uintptr_t)__builtin_return_address(0))
-
 void free(void *memory) {
     if (!memory)
         return;
+    hooks_plain(memory, 1, true, CALLER);
     struct header *block = live_header(memory, CALLER);
+    if (code_is_instrumented(CALLER))
+        data_races_access(memory, capacity(block), true, CALLER);
     accesses_note(WRITE, block, sizeof *block + capacity(block));
     block->state = FREED;
     live_blocks--;

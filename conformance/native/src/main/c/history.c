@@ -7,7 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { TEXT_SIZE = 1 << 30, MAX_LINE = 128, MAX_STOPS = 64 };
+enum { TEXT_SIZE = 1 << 30, MAX_LINE = 128, MAX_STOPS = 64, MAX_DATA_RACES = 64 };
 
 static struct history {
     enum outcome outcome;
@@ -22,6 +22,17 @@ static struct history {
         uintptr_t code;
     } stop[MAX_STOPS];
     int stops;
+    bool order_checked;
+    struct unordered {
+        size_t position; // 0 if there is none
+        unsigned object;
+        int thread;
+        struct edge nearest;
+    } unordered;
+    struct data_race {
+        uintptr_t first, second;
+    } data_race[MAX_DATA_RACES];
+    int data_races;
     size_t length;
     char text[];
 } * history;
@@ -63,6 +74,28 @@ void history_thread(int thread) {
 void history_switch(uintptr_t code) {
     if (history->stops < MAX_STOPS)
         history->stop[history->stops++] = (struct stop){history->length, code};
+}
+
+void history_order_checked(void) {
+    history->order_checked = true;
+}
+
+void history_unordered(unsigned object, int thread, const struct edge *nearest) {
+    static const struct edge none;
+    if (!history_is_unordered() && history->outcome == UNFINISHED)
+        history->unordered = (struct unordered){history->length, object, thread, nearest ? *nearest : none};
+}
+
+bool history_is_unordered(void) {
+    return history->unordered.position != 0;
+}
+
+void history_data_race(uintptr_t first, uintptr_t second) {
+    for (int i = 0; i < history->data_races; i++)
+        if (history->data_race[i].first == first && history->data_race[i].second == second)
+            return;
+    if (history->data_races < MAX_DATA_RACES)
+        history->data_race[history->data_races++] = (struct data_race){first, second};
 }
 
 void history_census(long live_objects, long stale_entries) {
@@ -122,7 +155,26 @@ enum outcome history_outcome(void) {
     return history->outcome;
 }
 
-void history_print(FILE *out) {
+static void print_end_of_edge(FILE *out, const struct end *end) {
+    if (end->order)
+        fprintf(out, " %s %s %s %s", end->order, end->action, code_name(end->code),
+                end->suffices ? "suffices" : "lacks");
+}
+
+// Prints the text from one position to another, with the missing order in its place if that is wanted.
+static size_t print_text(FILE *out, size_t from, size_t to, bool with_unordered) {
+    const struct unordered *unordered = &history->unordered;
+    if (with_unordered && from < unordered->position && unordered->position <= to) {
+        from += fwrite(history->text + from, 1, unordered->position - from, out);
+        fprintf(out, "unordered o%u %d", unordered->object, unordered->thread);
+        print_end_of_edge(out, &unordered->nearest.write);
+        print_end_of_edge(out, &unordered->nearest.read);
+        fputc('\n', out);
+    }
+    return from + fwrite(history->text + from, 1, to - from, out);
+}
+
+void history_print(FILE *out, bool with_unordered) {
     static const char *const outcomes[] = {[COMPLETED] = "completed",
                                            [ABORTED] = "aborted",
                                            [CRASHED] = "crashed",
@@ -131,11 +183,17 @@ void history_print(FILE *out) {
 
     size_t printed = 0;
     for (const struct stop *stop = history->stop; stop < history->stop + history->stops; stop++) {
-        printed += fwrite(history->text + printed, 1, stop->position - printed, out);
+        printed = print_text(out, printed, stop->position, with_unordered);
         fprintf(out, "switch %s\n", code_name(stop->code));
     }
-    fwrite(history->text + printed, 1, history->length - printed, out);
+    print_text(out, printed, history->length, with_unordered);
 
+    if (history->order_checked)
+        fputs("orderChecked\n", out);
+    for (const struct data_race *race = history->data_race; race < history->data_race + history->data_races; race++) {
+        fprintf(out, "dataRace %s", code_name(race->first));
+        fprintf(out, " %s\n", code_name(race->second));
+    }
     if (history->live_objects >= 0)
         fprintf(out, "census %ld %ld\n", history->live_objects, history->stale_entries);
     fprintf(out, "end %s%s%s", outcomes[history->outcome], history->detail[0] ? " " : "", history->detail);

@@ -1,7 +1,7 @@
 // The events of one run, in memory that outlives the child that writes them.
 #pragma once
 
-#include "support.h"
+#include "order.h"
 
 #include <stdio.h>
 
@@ -19,6 +19,16 @@ void history_thread(int thread);
 
 // The current thread was stopped before this instruction.
 void history_switch(uintptr_t code);
+
+// A dealloc had another thread's use of its object to be ordered after.
+void history_order_checked(void);
+
+// The dealloc of this object, which has just begun, is not ordered after that thread's use. `nearest` may be null.
+void history_unordered(unsigned object, int thread, const struct edge *nearest);
+bool history_is_unordered(void);
+
+// Plain accesses at these two places raced.
+void history_data_race(uintptr_t first, uintptr_t second);
 
 // What is still allocated. A later census replaces an earlier one.
 void history_census(long live_objects, long stale_entries);
@@ -46,4 +56,4 @@ void history_quote(const char *output_text);
 
 enum outcome history_outcome(void);
 
-void history_print(FILE *out);
+void history_print(FILE *out, bool with_unordered);

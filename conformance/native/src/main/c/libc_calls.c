@@ -4,7 +4,6 @@
 
 #include <dlfcn.h>
 #include <pthread.h>
-#include <semaphore.h>
 
 // The linker's names for the bounds of the driver's own code.
 extern const char __executable_start[], etext[];
@@ -32,14 +31,7 @@ static struct function {
     {"pthread_mutexattr_settype", UPDATES, sizeof(pthread_mutexattr_t), 0},
     {"pthread_mutexattr_destroy", UPDATES, sizeof(pthread_mutexattr_t), 0},
     {"pthread_mutex_init", INITIALIZES_MUTEX, sizeof(pthread_mutex_t), 0},
-    {"pthread_mutex_trylock", UPDATES, sizeof(pthread_mutex_t), 0},
-    {"pthread_mutex_unlock", UPDATES, sizeof(pthread_mutex_t), 0},
     {"pthread_mutex_destroy", UPDATES, sizeof(pthread_mutex_t), 0},
-    {"pthread_spin_trylock", UPDATES, sizeof(pthread_spinlock_t), 0},
-    {"pthread_spin_unlock", UPDATES, sizeof(pthread_spinlock_t), 0},
-    {"pthread_rwlock_unlock", UPDATES, sizeof(pthread_rwlock_t), 0},
-    {"sem_wait", UPDATES, sizeof(sem_t), 0},
-    {"sem_post", UPDATES, sizeof(sem_t), 0},
     {"memset", FILLS, 0, 0},
     {"memcpy", COPIES, 0, 0},
     {"memmove", COPIES, 0, 0},
@@ -77,14 +69,13 @@ static void note_effect(const struct function *function, const void *first, cons
 }
 
 void libc_calls_note(uintptr_t target, const uintptr_t argument[3]) {
-    // The driver's functions, such as malloc and the locks, log their own.
-    if ((uintptr_t)__executable_start <= target && target < (uintptr_t)etext)
-        return;
     for (const struct function *function = functions; function < functions + COUNT_OF(functions); function++) {
         if (function->address == target) {
             note_effect(function, (const void *)argument[0], (const void *)argument[1], argument[2]);
             return;
         }
     }
-    accesses_note_unknown();
+    // The driver's other functions, such as malloc and the locks, log their own.
+    if (target < (uintptr_t)__executable_start || target >= (uintptr_t)etext)
+        accesses_note_unknown();
 }

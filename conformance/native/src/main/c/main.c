@@ -31,10 +31,11 @@ static void greet(bool has_threads) {
     fprintf(out, "arccheck 1\nname %s\n", adapter->name);
     fprintf(out,
             "capabilities weak autoreleased-loads pools return-values strong-variables associations tagged destructors "
-            "ivars%s%s%s%s\n",
+            "ivars%s%s%s%s%s\n",
             self_test_can_count_objects() ? " heap-accounting" : "",
             rt.objc_initWeakOrNil && rt.objc_storeWeakOrNil ? " weak-or-nil" : "",
-            rt.objc_unsafeClaimAutoreleasedReturnValue ? " unsafe-claims" : "", has_threads ? " threads" : "");
+            rt.objc_unsafeClaimAutoreleasedReturnValue ? " unsafe-claims" : "", has_threads ? " threads" : "",
+            has_threads && self_test_can_see_orders() ? " memory-order" : "");
 }
 
 // The line that answers the last history, once it has been read.
@@ -47,12 +48,12 @@ static bool wants_more(void) {
 }
 
 // The answer to one history is read only when the next is ready, so that running and judging overlap.
-static bool send_history(const char *schedule) {
+static bool send_history(const char *schedule, bool with_unordered) {
     if (!wants_more())
         return false;
     if (schedule)
         fprintf(out, "schedule %s\n", schedule);
-    history_print(out);
+    history_print(out, with_unordered);
     fflush(out);
     answer = NULL;
     return true;
@@ -83,6 +84,7 @@ int main(int argc, char **argv) {
     classes_define();
     self_test_run();
     code_set_up();
+    self_test_watch_release();
     names_set_up();
     greet(threads_set_up());
     serve();

@@ -9,6 +9,10 @@ extern struct object {
     long held; // the references that the runner owns
     bool dead; // it has begun dealloc
     struct block hook;
+    // When each thread last used it, and last gave up a reference to it, by order_now.
+    struct use {
+        uint32_t latest, gave_up;
+    } use[MAX_THREADS + 1];
 } * objects;
 
 extern struct slot {

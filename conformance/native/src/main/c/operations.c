@@ -157,7 +157,7 @@ struct result operation_perform(const struct step *step) {
 
 bool operation_applies(const struct step *step) {
     uint32_t name = step->operand[0];
-    char kind = footprints[step->operation].subject;
+    char kind = footprints[step->operation].operands[0];
     if (kind == 'w')
         return slots[name].state == SLOT_INITIALIZED;
     if (kind == 'p')

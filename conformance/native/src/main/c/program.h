@@ -16,8 +16,8 @@ enum { MAX_THREADS = 4 };
 // What an operation does to the things that the runner keeps track of. These are the arguments of X in OPERATIONS.
 extern const struct footprint {
     const char *name;
-    char subject; // the letter that its first operand's name begins with
-    bool opens_slot, closes_slot, takes_ivar;
+    const char *operands; // the letter that each one's name begins with, or '-' for a fixed word
+    bool opens_slot, closes_slot, takes_ivar, hands_off;
     int subject_gain;            // references to the first operand that the runner gains, or gives up
     int result_gain[IVAR_COUNT]; // the same for the result, by the ivar if it takes one
 } footprints[];

@@ -8,7 +8,9 @@
 #include "history.h"
 #include "names.h"
 #include "operations.h"
+#include "order.h"
 #include "self_test.h"
+#include "uses.h"
 
 // A table that doubles keeps one block, and a cache or a set of stripes fills up. Only a leak grows this many times in
 // a row. A program too big for that within the other two limits gets no verdict on its bookkeeping.
@@ -30,7 +32,9 @@ static void call(const struct step *step, uint32_t times) {
     threads_before_call();
     history_add(times == step->times ? "call %u" : "call %u x%u", step->number, times);
 
+    uses_note_call(step);
     struct result first = perform(step);
+    uses_note_result(step, first.object);
     id other = first.object;
     for (uint32_t i = 1; i < times; i++) {
         id next = perform(step).object;
@@ -70,6 +74,7 @@ static void on_dealloc(id self) {
     if (object->dead)
         end_run(CRASHED, 0, "dealloc ran twice");
     object->dead = true;
+    uses_check(object);
     threads_in_dealloc();
     accesses_note(READ, &object->hook, sizeof object->hook);
     if (hooks_armed)
@@ -112,6 +117,8 @@ static void run_once(void) {
     run_block(program->before);
     if (schedule) {
         history_add("fork");
+        if (self_test_can_see_orders())
+            order_begin();
         threads_run(program->threads, run_thread, schedule);
         history_add("join");
     }

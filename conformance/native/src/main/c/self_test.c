@@ -1,7 +1,9 @@
 #include "self_test.h"
 
 #include "classes.h"
+#include "code.h"
 #include "heap.h"
+#include "order.h"
 
 static int deallocs;
 static bool objects_are_blocks = true;
@@ -71,4 +73,20 @@ void self_test_run(void) {
     for (unsigned traits = 0; traits < TRAIT_SETS; traits++)
         check_class(traits);
     initialize_class_of(adapter->tagged(0));
+}
+
+static bool orders_are_visible;
+
+bool self_test_can_see_orders(void) {
+    return orders_are_visible;
+}
+
+void self_test_watch_release(void) {
+    if (!code_is_any_instrumented())
+        return;
+    id object = rt.objc_retain(classes_allocate(0));
+    size_t before = order_writes();
+    rt.objc_release(object);
+    orders_are_visible = order_writes() > before;
+    rt.objc_release(object);
 }

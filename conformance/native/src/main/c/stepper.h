@@ -1,9 +1,19 @@
-// Follows a thread through the runtime's machine code, or stops it at one instruction. Only for x86-64.
+// Follows a thread through the runtime, or stops it at one place. On x86-64 that is any instruction of the machine
+// code. Elsewhere it is a call of a hook, so the runtime has to be instrumented.
 #pragma once
 
 #include "support.h"
 
-// Each is called in a signal handler, on the thread concerned. An instruction's occurrences count from 1.
+// The tests also build the second kind for x86-64.
+#ifndef STEPS_THROUGH_CODE
+#ifdef __x86_64__
+#define STEPS_THROUGH_CODE 1
+#else
+#define STEPS_THROUGH_CODE 0
+#endif
+#endif
+
+// Each is called on the thread concerned, perhaps in a signal handler. An instruction's occurrences count from 1.
 struct stepper_client {
     // While tracing: the thread has come to an instruction that may affect another thread.
     void (*passed)(uintptr_t code, uint32_t occurrence);
@@ -13,7 +23,7 @@ struct stepper_client {
     bool (*stopped)(uintptr_t code);
 };
 
-// Returns false if this machine does not allow it.
+// Returns false if this machine or this runtime does not allow it.
 bool stepper_set_up(const struct stepper_client *);
 
 // Whether to trace the calling thread, and any that runs after it, from the next instruction of the runtime.
@@ -27,3 +37,6 @@ void stepper_note_wait(void);
 
 // Moves the one breakpoint. 0 removes it.
 void stepper_break_at(uintptr_t code);
+
+// The runtime has called a hook or a lock from this place, and is about to touch this address.
+void stepper_hook(uintptr_t code, const volatile void *address);

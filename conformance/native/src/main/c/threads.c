@@ -1,15 +1,11 @@
 #include "threads.h"
 
 #include "accesses.h"
-#include "background.h"
 #include "child.h"
 #include "code.h"
 #include "history.h"
+#include "libc.h"
 #include "stepper.h"
-
-#include <pthread.h>
-#include <semaphore.h>
-#include <unistd.h>
 
 // A correct runtime gets on after a few waits, since each one lets another thread run for as long as it can.
 enum { MAX_FRUITLESS_WAITS = 1000, MAX_POINTS = 1 << 20, STACK_SIZE = 8 << 20 };
@@ -32,6 +28,7 @@ static _Thread_local struct {
     uint32_t visits[PLACES];
     uint32_t preempted_by; // the bit of the latest such departure
     volatile bool has_turn;
+    volatile bool seems_to_spin; // but was in the driver, where it cannot be stopped
 } self;
 
 static unsigned others(void) {
@@ -67,7 +64,7 @@ static void aim_stepper(void) {
 }
 
 static void await_turn(void) {
-    while (sem_wait(&turn[self.number]) != 0)
+    while (libc()->sem_wait(&turn[self.number]) != 0)
         continue;
     turns++;
     outstanding &= ~self.preempted_by;
@@ -82,7 +79,7 @@ static void pass_turn(int next) {
     if (next == self.number)
         return;
     self.has_turn = false;
-    sem_post(&turn[next]);
+    libc()->sem_post(&turn[next]);
     await_turn();
 }
 
@@ -141,6 +138,15 @@ static void on_stall(int signal, siginfo_t *info, void *context) {
         // The thread may go on inside a call that began before the log did.
         if (signal == SIGNAL_ASLEEP)
             accesses_note_unknown();
+    } else {
+        self.seems_to_spin = self.has_turn;
+    }
+}
+
+void threads_in_hook(void) {
+    if (self.seems_to_spin) {
+        self.seems_to_spin = false;
+        wait_for_others();
     }
 }
 
@@ -149,7 +155,7 @@ static pthread_t spawn(void *(*function)(void *), intptr_t number) {
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, STACK_SIZE);
     pthread_t thread;
-    if (libc_pthread_create(&thread, &attributes, function, (void *)number) != 0)
+    if (libc()->pthread_create(&thread, &attributes, function, (void *)number) != 0)
         fail("cannot start a thread");
     return thread;
 }
@@ -206,6 +212,7 @@ int threads_current(void) {
 }
 
 void threads_note_progress(void) {
+    self.seems_to_spin = false;
     fruitless_waits = 0;
 }
 

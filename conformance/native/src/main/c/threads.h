@@ -61,5 +61,8 @@ void threads_note_progress(void);
 void threads_before_call(void);
 void threads_in_dealloc(void);
 
+// The runtime has called a hook, where a thread that spins spends most of its time.
+void threads_in_hook(void);
+
 // The calling thread cannot go on until another does something. Ends the run if none can.
 void threads_wait(void);

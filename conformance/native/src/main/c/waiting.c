@@ -1,30 +1,15 @@
-// The ways in which a runtime waits. These definitions come before libc's, and each passes the turn on instead of
-// blocking. That keeps schedules exact, and shows a deadlock at once.
+// The ways in which a runtime waits, other than for a lock. These definitions come before libc's, and each passes the
+// turn on instead of blocking.
 #include "accesses.h"
+#include "libc.h"
 #include "threads.h"
 
-#include <dlfcn.h>
-#include <errno.h>
 #include <linux/futex.h>
-#include <pthread.h>
 #include <sched.h>
 #include <stdarg.h>
 #include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
-
-#define LOCK_BY_TRYING(name, type, attempt)                                                                            \
-    int name(type *lock) {                                                                                             \
-        int error;                                                                                                     \
-        while (accesses_note(WRITE, lock, sizeof *lock), (error = attempt(lock)) == EBUSY)                             \
-            threads_wait();                                                                                            \
-        return error;                                                                                                  \
-    }
-
-LOCK_BY_TRYING(pthread_mutex_lock, pthread_mutex_t, pthread_mutex_trylock)
-LOCK_BY_TRYING(pthread_spin_lock, pthread_spinlock_t, pthread_spin_trylock)
-LOCK_BY_TRYING(pthread_rwlock_rdlock, pthread_rwlock_t, pthread_rwlock_tryrdlock)
-LOCK_BY_TRYING(pthread_rwlock_wrlock, pthread_rwlock_t, pthread_rwlock_trywrlock)
 
 int sched_yield(void) {
     threads_wait();
@@ -62,8 +47,5 @@ long syscall(long number, ...) {
     if (number != SYS_futex || command != FUTEX_WAKE)
         accesses_note_unknown();
 
-    static long (*real)(long, ...);
-    if (!real)
-        *(void **)&real = dlsym(RTLD_NEXT, "syscall");
-    return real(number, word[0], word[1], word[2], word[3], word[4], word[5]);
+    return libc()->syscall(number, word[0], word[1], word[2], word[3], word[4], word[5]);
 }

@@ -24,7 +24,9 @@ public record Defect(String name, Profile profile, Kind kind, String summary, Pa
         SEQUENTIAL,
         /** A sequential trace, in a worker JVM: the defect loops for ever, and only a process can be stopped. */
         SPINNING,
-        CONCURRENT
+        CONCURRENT,
+        /** A race, and the memory orders that it declares. Every interleaving gives the right results. */
+        ORDER
     }
 
     private static final String SUFFIX = ".jar";
@@ -42,7 +44,7 @@ public record Defect(String name, Profile profile, Kind kind, String summary, Pa
     }
 
     public boolean concurrent() {
-        return kind == Kind.CONCURRENT;
+        return kind == Kind.CONCURRENT || kind == Kind.ORDER;
     }
 
     private static Defect read(Path jar) {
@@ -56,7 +58,8 @@ public record Defect(String name, Profile profile, Kind kind, String summary, Pa
     static Defect of(Path jar, Attributes header) {
         String file = jar.getFileName().toString();
         Kind kind = Words.parse(Kind.class, field(header, "Kind"))
-                .orElseThrow(() -> new IllegalArgumentException("Kind must be sequential, spinning or concurrent"));
+                .orElseThrow(
+                        () -> new IllegalArgumentException("Kind must be sequential, spinning, concurrent or order"));
         return new Defect(
                 file.substring(0, file.length() - SUFFIX.length()),
                 Profile.parse(field(header, "Reference")),

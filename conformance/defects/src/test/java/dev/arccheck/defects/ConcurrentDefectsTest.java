@@ -50,18 +50,23 @@ class ConcurrentDefectsTest {
         }
     }
 
-    /** Each takes a JVM of its own, and Lincheck takes seconds to instrument it, so they are tried side by side. */
+    /** Each takes a JVM of its own, and Lincheck takes seconds to instrument it, so they are tried side by side. It does not follow memory orders. */
     @TestFactory
     Stream<DynamicTest> bothEnginesFindTheDeclaredRuleBrokenInTheStoredScenario() {
         Map<Defect, List<Verdict>> verdicts = DEFECTS.parallelStream()
                 .collect(Collectors.toMap(defect -> defect, defect -> {
                     TargetSpec spec = spec(defect);
-                    return List.of(
-                            judge(spec, defect),
-                            judge(
-                                    new TargetSpec(
-                                            spec.label(), spec.classPath(), LincheckAlone.class, spec.arguments()),
-                                    defect));
+                    return defect.kind() == Defect.Kind.ORDER
+                            ? List.of(judge(spec, defect))
+                            : List.of(
+                                    judge(spec, defect),
+                                    judge(
+                                            new TargetSpec(
+                                                    spec.label(),
+                                                    spec.classPath(),
+                                                    LincheckAlone.class,
+                                                    spec.arguments()),
+                                            defect));
                 }));
         return DynamicTest.stream(
                 DEFECTS.stream(),

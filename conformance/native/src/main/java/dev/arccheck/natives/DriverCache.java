@@ -92,25 +92,21 @@ record DriverCache(Path folder, List<String> compiler) {
             }
             sources.keySet().stream().filter(name -> name.endsWith(".c")).forEach(command::add);
             command.addAll(FLAGS);
-            compile(new ProcessBuilder(command).directory(scratch.toFile()).redirectErrorStream(true));
+            compile(new ProcessBuilder(command).directory(scratch.toFile()));
             Files.move(scratch.resolve("a.out"), driver, StandardCopyOption.ATOMIC_MOVE);
         }
     }
 
-    private void compile(ProcessBuilder builder) throws IOException {
-        Process process;
-        try {
-            process = builder.start();
-        } catch (IOException e) {
+    private void compile(ProcessBuilder builder) {
+        Tool cc = Tool.run(builder);
+        if (cc.status() == Tool.NOT_FOUND) {
             throw new SetupException("checking a shared library needs a C compiler, and '" + compiler.get(0)
                     + "' is not on the PATH. Install gcc or clang, with the C library's headers"
                     + " (on Debian: apt install gcc libc6-dev)");
-        }
-        String output = new String(process.getInputStream().readAllBytes(), UTF_8);
-        if (process.onExit().join().exitValue() != 0) {
+        } else if (cc.status() != 0) {
             throw new SetupException(
                     compiler.get(0) + " could not compile the driver, which needs glibc and its headers"
-                            + " (on Debian: libc6-dev). It said:\n" + output);
+                            + " (on Debian: libc6-dev). It said:\n" + cc.output());
         }
     }
 }

@@ -30,6 +30,7 @@ public final class LibraryFactory implements TargetFactory {
         List<String> command = new ArrayList<>(List.of(driver.toString()));
         Stream.concat(siblingRuntime(library).stream(), Stream.of(library)).forEach(file -> {
             Elf.requireLoadable(file, driver);
+            Sanitizers.requireNone(file);
             command.add(file.toString());
         });
         return ProtocolTarget.open(new Launch("the driver for " + library, command, Duration.ofSeconds(20), PATIENCE));

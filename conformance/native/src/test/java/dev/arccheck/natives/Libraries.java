@@ -1,11 +1,8 @@
 package dev.arccheck.natives;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.arccheck.kit.internal.execute.Target;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -15,7 +12,7 @@ import java.util.stream.Stream;
 
 /** Builds the driver, with every warning an error, and variants of the mock runtime for it to load. */
 final class Libraries {
-    private static final List<String> STRICT = List.of("cc", "-Wall", "-Wextra", "-Werror");
+    private static final List<String> STRICT = List.of("-Wall", "-Wextra", "-Werror");
     private static final Path FOLDER = Path.of("target", "native").toAbsolutePath();
     private static final String SOURCES = "src/test/resources/dev/arccheck/natives/";
     private static final Map<List<String>, Path> BUILT = new HashMap<>();
@@ -25,8 +22,13 @@ final class Libraries {
     private Libraries() {}
 
     static Path driver(String... flags) {
+        return driverFrom(Stream.concat(Stream.of("cc"), Stream.of(flags)).toList());
+    }
+
+    static Path driverFrom(List<String> compiler) {
         return new DriverCache(
-                        FOLDER, Stream.concat(STRICT.stream(), Stream.of(flags)).toList())
+                        FOLDER,
+                        Stream.concat(compiler.stream(), STRICT.stream()).toList())
                 .driver();
     }
 
@@ -61,18 +63,32 @@ final class Libraries {
         return BUILT.computeIfAbsent(options, Libraries::compile);
     }
 
+    /** The mock, compiled to call the hooks and linked without the sanitizer's library. */
+    static Path instrumented(String compiler, String fault, String lock, String habit) {
+        List<String> options = List.of("-DFAULT=" + fault, "-DLOCK=" + lock, "-DHABIT=" + habit, SOURCES + "mock.c");
+        return BUILT.computeIfAbsent(
+                Stream.concat(Stream.of(compiler), options.stream()).toList(), unused -> {
+                    Path object = FOLDER.resolve("mock.o");
+                    // gcc warns that the sanitizer's own library does not understand fences.
+                    run(List.of(compiler, "-c", "-fsanitize=thread", "-Wno-tsan", "-o", object.toString()), options);
+                    return link(compiler, List.of(object.toString()));
+                });
+    }
+
     private static Path compile(List<String> options) {
+        return link("cc", options);
+    }
+
+    private static Path link(String compiler, List<String> options) {
         Path library = FOLDER.resolve("libmock " + BUILT.size() + ".so");
-        List<String> command = new ArrayList<>(STRICT);
-        command.addAll(List.of("-O1", "-shared", "-fPIC", "-o", library.toString()));
-        command.addAll(options);
-        try {
-            Process cc = new ProcessBuilder(command).redirectErrorStream(true).start();
-            String output = new String(cc.getInputStream().readAllBytes(), UTF_8);
-            assertThat(cc.onExit().join().exitValue()).as(output).isZero();
-            return library;
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        run(List.of(compiler, "-shared", "-o", library.toString()), options);
+        return library;
+    }
+
+    private static void run(List<String> compiler, List<String> options) {
+        Tool cc = Tool.run(Stream.of(compiler, STRICT, List.of("-O1", "-g", "-fPIC"), options)
+                .flatMap(List::stream)
+                .toList());
+        assertThat(cc.status()).as(cc.output()).isZero();
     }
 }

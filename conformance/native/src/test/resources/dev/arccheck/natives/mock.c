@@ -38,6 +38,10 @@ static const enum {
     RETAINS_THROUGH_MOVSQ,
     RETAINS_BADLY_WHEN_OVERTAKEN,
     RETAINS_BADLY_THE_HUNDREDTH_TIME,
+    // These show only in a build with -fsanitize=thread.
+    RELEASES_RELAXED,
+    DEALLOCS_WITHOUT_ACQUIRE,
+    UNLOCKS_RELAXED,
 } fault = FAULT;
 
 static const enum { MUTEX, YIELD, FUTEX, BARE_SPIN, SEMAPHORE } lock_kind = LOCK;
@@ -53,6 +57,9 @@ static const enum {
     USES_WEAK_LOAD_HOOK,
     STARTS_THREAD_AT_LOAD,
     YIELDS_IN_RETAIN,
+    USES_FENCES,
+    RELEASES_IN_ASSEMBLY,
+    COUNTS_UNDER_LOCK,
     // These are all in objc_retainAutoreleasedReturnValue, which the driver does not call while it sets up.
     LOOPS_LONG,
     RUNS_LONG,
@@ -128,7 +135,7 @@ static void lock(void) {
     else if (lock_kind == SEMAPHORE)
         sem_wait(&semaphore);
     else
-        while (atomic_exchange(&locked, 1))
+        while (atomic_exchange_explicit(&locked, 1, memory_order_acquire))
             if (lock_kind == YIELD)
                 sched_yield();
             else if (lock_kind == FUTEX)
@@ -141,7 +148,7 @@ static void unlock(void) {
     else if (lock_kind == SEMAPHORE)
         sem_post(&semaphore);
     else
-        locked = 0;
+        atomic_store_explicit(&locked, 0, fault == UNLOCKS_RELAXED ? memory_order_relaxed : memory_order_release);
     if (lock_kind == FUTEX)
         syscall(SYS_futex, &locked, FUTEX_WAKE_PRIVATE, 1);
 }
@@ -252,8 +259,36 @@ static bool try_retain(id object) {
     return false;
 }
 
+static long add_in_order(id object, long change, memory_order order) {
+    return atomic_fetch_add_explicit(&object->count, change, order) + change;
+}
+
+static long decrement(id object) {
+    long count = -1;
+    if (habit == USES_FENCES) {
+        atomic_thread_fence(memory_order_release);
+        if ((count = add_in_order(object, -1, memory_order_relaxed)) == 0)
+            atomic_thread_fence(memory_order_acquire);
+    } else if (habit == COUNTS_UNDER_LOCK) {
+        lock();
+        count = add_in_order(object, -1, memory_order_relaxed);
+        unlock();
+#ifdef __x86_64__
+    } else if (habit == RELEASES_IN_ASSEMBLY) {
+        __asm__ volatile("lock xaddq %0, %1" : "+r"(count), "+m"(object->count) : : "memory");
+        count--;
+#endif
+    } else {
+        count = add_in_order(object, -1,
+                             fault == RELEASES_RELAXED           ? memory_order_acquire
+                             : fault == DEALLOCS_WITHOUT_ACQUIRE ? memory_order_release
+                                                                 : memory_order_acq_rel);
+    }
+    return count;
+}
+
 void objc_release(id object) {
-    if (!is_counted(object) || --object->count > 0 || fault == NEVER_DEALLOCS)
+    if (!is_counted(object) || decrement(object) > 0 || fault == NEVER_DEALLOCS)
         return;
     if (fault != DEALLOCS_TWICE)
         object->count = DEALLOCATING;

@@ -1,5 +1,6 @@
 package dev.arccheck.spec.history;
 
+import dev.arccheck.spec.rule.Rule;
 import dev.arccheck.spec.runtime.HeapAccounting;
 import dev.arccheck.spec.runtime.ObjectState;
 import dev.arccheck.spec.runtime.PoolState;
@@ -10,6 +11,7 @@ import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.Words;
 import java.io.Serializable;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One thing that happened. A history lists events in real-time order and ends with an {@link End}.
@@ -50,6 +52,33 @@ public sealed interface Event extends Serializable {
 
     /** All of its threads have ended. */
     record Join() implements Event {}
+
+    /** The declared memory orders of this run were followed, and the rule had something to say about them. */
+    record OrderChecked(Rule rule) implements Event {}
+
+    /**
+     * The declared memory orders do not put another thread's work before this point.
+     *
+     * @param callback the dealloc that has just begun, which must follow the other thread's use of the object, or the other
+     *     thread's +initialize, which the call that has just returned must follow
+     */
+    record Unordered(
+            int thread,
+            int otherThread,
+            Callback callback,
+            String object,
+            @Nullable Edge nearest) implements Event {}
+
+    /** Two plain accesses conflict, and neither happens before the other. */
+    record DataRace(Access first, Access second, @Nullable Edge nearest) implements Event {
+        @Override
+        public int thread() {
+            return second.thread();
+        }
+    }
+
+    /** The same between two places in the runtime's code, where it may be harmless and on purpose, so that it is only noted. */
+    record ToleratedRace(String first, String second) implements Event {}
 
     record ObjectSnapshot(String object, ObjectState state) implements Event {}
 

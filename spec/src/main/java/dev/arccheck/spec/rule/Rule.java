@@ -155,6 +155,19 @@ public enum Rule {
             "Concurrent weak calls and final releases, and (de facto) other count and association calls, behave as if their atomic steps ran in some order that fits their calls and returns.",
             "Look at what the first thread had read before the switch, and relied on after it."),
 
+    ORDER_DEALLOC(
+            "order.dealloc",
+            ARC,
+            DE_FACTO,
+            "What a thread did to an object while it held a reference happens before the object's dealloc.",
+            "Each decrement needs release order, on its slow paths and retries too, and the last needs acquire order before dealloc."),
+    ORDER_DATA_RACE(
+            "order.data-race",
+            ARC,
+            DE_FACTO,
+            "Two plain accesses of the runtime to one location are ordered if either writes, unless Java makes that race harmless.",
+            "Guard both with one lock, or give the lock's two ends, or the write that publishes and the read that finds, their orders."),
+
     COUNT_EXACT(
             "count.exact",
             OBJC4,
@@ -378,6 +391,8 @@ public enum Rule {
                     case ASSOC_VALUE, ASSOC_HOLDS, ASSOC_RELEASES, ASSOC_COPY -> Capability.ASSOCIATIONS;
                     case COUNT_EXACT, COUNT_TRY_RETAIN -> Capability.COUNTS;
                     case RACE_LINEARIZABLE, LOCK_OWNER -> Capability.THREADS;
+                    case ORDER_DEALLOC -> Capability.MEMORY_ORDER;
+                    case ORDER_DATA_RACE -> Capability.DATA_RACES;
                     case MEMORY_NO_LEAK -> Capability.HEAP_ACCOUNTING;
                     case STRONG_VALUE -> Capability.STRONG_VARIABLES;
                     case RETURN_HAND_OFF -> Capability.RETURN_VALUES;

@@ -32,7 +32,11 @@ public enum Capability {
     HEAP_ACCOUNTING(HeapAccounting.class),
     INSPECTION(Inspection.class),
     /** The target can run a {@code parallel} block under many schedules. Every JVM runtime can. */
-    THREADS(ArcRuntime.class);
+    THREADS(ArcRuntime.class),
+    /** The orders that the target's atomic accesses declare can be seen, as those of every JVM runtime can. */
+    MEMORY_ORDER(ArcRuntime.class),
+    /** The target's language gives a data race a meaning, as Java does, so that the harmless ones can be told apart. */
+    DATA_RACES(ArcRuntime.class);
 
     private final Class<?> type;
     private final @Nullable ClassFlag flag;

@@ -76,7 +76,12 @@ public final class ReportJson {
     record OptionsPart(
             long seed, List<String> engines, @Nullable Double seconds, boolean failFast, String shard) {}
 
-    record RacesPart(long withTwoSwitches, long pairsSeen, long pairsTried, Map<String, Long> notes) {}
+    record RacesPart(
+            long withTwoSwitches,
+            long pairsSeen,
+            long pairsTried,
+            Map<String, Long> notes,
+            List<String> toleratedDataRaces) {}
 
     record NotJudged(long undecided, long unsupported, long avoided) {}
 
@@ -130,7 +135,8 @@ public final class ReportJson {
                         coverage.of(Count.WITH_TWO_SWITCHES),
                         coverage.pairsSeen(),
                         coverage.pairsTried(),
-                        coverage.notes()),
+                        coverage.notes(),
+                        coverage.toleratedRaces()),
                 new NotJudged(coverage.of(Count.UNDECIDED), coverage.of(Count.UNSUPPORTED), coverage.of(Count.AVOIDED)),
                 Summary.countsBoundaries(result) ? boundaries(coverage) : null,
                 result.searches().stream().map(ReportJson::search).toList(),

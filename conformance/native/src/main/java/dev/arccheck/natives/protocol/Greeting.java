@@ -46,7 +46,8 @@ final class Greeting {
             Map.entry(DESTRUCTORS, List.of()),
             Map.entry(IVARS, List.of(WEAK, DESTRUCTORS)),
             Map.entry(HEAP_ACCOUNTING, List.of()),
-            Map.entry(THREADS, List.of())));
+            Map.entry(THREADS, List.of()),
+            Map.entry(Capability.MEMORY_ORDER, List.of(THREADS))));
 
     private Greeting() {}
 

@@ -31,12 +31,15 @@ public final class OperationTable {
                 .collect(joining(", "));
         return String.format(
                 Locale.ROOT,
-                "X(%s, '%c', %b, %b, %b, %d, {%s})",
+                "X(%s, \"%s\", %b, %b, %b, %b, %d, {%s})",
                 op,
-                Request.letter(op.operand(0)),
+                op.signature().stream()
+                        .map(kind -> String.valueOf(Request.letter(kind)))
+                        .collect(joining()),
                 footprint.opensSlot(),
                 footprint.closesSlot(),
                 op.signature().contains(Operand.IVAR),
+                footprint.handsOff(),
                 footprint.subjectGain(),
                 resultGains);
     }

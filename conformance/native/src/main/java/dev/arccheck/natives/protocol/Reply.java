@@ -1,8 +1,11 @@
 package dev.arccheck.natives.protocol;
 
 import dev.arccheck.kit.internal.execute.Exploration.Switch;
+import dev.arccheck.spec.history.Access;
+import dev.arccheck.spec.history.Edge;
 import dev.arccheck.spec.history.Event;
 import dev.arccheck.spec.history.Outcome;
+import dev.arccheck.spec.rule.Rule;
 import dev.arccheck.spec.trace.Callback;
 import dev.arccheck.spec.trace.Op;
 import dev.arccheck.spec.trace.Selector;
@@ -92,6 +95,9 @@ final class Reply {
                 require(SCHEDULE.matcher(rest).matches(), "a schedule is words with none of # { } ; , = in them");
                 schedule = rest;
             }
+            case "unordered" -> events.add(inCall(unordered(rest.split(" ", -1))));
+            case "orderChecked" -> events.add(new Event.OrderChecked(Rule.ORDER_DEALLOC));
+            case "dataRace" -> events.add(new Event.ToleratedRace(first(rest), rest(rest)));
             case "census" ->
                 events.add(new Event.Census(
                         number(first(rest), 0, Long.MAX_VALUE), number(rest(rest), 0, Long.MAX_VALUE)));
@@ -147,6 +153,21 @@ final class Reply {
         }
         int slash = word.indexOf('/');
         return slash < 0 ? value(word) : value(word.substring(0, slash)) + "/" + value(word.substring(slash + 1));
+    }
+
+    private Event unordered(String[] words) {
+        require(
+                words.length == 2 || words.length == 10,
+                "an object and a thread are due, and perhaps four words each for a write and a read");
+        int other = (int) number(words[1], 1, request.threads());
+        Edge nearest = words.length == 2
+                ? null
+                : new Edge(
+                        new Access(other, words[2] + " " + words[3], words[4]),
+                        new Access(thread, words[6] + " " + words[7], words[8]),
+                        words[5].equals("suffices"),
+                        words[9].equals("suffices"));
+        return new Event.Unordered(thread, other, Callback.DEALLOC, object(words[0]), nearest);
     }
 
     private void leave(String object) {

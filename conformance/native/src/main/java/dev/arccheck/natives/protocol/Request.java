@@ -101,7 +101,7 @@ final class Request {
         text.append('\n');
     }
 
-    /** What the names of one kind begin with. */
+    /** What the names of one kind begin with, or a dash if it is no name. */
     static char letter(Operand kind) {
         return switch (kind) {
             case SLOT -> 'w';
@@ -109,7 +109,7 @@ final class Request {
             case VARIABLE -> 'v';
             case KEY -> 'k';
             case NEW_OBJECT, OBJECT, VALUE -> 'o';
-            case POLICY, IVAR, COUNT, TRAITS -> throw new IllegalArgumentException(kind + " is not a name");
+            case POLICY, IVAR, COUNT, TRAITS -> '-';
         };
     }
 

@@ -21,7 +21,10 @@ final class TraceClasses {
     private final ArcRuntime runtime;
     private final Recorder recorder;
     private final Bindings bindings;
-    private final Map<Set<Trait>, Long> byTraits = new ConcurrentHashMap<>();
+    /** A thread of a race uses its own classes and the set-up's. To be given another thread's would order the two. */
+    private record Key(int thread, Set<Trait> traits) {}
+
+    private final Map<Key, Long> byTraits = new ConcurrentHashMap<>();
     private final Set<Long> subclasses = ConcurrentHashMap.newKeySet();
     private final Map<Long, String> uninitialized = new ConcurrentHashMap<>();
 
@@ -36,10 +39,11 @@ final class TraceClasses {
         Set<Trait> traits = call.traits();
         boolean own = traits.remove(Trait.UNINITIALIZED);
         // Not computeIfAbsent: another thread may run while the class is being defined.
-        Long shared = byTraits.get(traits);
+        Key key = new Key(recorder.thread(), traits);
+        Long shared = byTraits.getOrDefault(key, byTraits.get(new Key(0, traits)));
         if (shared == null) {
             shared = define(traits);
-            byTraits.put(traits, shared);
+            byTraits.put(key, shared);
         }
         if (!own) {
             return shared;

@@ -7,9 +7,11 @@ import java.io.Serializable;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 
 /** How much was judged, how often each rule could have been broken, and how often each rare path was taken. */
 @SuppressWarnings("EnumOrdinal") // it is counted into at every event, and never stored
@@ -45,6 +47,7 @@ public final class Coverage implements Serializable {
     private final Map<String, Long> undecidedRaces = new LinkedHashMap<>();
 
     private final Map<String, Long> notes = new LinkedHashMap<>();
+    private final Set<String> toleratedRaces = new TreeSet<>();
     private final Set<Long> pairsSeen = new HashSet<>();
     private final Set<Long> pairsTried = new HashSet<>();
 
@@ -60,6 +63,15 @@ public final class Coverage implements Serializable {
     /** How many races each note about a scheduler applies to. */
     public synchronized Map<String, Long> notes() {
         return new LinkedHashMap<>(notes);
+    }
+
+    synchronized void toleratedRace(String places) {
+        toleratedRaces.add(places);
+    }
+
+    /** The places of the data races that were seen and may be harmless, sorted. */
+    public synchronized List<String> toleratedRaces() {
+        return List.copyOf(toleratedRaces);
     }
 
     /** See {@link Reach}. */
@@ -95,6 +107,7 @@ public final class Coverage implements Serializable {
 
     public synchronized void add(Coverage other) {
         other.notes.forEach((note, races) -> notes.merge(note, races, Long::sum));
+        toleratedRaces.addAll(other.toleratedRaces);
         pairsSeen.addAll(other.pairsSeen);
         pairsTried.addAll(other.pairsTried);
         other.undecidedRaces.forEach((reason, races) -> undecidedRaces.merge(reason, races, Long::sum));

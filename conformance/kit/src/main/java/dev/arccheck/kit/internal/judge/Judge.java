@@ -43,6 +43,7 @@ public final class Judge {
                         program.isConcurrent() && program.inspected()
                                 ? LayoutInvariants.check(history, requireNonNull(claim.profile()), coverage)
                                 : Optional.<Violation>empty(),
+                        program.isConcurrent() ? Orderings.check(history, coverage) : Optional.<Violation>empty(),
                         Expectations.check(history, coverage))
                 .flatMap(Optional::stream)
                 .min(Comparator.comparingInt(Violation::position));

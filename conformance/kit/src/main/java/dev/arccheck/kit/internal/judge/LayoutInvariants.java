@@ -36,7 +36,6 @@ final class LayoutInvariants {
     private final Set<String> weaklyStored = new HashSet<>();
     private final Set<String> associated = new HashSet<>();
     private final Set<String> madeRaw = new HashSet<>();
-
     private final Set<String> withWeakIvar = new HashSet<>();
     private final List<Violation> violations = new ArrayList<>();
     private int position;
@@ -58,18 +57,17 @@ final class LayoutInvariants {
                 slotsHolding.merge(slot.content(), slot.registered() ? 1 : 0, Integer::sum);
             }
         }
-        Map<String, ObjectState> states = new HashMap<>();
+        Set<String> inspected = new HashSet<>();
         for (Event event : history) {
             if (event instanceof Event.Call call) {
                 open.computeIfAbsent(call.thread(), unused -> new ArrayDeque<>())
                         .push(call.step());
             } else if (event instanceof Event.Return returned) {
                 note(requireNonNull(open.get(returned.thread())).pop(), returned.result());
-
             } else if (event instanceof Event.ObjectSnapshot object) {
-                states.put(object.object(), object.state());
+                inspected.add(object.object());
                 object(object.object(), object.state());
-            } else if (event instanceof Event.SlotSnapshot slot && states.containsKey(slot.content())) {
+            } else if (event instanceof Event.SlotSnapshot slot && inspected.contains(slot.content())) {
                 require(
                         slot.registered(),
                         Rule.WEAK_ENTRY,
@@ -100,34 +98,51 @@ final class LayoutInvariants {
         int referrers = state.entry().referrers();
         int slots = slotsHolding.getOrDefault(name, 0);
         // A weak ivar is a referrer too, and has no snapshot.
-        require(
-                referrers >= slots && referrers <= slots + withWeakIvar.size(),
-                Rule.WEAK_ENTRY,
-                name,
-                "has a referrer for each of its " + slots + " slots",
-                state.entry());
-        if (state.form() == Form.FREED) {
+        int most = state.form() == Form.FREED ? 0 : slots + withWeakIvar.size();
+        if (referrers + slots > 0) {
             require(
-                    record.equals(SideRecord.NONE),
-                    Rule.COUNT_RAW,
+                    referrers >= slots && referrers <= most,
+                    Rule.WEAK_ENTRY,
                     name,
-                    "is freed, and has no side-table record",
-                    record);
-            require(referrers == 0, Rule.WEAK_ENTRY, name, "is freed, and has no weak entry", state.entry());
+                    state.form() == Form.FREED
+                            ? "is freed, and has no weak entry"
+                            : "has a referrer for each of its " + slots + " slots",
+                    state.entry());
+        }
+        if (state.form() == Form.FREED) {
+            if (madeRaw.contains(name) || !record.equals(SideRecord.NONE)) {
+                require(
+                        record.equals(SideRecord.NONE),
+                        Rule.COUNT_RAW,
+                        name,
+                        "is freed, and has no side-table record",
+                        record);
+            }
             return;
         }
-        boolean flagged = isa.weaklyReferenced() || record.weaklyReferenced();
-        require(
-                flagged || (referrers == 0 && !weaklyStored.contains(name)),
-                Rule.ISA_FLAGS,
-                name,
-                "is marked weakly referenced",
-                "it is not");
-        if (state.form() == Form.PACKED) {
-            require(!madeRaw.contains(name), Rule.CLASS_CHANGE, name, "has a raw isa", isa);
-            require(isa.hasAssoc() || !associated.contains(name), Rule.ISA_FLAGS, name, "has has_assoc set", isa);
+        if (referrers > 0 || weaklyStored.contains(name)) {
             require(
-                    isa.hasSidetableRc() || record.count() == 0,
+                    isa.weaklyReferenced() || record.weaklyReferenced(),
+                    Rule.ISA_FLAGS,
+                    name,
+                    "is marked weakly referenced",
+                    "it is not");
+        }
+        if (madeRaw.contains(name)) {
+            require(state.form() != Form.PACKED, Rule.CLASS_CHANGE, name, "has a raw isa", isa);
+        }
+        if (state.form() == Form.PACKED) {
+            packed(name, isa, record);
+        }
+    }
+
+    private void packed(String name, Isa isa, SideRecord record) {
+        if (associated.contains(name)) {
+            require(isa.hasAssoc(), Rule.ISA_FLAGS, name, "has has_assoc set", isa);
+        }
+        if (record.count() != 0) {
+            require(
+                    isa.hasSidetableRc(),
                     Rule.COUNT_TRANSCRIPTION,
                     name,
                     "has has_sidetable_rc set, for its side count of " + record.count(),
@@ -138,15 +153,13 @@ final class LayoutInvariants {
                     name,
                     "has a side count that is a multiple of " + half,
                     record);
-            require(
-                    !record.weaklyReferenced() && !record.deallocating(),
-                    Rule.COUNT_RAW,
-                    name,
-                    "keeps its flags in its isa alone",
-                    record);
+        }
+        if (record.weaklyReferenced() || record.deallocating()) {
+            require(false, Rule.COUNT_RAW, name, "keeps its flags in its isa alone", record);
         }
     }
 
+    /** Counts the rule as tested, so it is called only for a state that the rule says something about. */
     private void require(boolean holds, Rule rule, String name, String expected, Object actual) {
         coverage.tested(rule);
         if (!holds) {

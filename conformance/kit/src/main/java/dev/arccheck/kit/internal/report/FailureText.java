@@ -80,8 +80,18 @@ public final class FailureText {
                 + listing.stream().map(FailureText::line).collect(joining()) + "\n"
                 + RaceTable.of(failure).map(FailureText::columns).orElse("")
                 + "  expected  " + Text.line(failure.violation().expected()) + "\n"
-                + "  actual    " + Text.line(failure.violation().actual()) + "\n"
+                + "  actual    "
+                + failure.violation()
+                        .actual()
+                        .lines()
+                        .map(FailureText::indented)
+                        .collect(joining("\n" + " ".repeat("  actual    ".length())))
+                + "\n"
                 + "  hint      " + failure.rule().hint() + "\n";
+    }
+
+    private static String indented(String line) {
+        return " ".repeat(line.length() - line.stripLeading().length()) + Text.line(line.stripLeading());
     }
 
     private static String line(Listing.Line line) {

@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** What the threads of a failing race did, in the order that they did it. Each row belongs to one thread's column. */
 public record RaceTable(int threads, List<Row> rows) {
@@ -40,6 +41,10 @@ public record RaceTable(int threads, List<Row> rows) {
         private final Failure failure;
         private final List<Row> rows = new ArrayList<>();
         private final Map<Integer, Deque<Open>> open = new HashMap<>();
+
+        private @Nullable Row repeated;
+        private int repeatedAt;
+        private int repeats;
 
         private record Open(Step.Call call, int row) {}
 
@@ -89,12 +94,34 @@ public record RaceTable(int threads, List<Row> rows) {
                 text = Words.of(sent.selector()) + " is sent to " + sent.object();
             } else if (event instanceof Event.Warned warned) {
                 text = "warning: " + Words.of(warned.warning());
+            } else if ((event instanceof Event.Unordered || event instanceof Event.DataRace) && marked) {
+                text = "not ordered";
             } else if (event instanceof Event.End end && marked) {
                 text = Text.word(end.outcome()).replace('-', ' ');
             } else {
                 return;
             }
-            rows.add(new Row(event.thread(), calls.size(), Text.line(text), false, marked));
+            add(new Row(event.thread(), calls.size(), Text.line(text), false, marked));
+        }
+
+        /** A thread makes the calls of an {@code xN} one by one. Those that nothing came between are shown together again. */
+        private void add(Row row) {
+            int last = rows.size() - 1;
+            if (last >= 0 && last == repeatedAt && row.equals(repeated)) {
+                rows.set(
+                        last,
+                        new Row(
+                                row.thread(),
+                                row.depth(),
+                                row.text() + " (" + ++repeats + " times)",
+                                false,
+                                row.marked()));
+            } else {
+                rows.add(row);
+                repeated = row;
+                repeatedAt = last + 1;
+                repeats = 1;
+            }
         }
 
         private Deque<Open> calls(int thread) {

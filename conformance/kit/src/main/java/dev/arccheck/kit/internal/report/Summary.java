@@ -11,6 +11,7 @@ import dev.arccheck.kit.internal.runner.Result.RuleStatus;
 import dev.arccheck.model.exact.Boundary;
 import dev.arccheck.spec.Level;
 import dev.arccheck.spec.rule.Rule;
+import dev.arccheck.spec.runtime.Capability;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -21,6 +22,10 @@ import java.util.stream.Stream;
 public final class Summary {
     private static final int WIDTH = 100;
     private static final int LABEL_WIDTH = 15;
+
+    private static final int MOST_DATA_RACES = 5;
+    private static final String HOW_TO_SHOW_ORDERS =
+            "for memory-order, compile a library with -fsanitize=thread and link it without";
 
     private Summary() {}
 
@@ -35,6 +40,7 @@ public final class Summary {
                         Text.count(coverage.of(Count.STEPS), "step")));
         row(text, "races", races(coverage));
         coverage.notes().forEach((note, races) -> row(text, "", List.of(Text.number(races) + " " + Text.line(note))));
+        row(text, "data races", toleratedRaces(coverage));
         row(text, "not judged", notJudged(coverage));
         row(text, "boundaries", boundaries(result));
         result.searches().forEach(search -> row(text, "exhaustive", search(search)));
@@ -60,6 +66,9 @@ public final class Summary {
                         .distinct()
                         .map(lack -> "rules that need " + lack)
                         .toList());
+        if (!result.target().has(Capability.MEMORY_ORDER)) {
+            row(text, "", List.of(HOW_TO_SHOW_ORDERS));
+        }
         result.unsupported()
                 .forEach((engine, reason) ->
                         row(text, "not run", List.of(engine + ", which needs " + Text.line(reason))));
@@ -105,6 +114,18 @@ public final class Summary {
                     + Text.number(coverage.pairsSeen()) + " conflicting pairs of sites seen");
         }
         return items;
+    }
+
+    private static List<String> toleratedRaces(Coverage coverage) {
+        List<String> races = coverage.toleratedRaces();
+        return races.isEmpty()
+                ? races
+                : Stream.concat(
+                                Stream.of(
+                                        Text.number(races.size()) + " that may be harmless, and leave the verdict alone"
+                                                + (races.size() > MOST_DATA_RACES ? "; report.json has all" : "")),
+                                races.stream().limit(MOST_DATA_RACES).map(places -> "at " + Text.line(places)))
+                        .toList();
     }
 
     /** The traces that were neither passed nor failed. */

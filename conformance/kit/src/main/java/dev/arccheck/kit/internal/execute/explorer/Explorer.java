@@ -10,6 +10,7 @@ import dev.arccheck.kit.internal.execute.Program;
 import dev.arccheck.kit.internal.execute.Progress;
 import dev.arccheck.kit.internal.execute.RaceRun;
 import dev.arccheck.kit.internal.execute.Reach;
+import dev.arccheck.kit.internal.execute.order.Finding;
 import dev.arccheck.model.Undecided;
 import dev.arccheck.spec.history.Event;
 import dev.arccheck.spec.runtime.RuntimeProvider;
@@ -37,9 +38,6 @@ public final class Explorer implements AutoCloseable {
     private final OwnThreads ownThreads = new OwnThreads();
     private final Consumer<@Nullable Progress> watch;
     private final List<RaceThread> threads = new ArrayList<>();
-
-    /** See {@link Scheduler#offerTurnBack}. It more than doubles the schedules, so a search with one switch does without. */
-    private boolean returnsAreFree;
 
     /**
      * Loads the copy.
@@ -78,30 +76,46 @@ public final class Explorer implements AutoCloseable {
                     case DEEP -> 3;
                     case ENDLESS -> MOST_SWITCHES;
                 });
-        Search search = new Search(schedule -> run(program, schedule, null), acceptable, prunes);
+        Race race = new Race(program);
+        Search search = new Search(schedule -> race.run(schedule, null), acceptable, prunes);
         int switches = 0;
-        returnsAreFree = false;
         while (switches <= most
                 && search.offerAll(switches, switches <= needed ? MOST_WITH_ONE_SWITCH : budget(effort))) {
-            // One switch is searched again, with free returns, which count as a second.
-            if (switches == 1 && most > 1 && !returnsAreFree) {
-                returnsAreFree = true;
+            if (switches > 0 && search.unordered != null) {
+                break;
+            } else if (switches == 1 && most > 1 && !race.returnsAreFree) {
+                // One switch is searched again, with free returns, which count as a second.
+                race.returnsAreFree = true;
             } else {
                 switches++;
             }
         }
-        if (!search.rejected && switches <= 1 && !returnsAreFree) {
+        Reach reach = new Reach(switches > 2, false, null, search.pairsSeen, search.pairsTried);
+        String words = race.returnsAreFree ? "switches " + Math.max(2, switches) : null;
+        List<Exploration.Switch> places = new ArrayList<>();
+        if (search.rejected) {
+            race.run(search.schedule(), places::add);
+            return new Exploration(search.histories, places, words, reach);
+        }
+        // A wrong result says more than the missing order behind it, so that is offered only when no schedule has shown
+        // one.
+        if (search.unordered != null) {
+            Search.Run run = race.run(search.unordered, places::add);
+            Finding finding = run.scheduler()
+                    .orders
+                    .failure()
+                    .orElseThrow(() -> new Undecided("the runtime took another path through the same schedule"));
+            List<Event> history = new ArrayList<>(run.history().subList(0, finding.position()));
+            history.add(finding.event());
+            places.removeIf(place -> place.position() > finding.position());
+            boolean unused = acceptable.test(history);
+            return new Exploration(search.histories + 1, places, words, reach);
+        }
+        if (switches <= 1 && !race.returnsAreFree) {
             throw new Undecided(
                     "it has more schedules with one switch than the " + search.histories + " that were tried");
         }
-        Reach reach = new Reach(switches > 2, false, null, search.pairsSeen, search.pairsTried);
-        if (!search.rejected) {
-            return Exploration.of(search.histories).with(reach);
-        }
-        List<Exploration.Switch> places = new ArrayList<>();
-        run(program, search.schedule(), places::add);
-        return new Exploration(
-                search.histories, places, returnsAreFree ? "switches " + Math.max(2, switches) : null, reach);
+        return Exploration.of(search.histories).with(reach);
     }
 
     private static long budget(Effort effort) {
@@ -119,62 +133,83 @@ public final class Explorer implements AutoCloseable {
         }
     }
 
-    private Search.Run run(Program program, List<Departure> schedule, @Nullable Consumer<Exploration.Switch> onSwitch) {
-        startThreads(program.threads().size());
-        try {
-            Search.Run run = ownThreads.watch(() -> runOnce(program, schedule, onSwitch));
-            ownThreads.complaint().ifPresent(complaint -> {
-                throw new CannotFollow(complaint);
-            });
-            return run.scheduler().classInitialized ? run(program, schedule, onSwitch) : run;
-        } catch (CannotFollow unknown) {
-            // A thread may be blocked for good.
-            close();
-            throw unknown;
-        } finally {
-            watch.accept(null);
-        }
-    }
+    /** The runs of one search. */
+    private final class Race {
+        private final Program program;
 
-    private Search.Run runOnce(
-            Program program, List<Departure> schedule, @Nullable Consumer<Exploration.Switch> onSwitch) {
-        int[] events = {0};
-        Scheduler scheduler = new Scheduler(
-                threads.subList(0, program.threads().size()),
-                schedule,
-                onSwitch == null
-                        ? null
-                        : (thread, where) -> onSwitch.accept(new Exploration.Switch(events[0], thread, where)));
-        RaceRun run = new RaceRun(program, provider::create, event -> {
-            if (event.thread() != 0 && !(event instanceof Event.End)) {
-                scheduler.requireRunning();
-                if (returnsAreFree
-                        && event instanceof Event.Call call
-                        && call.step().line() != Step.CLEAN_UP) {
-                    scheduler.offerTurnBack();
-                }
-                scheduler.access(Site.EVENT, 0, Mode.EVENT, Site.EVENT);
-            }
-            events[0]++;
-        });
-        watch.accept(run);
-        run.play(Interpreter::before, Explorer::triage);
-        if (!run.isOver()) {
-            scheduler.run(thread -> {
-                run.play(interpreter -> interpreter.thread(thread), thrown -> {
-                    triage(thrown);
-                    scheduler.requireRunning();
+        /** See {@link Scheduler#offerTurnBack}. It more than doubles the schedules, so a search with one switch does without. */
+        boolean returnsAreFree;
+
+        Race(Program program) {
+            this.program = program;
+        }
+
+        Search.Run run(List<Departure> schedule, @Nullable Consumer<Exploration.Switch> onSwitch) {
+            startThreads(program.threads().size());
+            try {
+                Search.Run run = ownThreads.watch(() -> runOnce(schedule, onSwitch));
+                ownThreads.complaint().ifPresent(complaint -> {
+                    throw new CannotFollow(complaint);
                 });
-                if (run.isOver()) {
-                    scheduler.stop();
+                return run.scheduler().classInitialized ? run(schedule, onSwitch) : run;
+            } catch (CannotFollow unknown) {
+                // A thread may be blocked for good.
+                close();
+                throw unknown;
+            } finally {
+                watch.accept(null);
+            }
+        }
+
+        private Search.Run runOnce(List<Departure> schedule, @Nullable Consumer<Exploration.Switch> onSwitch) {
+            int[] events = {0};
+            Scheduler scheduler = new Scheduler(
+                    threads.subList(0, program.threads().size()),
+                    schedule,
+                    onSwitch == null
+                            ? null
+                            : (thread, where) -> onSwitch.accept(new Exploration.Switch(events[0], thread, where)));
+            RaceRun run = new RaceRun(program, provider::create, event -> {
+                if (event.thread() != 0 && !(event instanceof Event.End)) {
+                    scheduler.requireRunning();
+                    if (returnsAreFree
+                            && event instanceof Event.Call call
+                            && call.step().line() != Step.CLEAN_UP) {
+                        scheduler.offerTurnBack();
+                    }
+                    scheduler.access(Site.EVENT, 0, Mode.EVENT, Site.EVENT);
                 }
+                scheduler.orders.observe(event);
+                events[0]++;
             });
+            watch.accept(run);
+            run.play(Interpreter::before, Explorer::triage);
+            if (!run.isOver()) {
+                scheduler.run(thread -> {
+                    run.play(interpreter -> interpreter.thread(thread), thrown -> {
+                        triage(thrown);
+                        scheduler.requireRunning();
+                    });
+                    if (run.isOver()) {
+                        scheduler.stop();
+                    }
+                });
+            }
+            if (scheduler.isDeadlocked()) {
+                run.hung();
+            }
+            Probes.AFTER_JOIN.incrementAndGet();
+            try {
+                run.play(Interpreter::after, Explorer::triage);
+            } finally {
+                Probes.AFTER_JOIN.decrementAndGet();
+            }
+            List<Event> history = run.history();
+            if (history.get(history.size() - 1).equals(Event.End.COMPLETED)) {
+                history.addAll(history.size() - 1, scheduler.orders.notes());
+            }
+            return new Search.Run(scheduler, history);
         }
-        if (scheduler.isDeadlocked()) {
-            run.hung();
-        }
-        run.play(Interpreter::after, Explorer::triage);
-        return new Search.Run(scheduler, run.history());
     }
 
     private static void triage(Throwable thrown) {

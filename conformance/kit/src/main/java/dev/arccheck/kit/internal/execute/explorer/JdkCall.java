@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What a call into the JDK, which is not rewritten, does to shared state. Each is taken for one step. */
 final class JdkCall {
-    private enum Kind {
+    enum Kind {
         NOTHING,
         OBJECT,
         SYNCHRONIZED,
@@ -32,7 +32,7 @@ final class JdkCall {
     }
 
     /** How calls at one site are handled, for one class of receiver. */
-    record Handling(Kind kind, Mode mode, boolean callsBackUnderLock) {}
+    record Handling(Kind kind, Mode mode, boolean callsBackUnderLock, JdkOrders.Promise promise) {}
 
     private static final Pattern READS = Pattern.compile(
             "get(?!And)\\w*|contains\\w*|is\\w+|has\\w+|\\w*[iI]terator|next\\w*|size|length|keySet|values|entrySet|stream|forEach|equals|hashCode|toString|toArray|clone|peek\\w*|(last)?[iI]ndexOf|charAt|capacity|(int|long)Value|sum|readLock|writeLock|newCondition");
@@ -52,7 +52,7 @@ final class JdkCall {
     static final String TIMED = " with a timeout";
 
     /** The storage of {@code Unsafe}'s raw addresses. */
-    private static final Object RAW_MEMORY = new Object();
+    static final Object RAW_MEMORY = new Object();
 
     private JdkCall() {}
 
@@ -97,14 +97,16 @@ final class JdkCall {
     }
 
     static void before(Scheduler scheduler, @Nullable Object receiver, @Nullable Object first, long index, Site site) {
-        Class<?> type = receiver == null ? null : receiver.getClass();
-        Handling handling = site.handlings.computeIfAbsent(type, unused -> handling(type, site));
+        Handling handling = handling(receiver, site);
         scheduler.mayHoldRealLock |= handling.callsBackUnderLock();
         Mode mode = handling.mode();
         switch (handling.kind()) {
             case NOTHING -> {}
-            case OBJECT ->
-                scheduler.access(scheduler.views.storage(requireNonNull(receiver)), Accesses.WHOLE, mode, site);
+            case OBJECT -> {
+                Object storage = scheduler.views.storage(requireNonNull(receiver));
+                scheduler.access(storage, Accesses.WHOLE, mode, site);
+                scheduler.sizes.note(storage);
+            }
             case SYNCHRONIZED ->
                 scheduler.locks.beforeSynchronizedCall(scheduler.views.storage(requireNonNull(receiver)), mode, site);
             case ELEMENT -> scheduler.access(receiver, index, mode, site);
@@ -129,7 +131,7 @@ final class JdkCall {
 
     private static void varHandle(
             Scheduler scheduler, VarHandle handle, @Nullable Object first, long index, Mode mode, Site site) {
-        int field = site.fields.computeIfAbsent(handle, JdkCall::fieldOf);
+        int field = site.fieldOf(handle);
         if (field >= 0) {
             scheduler.access(handle.coordinateTypes().isEmpty() ? null : first, field, mode, site);
         } else if (first instanceof Buffer) {
@@ -144,14 +146,6 @@ final class JdkCall {
                     mode,
                     site);
         }
-    }
-
-    private static int fieldOf(VarHandle handle) {
-        return handle.coordinateTypes().size() > 1
-                ? -1
-                : handle.describeConstable()
-                        .map(described -> Site.field(described.constantName()))
-                        .orElse(-1);
     }
 
     /** A byte buffer's locations are its 8-byte words. An access that is not aligned to one may reach into the next. */
@@ -169,7 +163,12 @@ final class JdkCall {
                 site);
     }
 
-    private static Handling handling(@Nullable Class<?> receiver, Site site) {
+    static Handling handling(@Nullable Object receiver, Site site) {
+        return site.handlings.computeIfAbsent(
+                receiver == null ? null : receiver.getClass(), type -> chooseHandling(type, site));
+    }
+
+    private static Handling chooseHandling(@Nullable Class<?> receiver, Site site) {
         Class<?> type = receiver;
         // A class of the runtime's has probes of its own, unless it inherits the method.
         while (type != null
@@ -180,7 +179,9 @@ final class JdkCall {
         }
         String owner = type == null ? site.owner : type.getName();
         boolean reads = READS.matcher(site.member).matches() || owner.startsWith("java.util.stream.");
-        return new Handling(kind(type, owner, site), reads ? Mode.READ : Mode.WRITE, callsBackUnderLock(owner));
+        Kind kind = kind(type, owner, site);
+        return new Handling(
+                kind, reads ? Mode.READ : Mode.WRITE, callsBackUnderLock(owner), JdkOrders.promise(kind, owner, site));
     }
 
     private static Kind kind(@Nullable Class<?> type, String owner, Site site) {

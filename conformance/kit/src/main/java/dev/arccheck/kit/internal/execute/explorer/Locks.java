@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** The ways in which a thread blocks. None of them really does: the scheduler runs another thread until it could go on. */
 final class Locks {
     /** The index of a monitor, or of a thread's permit, among the locations of its object. */
-    private static final long MONITOR = -2;
+    static final long MONITOR = -2;
 
     private static final class Monitor {
         int owner;
@@ -36,7 +36,7 @@ final class Locks {
     }
 
     /** A synchronized wrapper and its views have one monitor, which goes by the collection inside. */
-    private Object guarded(Object monitor) {
+    Object guarded(Object monitor) {
         return monitor.getClass().getName().startsWith("java.util.Collections$Synchronized")
                 ? scheduler.views.storage(monitor)
                 : monitor;
@@ -53,11 +53,13 @@ final class Locks {
         }
         monitor.owner = self;
         monitor.depth++;
+        scheduler.orders.lock(object, MONITOR, site.where);
     }
 
     void exit(Object given, Site site) {
         Object object = guarded(given);
         scheduler.access(object, MONITOR, Mode.WRITE, site);
+        scheduler.orders.unlock(object, MONITOR, site.where);
         Monitor monitor = monitors.get(object);
         if (monitor != null) {
             monitor.depth--;
@@ -114,13 +116,16 @@ final class Locks {
         if (object instanceof Condition && storage instanceof ReentrantLock lock) {
             int depth = lock.getHoldCount();
             IntStream.range(0, depth).forEach(held -> lock.unlock());
+            scheduler.orders.unlock(lock, 0, site.where);
             scheduler.blockUntil(() -> !waiting.contains(self));
             beforeLock(lock, site);
             IntStream.range(0, depth).forEach(held -> lock.lock());
+            scheduler.orders.lock(lock, 0, site.where);
         } else {
             Monitor monitor = requireNonNull(monitors.get(guarded(object)), "wait without the monitor");
             int depth = monitor.depth;
             monitor.depth = 0;
+            scheduler.orders.unlock(guarded(object), MONITOR, site.where);
             scheduler.blockUntil(() -> !waiting.contains(self));
             enter(object, site);
             monitor.depth = depth;

@@ -1,5 +1,6 @@
 package dev.arccheck.kit.internal.execute.explorer;
 
+import static org.objectweb.asm.Opcodes.AASTORE;
 import static org.objectweb.asm.Opcodes.ACC_FINAL;
 import static org.objectweb.asm.Opcodes.ACC_INTERFACE;
 import static org.objectweb.asm.Opcodes.ACC_NATIVE;
@@ -7,24 +8,28 @@ import static org.objectweb.asm.Opcodes.ACC_PRIVATE;
 import static org.objectweb.asm.Opcodes.ACC_STATIC;
 import static org.objectweb.asm.Opcodes.ACC_SYNCHRONIZED;
 import static org.objectweb.asm.Opcodes.ACC_SYNTHETIC;
+import static org.objectweb.asm.Opcodes.ACC_VOLATILE;
 import static org.objectweb.asm.Opcodes.ACONST_NULL;
 import static org.objectweb.asm.Opcodes.ALOAD;
 import static org.objectweb.asm.Opcodes.ASTORE;
 import static org.objectweb.asm.Opcodes.ATHROW;
+import static org.objectweb.asm.Opcodes.D2L;
 import static org.objectweb.asm.Opcodes.DASTORE;
 import static org.objectweb.asm.Opcodes.DUP;
 import static org.objectweb.asm.Opcodes.DUP2;
-import static org.objectweb.asm.Opcodes.DUP2_X1;
-import static org.objectweb.asm.Opcodes.DUP2_X2;
-import static org.objectweb.asm.Opcodes.DUP_X2;
+import static org.objectweb.asm.Opcodes.F2L;
+import static org.objectweb.asm.Opcodes.FASTORE;
 import static org.objectweb.asm.Opcodes.F_NEW;
 import static org.objectweb.asm.Opcodes.GETFIELD;
+import static org.objectweb.asm.Opcodes.GETSTATIC;
 import static org.objectweb.asm.Opcodes.H_INVOKEINTERFACE;
 import static org.objectweb.asm.Opcodes.H_INVOKESTATIC;
 import static org.objectweb.asm.Opcodes.H_INVOKEVIRTUAL;
 import static org.objectweb.asm.Opcodes.I2L;
 import static org.objectweb.asm.Opcodes.IALOAD;
 import static org.objectweb.asm.Opcodes.IASTORE;
+import static org.objectweb.asm.Opcodes.ICONST_0;
+import static org.objectweb.asm.Opcodes.ICONST_1;
 import static org.objectweb.asm.Opcodes.ILOAD;
 import static org.objectweb.asm.Opcodes.INVOKEINTERFACE;
 import static org.objectweb.asm.Opcodes.INVOKESTATIC;
@@ -34,9 +39,9 @@ import static org.objectweb.asm.Opcodes.ISTORE;
 import static org.objectweb.asm.Opcodes.LASTORE;
 import static org.objectweb.asm.Opcodes.MONITORENTER;
 import static org.objectweb.asm.Opcodes.MONITOREXIT;
+import static org.objectweb.asm.Opcodes.NEW;
 import static org.objectweb.asm.Opcodes.NOP;
 import static org.objectweb.asm.Opcodes.POP;
-import static org.objectweb.asm.Opcodes.POP2;
 import static org.objectweb.asm.Opcodes.PUTFIELD;
 import static org.objectweb.asm.Opcodes.PUTSTATIC;
 import static org.objectweb.asm.Opcodes.RETURN;
@@ -44,6 +49,8 @@ import static org.objectweb.asm.Opcodes.SALOAD;
 import static org.objectweb.asm.Opcodes.SASTORE;
 
 import dev.arccheck.kit.internal.execute.Frames;
+import dev.arccheck.kit.internal.execute.order.Order;
+import java.util.function.BiFunction;
 import java.util.function.IntFunction;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -71,15 +78,23 @@ final class ProbeInserter {
     private static final String OBJECT = "Ljava/lang/Object;";
     private static final Pattern SHAREABLE = Pattern.compile("\\[.*|Ljava/(util|nio)/(?!function/).*");
 
+    private static final Pattern MAY_FAIL = Pattern.compile("(weakC|c)ompareAnd\\w+|try\\w+|attempt\\w+");
+
     private final ClassNode type;
     private final MethodNode method;
     private final Members members;
     private int line;
 
+    /** In a constructor: the objects made with {@code new} and not yet initialized, or -1 once {@code this} has been. */
+    private int uninitialized;
+
+    private boolean setsFinalReference;
+
     private ProbeInserter(ClassNode type, MethodNode method, Members members) {
         this.type = type;
         this.method = method;
         this.members = members;
+        uninitialized = method.name.equals("<init>") ? 0 : -1;
     }
 
     static byte[] insert(byte[] classFile, Members members) {
@@ -107,46 +122,101 @@ final class ProbeInserter {
                 line = number.line;
             } else if (instruction instanceof FieldInsnNode field) {
                 field(field);
+            } else if (opcode == NEW && uninitialized >= 0) {
+                uninitialized++;
             } else if (instruction instanceof MethodInsnNode call) {
+                uninitialized -= uninitialized >= 0 && call.name.equals("<init>") ? 1 : 0;
                 call(call);
             } else if (instruction instanceof InvokeDynamicInsnNode lambda) {
                 methodReference(lambda);
             } else if (opcode >= IALOAD && opcode <= SALOAD) {
-                before(instruction, probe("element", OBJECT + "I", site("", "", Mode.READ), DUP2));
-            } else if (opcode == LASTORE || opcode == DASTORE) {
-                before(instruction, probe("element", OBJECT + "I", site("", "", Mode.WRITE), DUP2_X2, POP2, DUP2_X2));
+                before(instruction, probe("access", OBJECT + "I", site("", Mode.READ), DUP2));
             } else if (opcode >= IASTORE && opcode <= SASTORE) {
-                before(instruction, probe("element", OBJECT + "I", site("", "", Mode.WRITE), DUP_X2, POP, DUP2_X1));
+                elementStore(instruction);
+            } else if (opcode == RETURN && setsFinalReference) {
+                method.instructions.insertBefore(instruction, new VarInsnNode(ALOAD, 0));
+                before(instruction, probe("constructed", OBJECT, site("", Mode.READ)));
             } else if (opcode == MONITORENTER || opcode == MONITOREXIT) {
                 replace(instruction, opcode == MONITORENTER ? "enter" : "exit");
             }
         }
         if (method.name.equals("<clinit>")) {
-            method.instructions.insert(probe("classInitializer", "", site("", "", Mode.READ)));
+            method.instructions.insert(probe("classInitializer", "", site("", Mode.READ)));
         }
     }
 
     private void field(FieldInsnNode field) {
         Members.Member member = members.field(field.owner, field.name);
-        int opcode = field.getOpcode();
-        // An object under construction cannot be handed to a probe, and no other thread has it.
-        if (member.is(ACC_FINAL)
-                || (opcode == PUTFIELD && method.name.equals("<init>") && field.owner.equals(type.name))) {
+        Type value = Type.getType(field.desc);
+        boolean writes = field.getOpcode() == PUTFIELD || field.getOpcode() == PUTSTATIC;
+        boolean constructs =
+                field.getOpcode() == PUTFIELD && method.name.equals("<init>") && field.owner.equals(type.name);
+        // Until its superclass's constructor has run, an object cannot be handed to a probe.
+        if (member.is(ACC_FINAL) || (constructs && uninitialized >= 0)) {
+            setsFinalReference |= constructs && value.getSort() >= Type.ARRAY;
             return;
         }
-        int[] copyObject = switch (opcode) {
-            case GETFIELD -> new int[] {DUP};
-            case PUTFIELD ->
-                Type.getType(field.desc).getSize() == 1 ? new int[] {DUP2, POP} : new int[] {DUP2_X1, POP2, DUP_X2};
-            default -> new int[] {ACONST_NULL};
+        Order order = member.is(ACC_VOLATILE) ? Order.VOLATILE : Order.PLAIN;
+        Site site = Site.add(where(), "", field.name, "", writes ? Mode.WRITE : Mode.READ, order);
+        boolean isStatic = field.getOpcode() == GETSTATIC || field.getOpcode() == PUTSTATIC;
+        int number = Site.field(field.name);
+
+        InsnList code = new InsnList();
+        // No other thread has an object under construction, so a switch there would show nothing.
+        if (!constructs) {
+            code.add(new InsnNode(isStatic ? ACONST_NULL : DUP));
+            code.add(new LdcInsnNode(number));
+            code.add(probe("access", OBJECT + "I", site));
+        }
+        if (writes && order == Order.PLAIN) {
+            code.add(new InsnNode(isStatic ? ACONST_NULL : DUP));
+            code.add(new LdcInsnNode(number));
+            if (!isStatic) {
+                code.add(new InsnNode(DUP2));
+                code.add(new InsnNode(POP));
+            }
+            code.add(new FieldInsnNode(isStatic ? GETSTATIC : GETFIELD, field.owner, field.name, field.desc));
+            code.add(writeProbe(value, site));
+        }
+        before(field, writes ? withValueAside(value, code) : code);
+    }
+
+    private void elementStore(AbstractInsnNode store) {
+        Type value = switch (store.getOpcode()) {
+            case LASTORE -> Type.LONG_TYPE;
+            case FASTORE -> Type.FLOAT_TYPE;
+            case DASTORE -> Type.DOUBLE_TYPE;
+            case AASTORE -> Type.getType(OBJECT);
+            default -> Type.INT_TYPE;
         };
-        before(
-                field,
-                probe(
-                        "field",
-                        OBJECT,
-                        site("", field.name, opcode == PUTFIELD || opcode == PUTSTATIC ? Mode.WRITE : Mode.READ),
-                        copyObject));
+        Site site = site("", Mode.WRITE);
+        InsnList code = probe("access", OBJECT + "I", site, DUP2);
+        IntStream.of(DUP2, DUP2, store.getOpcode() - IASTORE + IALOAD)
+                .forEach(opcode -> code.add(new InsnNode(opcode)));
+        code.add(writeProbe(value, site));
+        before(store, withValueAside(value, code));
+    }
+
+    /** Keeps the value that is about to be written in a new local while the code runs. */
+    private InsnList withValueAside(Type value, InsnList code) {
+        code.insert(new VarInsnNode(value.getOpcode(ISTORE), method.maxLocals));
+        code.add(new VarInsnNode(value.getOpcode(ILOAD), method.maxLocals));
+        return code;
+    }
+
+    /** The stack has the location and its value. The new value is aside. */
+    private InsnList writeProbe(Type value, Site site) {
+        int widen = switch (value.getSort()) {
+            case Type.LONG, Type.OBJECT, Type.ARRAY -> NOP;
+            case Type.FLOAT -> F2L;
+            case Type.DOUBLE -> D2L;
+            default -> I2L;
+        };
+        InsnList code = new InsnList();
+        code.add(new InsnNode(widen));
+        code.add(new VarInsnNode(value.getOpcode(ILOAD), method.maxLocals));
+        code.add(probe("write", OBJECT + "I" + (value.getSort() >= Type.ARRAY ? OBJECT + OBJECT : "JJ"), site, widen));
+        return code;
     }
 
     private void call(MethodInsnNode call) {
@@ -184,23 +254,80 @@ final class ProbeInserter {
                     && (SHAREABLE.matcher(parameters[i].getDescriptor()).matches()
                             || (call.name.equals("arraycopy") && parameters[i].getSort() == Type.OBJECT))) {
                 code.add(new VarInsnNode(ALOAD, locals[i]));
-                code.add(probe("argument", OBJECT, site(owner, call.name, JdkCall.argumentMode(call.name, i))));
+                code.add(probe(
+                        "argument",
+                        OBJECT,
+                        Site.add(
+                                where(),
+                                owner,
+                                call.name,
+                                call.desc,
+                                JdkCall.argumentMode(call.name, i),
+                                Order.PLAIN)));
             }
         }
-        code.add(hasReceiver ? new VarInsnNode(ALOAD, receiver) : new InsnNode(ACONST_NULL));
-        code.add(firstIsObject ? new VarInsnNode(ALOAD, locals[0]) : new InsnNode(ACONST_NULL));
-        code.add(index(parameters, locals, firstIsObject ? 1 : 0));
-        Site site = site(owner, call.desc.contains("/TimeUnit;)") ? call.name + JdkCall.TIMED : call.name, Mode.WRITE);
-        code.add(probe("call", OBJECT + OBJECT + "J", site));
+        String name = call.desc.contains("/TimeUnit;)") ? call.name + JdkCall.TIMED : call.name;
+        Site site = Site.add(where(), owner, name, call.desc, Mode.WRITE, Order.PLAIN);
+        BiFunction<String, String, InsnList> probeOfCall = (probe, leading) -> {
+            InsnList pushes = new InsnList();
+            pushes.add(hasReceiver ? new VarInsnNode(ALOAD, receiver) : new InsnNode(ACONST_NULL));
+            pushes.add(firstIsObject ? new VarInsnNode(ALOAD, locals[0]) : new InsnNode(ACONST_NULL));
+            pushes.add(index(parameters, locals, firstIsObject ? 1 : 0));
+            pushes.add(probe(probe, leading + OBJECT + OBJECT + "J", site));
+            return pushes;
+        };
+        code.add(probeOfCall.apply("call", ""));
+        if (call.desc.contains("java/util/function/")) {
+            code.add(new InsnNode(ICONST_0));
+            code.add(probeOfCall.apply("called", "Z"));
+        }
         code.add(reload);
         before(call, code);
+
+        InsnList after = success(call, parameters, locals);
+        after.add(probeOfCall.apply("called", "Z"));
         if (Type.getReturnType(call.desc).getSort() == Type.OBJECT) {
-            InsnList after = new InsnList();
             after.add(new InsnNode(DUP));
             after.add(new VarInsnNode(ALOAD, receiver));
             after.add(probe("returned", OBJECT + OBJECT, site));
-            method.instructions.insert(call, after);
         }
+        method.instructions.insert(call, after);
+    }
+
+    /** Pushes whether the call, whose result is on the stack, succeeded. Where that cannot be told it is taken to have. */
+    private static InsnList success(MethodInsnNode call, Type[] parameters, int[] locals) {
+        Type result = Type.getReturnType(call.desc);
+        int expected = parameters.length - 2;
+        InsnList code = new InsnList();
+        if (call.name.startsWith("compareAndExchange")
+                && expected >= 0
+                && !comparedAs(result).isEmpty()
+                && comparedAs(result).equals(comparedAs(parameters[expected]))) {
+            code.add(new InsnNode(result.getSize() == 2 ? DUP2 : DUP));
+            code.add(new VarInsnNode(result.getOpcode(ILOAD), locals[expected]));
+            code.add(new MethodInsnNode(
+                    INVOKESTATIC,
+                    Type.getInternalName(Probes.class),
+                    "same",
+                    "(" + comparedAs(result).repeat(2) + ")Z"));
+        } else {
+            code.add(new InsnNode(
+                    result.getSort() == Type.BOOLEAN
+                                    && MAY_FAIL.matcher(call.name).matches()
+                            ? DUP
+                            : ICONST_1));
+        }
+        return code;
+    }
+
+    /** The parameter type of the {@link Probes#same} that takes this type, or nothing. */
+    private static String comparedAs(Type type) {
+        return switch (type.getSort()) {
+            case Type.VOID, Type.FLOAT, Type.DOUBLE -> "";
+            case Type.LONG -> "J";
+            case Type.OBJECT, Type.ARRAY -> OBJECT;
+            default -> "I";
+        };
     }
 
     /** Pushes the argument that may be an index, as a long. */
@@ -284,8 +411,12 @@ final class ProbeInserter {
         method.tryCatchBlocks.add(new TryCatchBlockNode(start, handler, handler, null));
     }
 
-    private Site site(String owner, String member, Mode mode) {
-        return Site.add(Frames.name(new StackTraceElement(type.name, method.name, null, line)), owner, member, mode);
+    private String where() {
+        return Frames.name(new StackTraceElement(type.name, method.name, null, line));
+    }
+
+    private Site site(String member, Mode mode) {
+        return Site.add(where(), "", member, "", mode, Order.PLAIN);
     }
 
     /** The code that calls a probe, after the opcodes that put its arguments on the stack. */
@@ -303,7 +434,7 @@ final class ProbeInserter {
 
     /** Puts a probe in place of an instruction that takes one object. */
     private void replace(AbstractInsnNode instruction, String probe) {
-        before(instruction, probe(probe, OBJECT, site("", probe, Mode.WRITE)));
+        before(instruction, probe(probe, OBJECT, site(probe, Mode.WRITE)));
         method.instructions.remove(instruction);
     }
 }

@@ -2,25 +2,63 @@ package dev.arccheck.kit.internal.execute.explorer;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.arccheck.kit.internal.execute.order.Action;
+import dev.arccheck.kit.internal.execute.order.Change;
+import dev.arccheck.kit.internal.execute.order.Order;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** What rewritten code calls. Each method's last parameter is the number of a {@link Site}. */
 public final class Probes {
+    /** How many threads are playing what follows a race. It saves each probe of a set-up the look-up of its scheduler. */
+    static final AtomicInteger AFTER_JOIN = new AtomicInteger();
+
     private Probes() {}
 
-    /** Before an access to a field. The object of a static one is null. */
-    public static void field(@Nullable Object object, int site) {
+    /** The scheduler of the calling thread's run, if the orders of its accesses are being followed. */
+    private static @Nullable Scheduler followed() {
         if (Thread.currentThread() instanceof RaceThread thread) {
+            return thread.scheduler();
+        }
+        Scheduler scheduler =
+                AFTER_JOIN.getPlain() == 0 ? null : Scheduler.ofSetUp().orElse(null);
+        return scheduler != null && scheduler.orders.followsMainThread() ? scheduler : null;
+    }
+
+    /** Before an access to an element, or to the field of this number. The object of a static field is null. */
+    public static void access(@Nullable Object object, int index, int site) {
+        Scheduler scheduler = followed();
+        if (scheduler != null) {
             Site at = Site.at(site);
-            thread.scheduler().access(object, at.field, at.mode, at);
+            if (scheduler.current() != 0) {
+                scheduler.access(object, index, at.mode, at);
+            }
+            if (at.mode == Mode.READ || at.order != Order.PLAIN) {
+                scheduler.orders.access(
+                        object, index, at.mode == Mode.READ ? Action.READ : Action.WRITE, at.order, at.where);
+            }
         }
     }
 
-    public static void element(@Nullable Object array, int index, int site) {
+    /** Just before a plain write of a number, with the value that is there and the new one. */
+    public static void write(@Nullable Object object, int index, long before, long after, int site) {
         if (Thread.currentThread() instanceof RaceThread thread) {
-            Site at = Site.at(site);
-            thread.scheduler().access(array, index, at.mode, at);
+            thread.scheduler().orders.plainWrite(object, index, Change.of(before, after), Site.at(site).where);
+        }
+    }
+
+    public static void write(
+            @Nullable Object object, int index, @Nullable Object before, @Nullable Object after, int site) {
+        if (Thread.currentThread() instanceof RaceThread thread) {
+            thread.scheduler().orders.plainWrite(object, index, Change.of(before, after), Site.at(site).where);
+        }
+    }
+
+    /** At the end of a constructor that has set a final reference. */
+    public static void constructed(Object object, int site) {
+        if (Thread.currentThread() instanceof RaceThread thread) {
+            thread.scheduler().orders.freeze(object);
         }
     }
 
@@ -41,6 +79,33 @@ public final class Probes {
         }
     }
 
+    /** After such a call, with whether it succeeded if it is one that can fail. A call that takes a function also has one before it, as if it had failed. */
+    public static void called(
+            boolean succeeded, @Nullable Object receiver, @Nullable Object first, long index, int site) {
+        Scheduler scheduler = followed();
+        if (scheduler != null) {
+            Site at = Site.at(site);
+            JdkCall.handling(receiver, at)
+                    .promise()
+                    .keep(new JdkOrders.Call(scheduler, succeeded, receiver, first, index, at));
+        }
+    }
+
+    // Whether a compare-and-exchange found what it expected.
+
+    public static boolean same(int found, int expected) {
+        return found == expected;
+    }
+
+    public static boolean same(long found, long expected) {
+        return found == expected;
+    }
+
+    @SuppressWarnings("ReferenceEquality") // as the call itself compares
+    public static boolean same(@Nullable Object found, @Nullable Object expected) {
+        return found == expected;
+    }
+
     /** After such a call, if it returns an object. */
     public static void returned(@Nullable Object result, @Nullable Object receiver, int site) {
         if (result != null && receiver != null && Site.at(site).returnsViews && Views.isView(result)) {
@@ -57,12 +122,17 @@ public final class Probes {
         }
     }
 
-    // Monitors and conditions. Outside a race there is one thread, so there is nothing to do.
+    // Monitors and conditions. Outside a race there is one thread, so none has to wait.
 
     public static void enter(Object monitor, int site) {
         requireNonNull(monitor);
         if (Thread.currentThread() instanceof RaceThread thread) {
             thread.scheduler().locks.enter(monitor, Site.at(site));
+            return;
+        }
+        Scheduler scheduler = followed();
+        if (scheduler != null) {
+            scheduler.orders.lock(scheduler.locks.guarded(monitor), Locks.MONITOR, Site.at(site).where);
         }
     }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.arccheck.kit.internal.execute.Frames;
+import dev.arccheck.kit.internal.execute.order.OrderChecker;
 import dev.arccheck.spec.trace.Limits;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -47,7 +48,9 @@ final class Scheduler {
 
     final Accesses accesses = new Accesses();
     final Views views = new Views();
+    final CollectionSizes sizes = new CollectionSizes();
     final Locks locks = new Locks(this);
+    final OrderChecker orders;
 
     /** The choices and turns that followed the last departure. */
     final List<Choice> choices = new ArrayList<>();
@@ -81,9 +84,10 @@ final class Scheduler {
 
     /** Prepares a run, whose set-up the calling thread is about to play. {@code onSwitch} is told where each switch is. */
     Scheduler(List<RaceThread> threads, List<Departure> schedule, @Nullable BiConsumer<Integer, String> onSwitch) {
-        this.threads = threads;
+        this.threads = List.copyOf(threads);
         this.schedule = schedule;
         this.onSwitch = onSwitch;
+        orders = new OrderChecker(this::current, onSwitch == null ? null : Scheduler::placeInRuntime);
         OF_SET_UP.set(this);
     }
 
@@ -348,14 +352,18 @@ final class Scheduler {
 
     private void describe(String state) {
         if (onSwitch != null) {
-            String where = StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE)
-                    .walk(frames -> frames.filter(frame -> ProbedLoader.isProbed(frame.getDeclaringClass()))
-                            .limit(FRAMES_SHOWN)
-                            .map(frame -> Frames.name(frame.toStackTraceElement()))
-                            .collect(joining(" < ")));
+            String where = placeInRuntime();
             if (!where.isEmpty()) {
                 onSwitch.accept(current, where + state);
             }
         }
+    }
+
+    private static String placeInRuntime() {
+        return StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE)
+                .walk(frames -> frames.filter(frame -> ProbedLoader.isProbed(frame.getDeclaringClass()))
+                        .limit(FRAMES_SHOWN)
+                        .map(frame -> Frames.name(frame.toStackTraceElement()))
+                        .collect(joining(" < ")));
     }
 }

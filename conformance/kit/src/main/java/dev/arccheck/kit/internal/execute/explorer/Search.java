@@ -13,6 +13,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The schedules of one race, those with the fewest preemptions first.
@@ -41,6 +42,11 @@ final class Search {
     final Set<Long> pairsTried = new HashSet<>();
     long histories;
     boolean rejected;
+
+    /** The first schedule whose declared memory orders break a rule. Its history was offered without that. */
+    @Nullable
+    List<Departure> unordered;
+
     private long limit;
 
     Search(Function<List<Departure>, Run> runner, Predicate<List<Event>> acceptable, boolean prunes) {
@@ -76,6 +82,9 @@ final class Search {
             rejected = !acceptable.test(run.history());
             if (rejected) {
                 return false;
+            }
+            if (unordered == null && scheduler.orders.failure().isPresent()) {
+                unordered = List.copyOf(schedule);
             }
             notePairs(scheduler.accesses);
         }

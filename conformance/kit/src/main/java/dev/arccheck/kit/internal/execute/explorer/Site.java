@@ -1,5 +1,6 @@
 package dev.arccheck.kit.internal.execute.explorer;
 
+import dev.arccheck.kit.internal.execute.order.Order;
 import java.lang.invoke.VarHandle;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -14,7 +15,7 @@ final class Site {
     private static volatile Site[] table = new Site[0];
 
     /** Stands for the kit's own code, where it logs an event of the history. */
-    static final Site EVENT = add("the history", "", "", Mode.EVENT);
+    static final Site EVENT = add("the history", "", "", "", Mode.EVENT, Order.PLAIN);
 
     final int id;
 
@@ -27,17 +28,19 @@ final class Site {
     /** The name of that method, or of the field that is accessed. */
     final String member;
 
+    /** That method's descriptor. */
+    final String descriptor;
+
     /** How a field or element is accessed. For a call, the receiver decides. */
     final Mode mode;
 
-    /** See {@link #field(String)}. */
-    final int field;
+    final Order order;
 
     /** How a call here is handled, for each class of receiver. One thread runs at a time, so this needs no lock. */
     final Map<@Nullable Class<?>, JdkCall.Handling> handlings = new HashMap<>(2);
 
     /** The field of each {@code VarHandle} that has been used here. */
-    final Map<VarHandle, Integer> fields = new WeakHashMap<>(2);
+    private final Map<VarHandle, Integer> fields = new WeakHashMap<>(2);
 
     /** Whether what is called here may return a view of its receiver. An atomic, or a collection asked for an element, does not. */
     final boolean returnsViews;
@@ -45,19 +48,21 @@ final class Site {
     /** The same in every JVM. */
     final int stableHash;
 
-    private Site(int id, String where, String owner, String member, Mode mode) {
+    private Site(int id, String where, String owner, String member, String descriptor, Mode mode, Order order) {
         this.id = id;
         this.where = where;
         this.owner = owner;
         this.member = member;
+        this.descriptor = descriptor;
         this.mode = mode;
-        field = field(member);
+        this.order = order;
+
         returnsViews = JdkCall.touchesArguments(owner) && !member.matches("get|put|remove|computeIfAbsent");
         stableHash = 31 * where.hashCode() + member.hashCode();
     }
 
-    static synchronized Site add(String where, String owner, String member, Mode mode) {
-        Site site = new Site(count++, where, owner, member, mode);
+    static synchronized Site add(String where, String owner, String member, String descriptor, Mode mode, Order order) {
+        Site site = new Site(count++, where, owner, member, descriptor, mode, order);
         Site[] grown = site.id < table.length ? table : Arrays.copyOf(table, 2 * site.id + 64);
         grown[site.id] = site;
         table = grown;
@@ -66,6 +71,17 @@ final class Site {
 
     static Site at(int id) {
         return table[id];
+    }
+
+    /** The number of the handle's field, or -1 if it is a handle of elements. */
+    int fieldOf(VarHandle handle) {
+        return fields.computeIfAbsent(
+                handle,
+                unused -> handle.coordinateTypes().size() > 1
+                        ? -1
+                        : handle.describeConstable()
+                                .map(described -> field(described.constantName()))
+                                .orElse(-1));
     }
 
     /** A number for a field. It goes by the name alone, so that a {@code VarHandle} and a plain access agree. */

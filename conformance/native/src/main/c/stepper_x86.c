@@ -1,11 +1,12 @@
 #include "stepper.h"
 
-#ifdef __x86_64__
+#if STEPS_THROUGH_CODE
 
 #include "child.h"
 #include "code.h"
 #include "history.h"
 #include "libc_calls.h"
+#include "visits.h"
 #include "x86.h"
 #include "x86_emulate.h"
 
@@ -16,14 +17,11 @@
 // instruction. A call into libc or the driver runs at full speed, and is therefore one atomic step.
 enum { TRAP_FLAG = 0x100, STATUS_FLAGS = 0xd5, INT3 = 0xcc, PAGE = 4096 };
 
-// A run gets to the nth visit of an instruction by stopping n times, so a loop costs the square of its length.
-enum { MAX_STEPS = 300000, MAX_OCCURRENCE = 999, COUNTERS = 1 << 14 };
+enum { MAX_STEPS = 300000 };
 
 // A loop is idle once it has come round so often with the same registers throughout. To switch at a later visit gives
 // nothing new, provided that the thread really is waiting. Any loop is taken to be waiting after SPIN_OCCURRENCES.
 enum { IDLE_REPEATS = 64, SPIN_OCCURRENCES = 1000 };
-
-static const char LONG_LOOP[] = "a loop in one call goes round too often to switch threads at each turn";
 
 static const struct stepper_client *client;
 static bool tracing;
@@ -31,22 +29,11 @@ static uint8_t *breakpoint, displaced_byte;
 static uintptr_t put_back;
 
 static _Thread_local struct {
-    struct counter {
-        uintptr_t code;
-        uint32_t round, count;
-        // At the last visit: a hash of the registers, and the thread's `changes`.
-        uint32_t state, changes;
-        // The visits in a row with no change since the one before.
-        uint32_t repeats;
-    } * counters;
-    uint32_t round, counted;
-    // How often any instruction has been reached with other registers than the time before.
-    uint32_t changes;
     // The latest instruction, not counting linker stubs, unless it has been reported.
-    const struct counter *unreported;
+    const struct visits *unreported;
     // Visits to an idle loop have been left out, and the thread has not waited since.
     bool owes_wait;
-} self = {.round = 1};
+} self;
 
 void stepper_trace(bool on) {
     if (on || tracing)
@@ -58,8 +45,7 @@ void stepper_restart_count(void) {
         history_gap(LONG_LOOP);
     self.owes_wait = false;
     self.unreported = NULL;
-    self.round++;
-    self.counted = 0;
+    visits_forget();
 }
 
 void stepper_note_wait(void) {
@@ -79,21 +65,6 @@ void stepper_break_at(uintptr_t code) {
     }
 }
 
-static struct counter *counter_of(uintptr_t code) {
-    if (!self.counters)
-        self.counters = reserve(COUNTERS * sizeof *self.counters);
-    for (uintptr_t i = code;; i++) {
-        struct counter *counter = &self.counters[i % COUNTERS];
-        if (counter->round != self.round) {
-            if (++self.counted == COUNTERS)
-                abandon_run("one call runs through too much code to trace");
-            *counter = (struct counter){.code = code, .round = self.round};
-        }
-        if (counter->code == code)
-            return counter;
-    }
-}
-
 // The repetitions of a step with xN may agree in every register, and are still no idle loop.
 static uint32_t hash_state(const greg_t *registers) {
     uint64_t hash = progress->calls << 8 | (registers[REG_EFL] & STATUS_FLAGS);
@@ -102,19 +73,8 @@ static uint32_t hash_state(const greg_t *registers) {
     return (uint32_t)(hash >> 32);
 }
 
-static const struct counter *count_visit(const greg_t *registers) {
-    struct counter *counter = counter_of((uintptr_t)registers[REG_RIP]);
-    uint32_t state = hash_state(registers);
-    counter->count++;
-    self.changes += state != counter->state;
-    counter->repeats = self.changes == counter->changes ? counter->repeats + 1 : 0;
-    counter->changes = self.changes;
-    counter->state = state;
-    return counter;
-}
-
 static void report(void) {
-    const struct counter *visit = self.unreported;
+    const struct visits *visit = self.unreported;
     self.unreported = NULL;
     if (visit->repeats >= IDLE_REPEATS)
         self.owes_wait |= visit->repeats == IDLE_REPEATS;
@@ -133,7 +93,7 @@ static void before_instruction(const greg_t *registers) {
         abandon_run("the threads run too many instructions to trace");
     progress->pulse++;
 
-    const struct counter *visit = count_visit(registers);
+    const struct visits *visit = visits_count((uintptr_t)registers[REG_RIP], hash_state(registers));
     if (!has_just_jumped() || !x86_is_stub(visit->code)) {
         self.unreported = visit;
         if (x86_may_share(visit->code))
@@ -211,23 +171,8 @@ bool stepper_set_up(const struct stepper_client *new_client) {
     return code_can_be_patched();
 }
 
-#else
-
-bool stepper_set_up(const struct stepper_client *client) {
-    (void)client;
-    return false;
-}
-
-void stepper_trace(bool on) {
-    (void)on;
-}
-
-void stepper_restart_count(void) {}
-
-void stepper_note_wait(void) {}
-
-void stepper_break_at(uintptr_t code) {
-    (void)code;
+void stepper_hook(uintptr_t code, const volatile void *address) {
+    (void)code, (void)address;
 }
 
 #endif

@@ -1,0 +1,22 @@
+package dev.arccheck.kit.internal.execute.order;
+
+import org.jspecify.annotations.Nullable;
+
+/** One field, element or lock, and what has been done to it in this run. */
+final class Location {
+    final @Nullable Object object;
+
+    /** What a thread that reads this location with acquire order is ordered after. */
+    @Nullable
+    Clock released;
+
+    /** The thread whose store began the current release sequence. */
+    int head;
+
+    /** Its plain accesses, if it has had any. */
+    DataRaces.@Nullable History plain;
+
+    Location(@Nullable Object object) {
+        this.object = object;
+    }
+}

@@ -1,0 +1,136 @@
+package dev.arccheck.kit.internal.execute.order;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.arccheck.spec.history.Event;
+import dev.arccheck.spec.rule.Rule;
+import dev.arccheck.spec.trace.Callback;
+import dev.arccheck.spec.trace.Footprint;
+import dev.arccheck.spec.trace.Limits;
+import dev.arccheck.spec.trace.Op;
+import dev.arccheck.spec.trace.Step;
+import dev.arccheck.spec.trace.Words;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/**
+ * Checks that each thread's use of an object happens before its dealloc, and that a +initialize happens before another
+ * thread's use.
+ *
+ * <p>Most races leave references over, and their objects die after the join. The runtime cannot know of the join, so it is
+ * given no edge here, and what a thread did before it gave a reference up must still be ordered by the runtime alone.
+ */
+final class Uses {
+    /** For each thread, when it last used the object, and when it last gave up a reference. */
+    private static final class Times {
+        final int[] used = new int[Limits.THREADS + 1];
+        final int[] gaveUp = new int[Limits.THREADS + 1];
+    }
+
+    private record Initialized(int thread, int time) {}
+
+    private final HappensBefore order;
+    private final Map<String, Times> objects = new HashMap<>();
+    private final Map<String, Initialized> initialized = new HashMap<>();
+    private final Set<String> reclassed = new HashSet<>();
+    private final Map<Integer, Deque<Step.Call>> open = new HashMap<>();
+    private boolean anyChecked;
+
+    Uses(HappensBefore order) {
+        this.order = order;
+    }
+
+    /** Takes each event from the fork on, and returns what it shows. */
+    Optional<Event> observe(Event event) {
+        int thread = event.thread();
+        if (event instanceof Event.Call call) {
+            open.computeIfAbsent(thread, unused -> new ArrayDeque<>()).push(call.step());
+            called(thread, call.step());
+        } else if (event instanceof Event.Return returned) {
+            return returned(thread, requireNonNull(open.get(thread)).pop(), returned.result());
+        } else if (event instanceof Event.Enter enter && enter.callback() == Callback.DEALLOC) {
+            return dealloc(thread, enter.object());
+        } else if (event instanceof Event.Leave leave && leave.callback() == Callback.INITIALIZE && thread != 0) {
+            initialized.put(leave.object(), new Initialized(thread, order.tick(thread)));
+        } else if (event instanceof Event.Join) {
+            objects.values().removeIf(times -> IntStream.of(times.gaveUp).allMatch(time -> time == 0));
+        }
+        return Optional.empty();
+    }
+
+    /** After the join: whether a dealloc that is yet to come has anything to be ordered after. */
+    boolean awaitDealloc() {
+        return !objects.isEmpty();
+    }
+
+    boolean anyChecked() {
+        return anyChecked;
+    }
+
+    private void called(int thread, Step.Call call) {
+        Footprint footprint = Footprint.of(call.op());
+        if (footprint.presets()) {
+            // No program can do this, so it need not keep a release sequence going.
+            objects.remove(call.subject());
+        } else if (thread != 0 && call.op() != Op.EXPECT) {
+            for (int i = 0; i < call.operands().size(); i++) {
+                if (call.op().operand(i).isObject() && call.names(i)) {
+                    // A hand-off may come straight back to the thread, and leave the count alone.
+                    use(thread, call.operand(i), footprint.subjectGain() < 0 && !footprint.handsOff());
+                }
+            }
+            if (call.op() == Op.SET_CLASS) {
+                reclassed.add(call.subject());
+            }
+        }
+    }
+
+    private Optional<Event> returned(int thread, Step.Call call, String result) {
+        if (thread == 0 || !call.op().answers()) {
+            return Optional.empty();
+        }
+        if (call.op().resultRule() == Rule.WEAK_LOAD && !result.equals(Words.NIL)) {
+            use(thread, result, false);
+        }
+        Initialized earlier = initialized.get(result);
+        boolean messaged = call.op() == Op.RETAIN || call.op().resultRule() == Rule.WEAK_STORE;
+        return earlier != null && messaged && !reclassed.contains(result)
+                ? check(earlier.thread(), earlier.time(), thread, Callback.INITIALIZE, result)
+                : Optional.empty();
+    }
+
+    private void use(int thread, String object, boolean givesUp) {
+        Times times = objects.computeIfAbsent(object, unused -> new Times());
+        times.used[thread] = order.tick(thread);
+        if (givesUp) {
+            times.gaveUp[thread] = times.used[thread];
+        }
+    }
+
+    private Optional<Event> dealloc(int thread, String object) {
+        Times times = objects.remove(object);
+        for (int other = 1; times != null && other <= Limits.THREADS; other++) {
+            int time = (thread == 0 ? times.gaveUp : times.used)[other];
+            if (other != thread && time != 0) {
+                anyChecked = true;
+                Optional<Event> unordered = check(other, time, thread, Callback.DEALLOC, object);
+                if (unordered.isPresent()) {
+                    return unordered;
+                }
+            }
+        }
+        return Optional.empty();
+    }
+
+    private Optional<Event> check(int from, int time, int to, Callback callback, String object) {
+        return order.clockOf(to).covers(from, time)
+                ? Optional.empty()
+                : Optional.of(new Event.Unordered(to, from, callback, object, order.nearestEdge(from, time, to)));
+    }
+}

@@ -1,0 +1,27 @@
+package dev.arccheck.natives;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.util.List;
+
+/** What a program of the system's toolchain printed, on both streams, and how it ended. */
+record Tool(int status, String output) {
+    /** The status of a program that is not on the PATH, as in a shell. */
+    static final int NOT_FOUND = 127;
+
+    static Tool run(List<String> command) {
+        return run(new ProcessBuilder(command));
+    }
+
+    static Tool run(ProcessBuilder builder) {
+        try {
+            Process process = builder.redirectErrorStream(true).start();
+            process.getOutputStream().close();
+            String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+            return new Tool(process.onExit().join().exitValue(), output);
+        } catch (IOException e) {
+            return new Tool(NOT_FOUND, String.valueOf(e.getMessage()));
+        }
+    }
+}
