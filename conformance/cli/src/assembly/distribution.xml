@@ -20,6 +20,10 @@
       </includes>
     </fileSet>
     <fileSet>
+      <directory>../native/src/main/c/include</directory>
+      <outputDirectory>include</outputDirectory>
+    </fileSet>
+    <fileSet>
       <directory>target/notices</directory>
       <outputDirectory/>
     </fileSet>

@@ -1,5 +1,6 @@
 #include "child.h"
 
+#include "callbacks.h"
 #include "code.h"
 #include "heap.h"
 #include "history.h"
@@ -50,6 +51,7 @@ void on_signal(int signal, signal_handler *handler) {
 
 void child_crashed(int signal, siginfo_t *info, void *context) {
     uintptr_t code = code_is_runtime(interrupted_at(context)) ? interrupted_at(context) : hooks_last_caller();
+    callbacks_read_warnings();
     if (signal == SIGSEGV && heap_is_freed((uintptr_t)info->si_addr))
         end_run(USED_AFTER_FREE, code, "freed memory was accessed");
     end_run(signal == SIGABRT ? ABORTED : CRASHED, code, strsignal(signal));

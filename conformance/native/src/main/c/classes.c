@@ -2,72 +2,62 @@
 
 #include "heap.h"
 
-const struct observer *observer;
+static void *classes[TRAIT_SETS];
 
-static Class classes[TRAIT_SETS];
-static size_t ivars_offset;
+// By the number of the step.
+static void **prepared;
+static const struct program *program;
 
-id *classes_ivar(id object, enum ivar ivar) {
-    return (id *)((char *)object + ivars_offset) + ivar;
-}
-
-static void dealloc(id self) {
-    observer->dealloc(self);
-    adapter->dispose(self);
-}
-
-// As for an immutable class.
-static id copy(id self) {
-    observer->sent("copy", self);
-    return rt.objc_retain(self);
-}
-
-static void destruct(id self) {
-    observer->sent("destruct", self);
-}
-
-static void destruct_ivars(id self) {
-    destruct(self);
-    rt.objc_destroyWeak(classes_ivar(self, IVAR_WEAK));
-    rt.objc_storeStrong(classes_ivar(self, IVAR_STRONG), NULL);
-}
-
-static void destruct_subclass(id self) {
-    observer->sent("destructSubclass", self);
-}
-
-static Class subclass(Class superclass, const char *name, void (*destructor)(id)) {
-    Class class = rt.objc_allocateClassPair(superclass, name, 0);
-    ADD_METHOD(class, ".cxx_destruct", destructor, "v@:");
-    rt.objc_registerClassPair(class);
-    return class;
+bool classes_exist(unsigned traits) {
+    return (traits & ~adapter.traits) == 0;
 }
 
 void classes_define(void) {
-    Class base = adapter->begin_base_class("ArccheckObject", IVAR_COUNT * sizeof(id));
-    ADD_METHOD(base, "dealloc", dealloc, "v@:");
-    ADD_METHOD(base, "copy", copy, "@@:");
-    rt.objc_registerClassPair(base);
-    ivars_offset = rt.class_getInstanceSize(base) - IVAR_COUNT * sizeof(id);
-
-    classes[0] = base;
-    classes[TRAIT_DESTRUCTOR] = subclass(base, "ArccheckDestructor", destruct);
-    classes[TRAIT_IVARS] = classes[TRAIT_IVARS | TRAIT_DESTRUCTOR] = subclass(base, "ArccheckIvars", destruct_ivars);
-    for (unsigned traits = 0; traits < TRAIT_SUBCLASS; traits++) {
-        static char names[TRAIT_SUBCLASS][32];
-        snprintf(names[traits], sizeof names[traits], "ArccheckSubclass%u", traits);
-        classes[traits | TRAIT_SUBCLASS] = subclass(classes[traits], names[traits], destruct_subclass);
-    }
-
-    Class tagged = rt.objc_allocateClassPair(NULL, "ArccheckTagged", 0);
-    ADD_METHOD(tagged, "copy", copy, "@@:");
-    adapter->finish_tagged_class(tagged);
+    set_up_step = "defining a class";
+    for (unsigned traits = 0; adapter.define_class && traits < TRAIT_SETS; traits++)
+        if (classes_exist(traits) && !(classes[traits] = adapter.define_class(traits)))
+            fail("the adapter's define_class gave null for the traits 0x%x", traits);
 }
 
-id classes_allocate(unsigned traits) {
+static bool takes_traits(const struct step *step) {
+    return step->operation == OP_alloc || step->operation == OP_setClass;
+}
+
+static bool needs_own(const struct step *step) {
+    return !step->is_hook && (step->operation == OP_literal || step->operation == OP_classObject ||
+                              (takes_traits(step) && step->operand[1] & ARCCHECK_UNINITIALIZED));
+}
+
+bool classes_prepare(const struct program *new_program) {
+    program = new_program;
+    for (const struct step *step = program->before.begin; step < program->clean_up.begin; step++) {
+        if (!needs_own(step))
+            continue;
+        if (!prepared)
+            prepared = reserve((size_t)(program->clean_up.end - program->before.begin + 1) * sizeof *prepared);
+        prepared[step->number] = step->operation == OP_literal       ? adapter.literal()
+                                 : step->operation == OP_classObject ? adapter.class_object()
+                                                                     : adapter.define_class(step->operand[1]);
+    }
+    return prepared;
+}
+
+void *classes_of(const struct step *step) {
+    return needs_own(step) ? prepared[step->number] : classes[step->operand[1]];
+}
+
+uint32_t classes_instance(const void *class) {
+    for (const struct step *step = program->before.begin; step < program->clean_up.begin; step++)
+        if (needs_own(step) && takes_traits(step) && prepared[step->number] == class)
+            return step->operand[0];
+    return 0;
+}
+
+id classes_allocate(unsigned traits, void *class) {
     static size_t block_size[TRAIT_SETS];
-    heap_begin_object(block_size[traits]);
-    id object = adapter->allocate(classes[traits]);
-    block_size[traits] = heap_end_object(object);
+    size_t *usual_size = &block_size[traits % TRAIT_SETS];
+    heap_begin_object(*usual_size);
+    id object = traits == 0 ? adapter.allocate() : adapter.allocate_instance(class ? class : classes[traits]);
+    *usual_size = heap_end_object(object);
     return object;
 }

@@ -1,23 +1,26 @@
-// The classes that a compiler would have emitted for a test program, made at run time.
+// The adapter's classes, and the objects that a program makes of them.
 #pragma once
 
+#include "adapter.h"
 #include "program.h"
-#include "runtime.h"
 
-// What their methods report.
-struct observer {
-    // The body of dealloc, before the runtime disposes of the object.
-    void (*dealloc)(id);
-    // Another method, by its word in the protocol.
-    void (*sent)(const char *selector, id);
-};
+// Every set of traits but those with ARCCHECK_UNINITIALIZED is below this.
+enum { TRAIT_SETS = ARCCHECK_UNINITIALIZED };
 
-extern const struct observer *observer;
+bool classes_exist(unsigned traits);
 
+// Defines one for each set of traits that exists.
 void classes_define(void);
 
-// A new object whose class has this set of traits.
-id classes_allocate(unsigned traits);
+// Makes what the program's steps each need a new one of: an uninitialized class, a literal or a class object. It is
+// done before they run, so that no race steps through it. Returns whether there were any.
+bool classes_prepare(const struct program *);
 
-// The storage of an ivar, in an object with TRAIT_IVARS.
-id *classes_ivar(id, enum ivar);
+// The class or immortal value of an alloc, setClass, literal or classObject.
+void *classes_of(const struct step *);
+
+// The name of the object that an uninitialized class was made for, or 0.
+uint32_t classes_instance(const void *class);
+
+// A new object. `class` may be null if that is the usual one for its traits.
+id classes_allocate(unsigned traits, void *class);

@@ -22,6 +22,12 @@ static struct history {
         uintptr_t code;
     } stop[MAX_STOPS];
     int stops;
+    struct message {
+        const char *selector;
+        const void *object;
+        size_t name_end, end;
+        unsigned times;
+    } message;
     bool order_checked;
     struct unordered {
         size_t position; // 0 if there is none
@@ -64,6 +70,22 @@ void history_add(const char *format, ...) {
     va_end(arguments);
     *end++ = '\n';
     history->length = (size_t)(end - history->text);
+}
+
+void history_message(const char *selector, const void *object, const char *name) {
+    history_add("sent %s %s", selector, name);
+    history->message = (struct message){selector, object, history->length - 1, history->length, 1};
+}
+
+bool history_repeat_message(const char *selector, const void *object) {
+    struct message *last = &history->message;
+    if (last->end != history->length || last->selector != selector || last->object != object ||
+        history->outcome != UNFINISHED)
+        return false;
+    history->length = last->name_end;
+    history_add(" x%u", ++last->times);
+    last->end = history->length;
+    return true;
 }
 
 void history_thread(int thread) {
@@ -114,7 +136,7 @@ void history_end(enum outcome outcome, uintptr_t code, const char *detail) {
 
 void end_run(enum outcome outcome, uintptr_t code, const char *detail) {
     if (!history)
-        fail("the runtime failed while it was being set up: %s", detail);
+        fail("the runtime failed during its set-up (%s), while %s", detail, set_up_step);
     history_end(outcome, code, detail);
     _exit(0);
 }

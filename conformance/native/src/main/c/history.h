@@ -14,6 +14,12 @@ void history_reset(void);
 // Adds one line of the protocol. The format may hold only %s and %u.
 void history_add(const char *format, ...) PRINTF_LIKE(1);
 
+// Adds a message to an object, which has this name.
+void history_message(const char *selector, const void *object, const char *name);
+
+// If the last event is the same message, counts it once more and returns true.
+bool history_repeat_message(const char *selector, const void *object);
+
 // Says whose events follow.
 void history_thread(int thread);
 

@@ -7,7 +7,7 @@
 
 // clang-format off
 #define OVERRIDDEN(X) \
-    X(pthread_create) X(syscall) X(sem_wait) X(sem_trywait) X(sem_post) \
+    X(pthread_create) X(pthread_key_create) X(syscall) X(sem_wait) X(sem_trywait) X(sem_post) \
     X(pthread_mutex_trylock) X(pthread_mutex_unlock) X(pthread_spin_trylock) X(pthread_spin_unlock) \
     X(pthread_rwlock_tryrdlock) X(pthread_rwlock_trywrlock) X(pthread_rwlock_unlock)
 // clang-format on

@@ -28,13 +28,9 @@ static void open_streams(void) {
 }
 
 static void greet(bool has_threads) {
-    fprintf(out, "arccheck 1\nname %s\n", adapter->name);
-    fprintf(out,
-            "capabilities weak autoreleased-loads pools return-values strong-variables associations tagged destructors "
-            "ivars%s%s%s%s%s\n",
-            self_test_can_count_objects() ? " heap-accounting" : "",
-            rt.objc_initWeakOrNil && rt.objc_storeWeakOrNil ? " weak-or-nil" : "",
-            rt.objc_unsafeClaimAutoreleasedReturnValue ? " unsafe-claims" : "", has_threads ? " threads" : "",
+    fprintf(out, "arccheck 1\nname %s\ncapabilities", adapter.name);
+    adapter_print_claims(out);
+    fprintf(out, "%s%s%s\n", self_test_can_count_objects() ? " heap-accounting" : "", has_threads ? " threads" : "",
             has_threads && self_test_can_see_orders() ? " memory-order" : "");
 }
 
@@ -80,7 +76,7 @@ int main(int argc, char **argv) {
         fail("usage: %s [DEPENDENCY...] LIBRARY", argv[0]);
     open_streams();
     child_set_up();
-    runtime_load(argc - 1, argv + 1);
+    adapter_load(argc - 1, argv + 1);
     classes_define();
     self_test_run();
     code_set_up();

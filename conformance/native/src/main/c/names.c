@@ -60,14 +60,19 @@ struct object *names_find(id object) {
     return &objects[object ? *cell_of(object) : 0];
 }
 
+static char word[24];
+
+const char *names_spell_address(id object) {
+    snprintf(word, sizeof word, "0x%" PRIxPTR, (uintptr_t)object);
+    return word;
+}
+
 const char *names_spell(id object) {
-    static char word[24];
     if (!object)
         return "nil";
     ptrdiff_t name = names_find(object) - objects;
-    if (name != 0)
-        *append_number(stpcpy(word, "o"), (unsigned)name) = '\0';
-    else
-        snprintf(word, sizeof word, "0x%" PRIxPTR, (uintptr_t)object);
+    if (name == 0)
+        return names_spell_address(object);
+    *append_number(stpcpy(word, "o"), (unsigned)name) = '\0';
     return word;
 }

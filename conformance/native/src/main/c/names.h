@@ -1,14 +1,14 @@
 // What a program's names stand for in one run. Each array is indexed by the number in a name.
 #pragma once
 
+#include "adapter.h"
 #include "program.h"
-#include "runtime.h"
 
 extern struct object {
     id id;
     long held; // the references that the runner owns
     bool dead; // it has begun dealloc
-    struct block hook;
+    struct block hook[CALLBACKS];
     // When each thread last used it, and last gave up a reference to it, by order_now.
     struct use {
         uint32_t latest, gave_up;
@@ -16,7 +16,8 @@ extern struct object {
 } * objects;
 
 extern struct slot {
-    id storage;
+    _Alignas(16) id storage[ARCCHECK_SLOT_SIZE / sizeof(id)];
+    id last_bits; // its first word when it went out of scope
     enum { SLOT_UNUSED, SLOT_INITIALIZED, SLOT_GONE } state;
     bool in_clean_up;
 } * slots;
@@ -45,3 +46,4 @@ struct object *names_find(id);
 
 // That object's word in the protocol. The next call reuses the buffer.
 const char *names_spell(id);
+const char *names_spell_address(id);

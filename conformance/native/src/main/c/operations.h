@@ -1,14 +1,15 @@
 // What each operation of the protocol does.
 #pragma once
 
+#include "adapter.h"
 #include "program.h"
-#include "runtime.h"
 
-// An object, a fixed word, or nothing.
+// An object, a fixed word, a number, or nothing.
 struct result {
-    bool is_object;
+    enum { NOTHING, OBJECT, WORD, NUMBER } kind;
     id object;
     const char *word;
+    uintptr_t number;
 };
 
 // Does a step once, and keeps track of the references, slots and pools that the runner has.

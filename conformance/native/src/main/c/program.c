@@ -16,18 +16,23 @@ static const struct {
 } fixed_words[] = {
     {"nil", 0},
     {"null", 0},
-    {"destructor", TRAIT_DESTRUCTOR},
-    {"ivars", TRAIT_IVARS},
-    {"subclass", TRAIT_SUBCLASS},
-    {"strong", IVAR_STRONG},
-    {"weak", IVAR_WEAK},
-    {"unretained", IVAR_UNRETAINED},
-    // The values of objc_AssociationPolicy.
-    {"assign", 0},
-    {"retainNonatomic", 1},
-    {"copyNonatomic", 3},
-    {"retain", 01401},
-    {"copy", 01403},
+    {"destructor", ARCCHECK_DESTRUCTOR},
+    {"ivars", ARCCHECK_IVARS},
+    {"subclass", ARCCHECK_SUBCLASS},
+    {"raw", ARCCHECK_RAW},
+    {"custom", ARCCHECK_CUSTOM},
+    {"refusesWeak", ARCCHECK_REFUSES_WEAK},
+    {"refusesLoad", ARCCHECK_REFUSES_LOAD},
+    {"forbidsAssociations", ARCCHECK_FORBIDS_ASSOCIATIONS},
+    {"uninitialized", ARCCHECK_UNINITIALIZED},
+    {"strong", ARCCHECK_STRONG_IVAR},
+    {"weak", ARCCHECK_WEAK_IVAR},
+    {"unretained", ARCCHECK_UNRETAINED_IVAR},
+    {"assign", ARCCHECK_ASSIGN},
+    {"retainNonatomic", ARCCHECK_RETAIN_NONATOMIC},
+    {"copyNonatomic", ARCCHECK_COPY_NONATOMIC},
+    {"retain", ARCCHECK_RETAIN},
+    {"copy", ARCCHECK_COPY},
 };
 
 static struct program program;
@@ -77,13 +82,21 @@ static struct step call(const char *step_number, char *rest) {
         const char *word = next_word(&rest);
         if (word[0] == 'x')
             step.times = number(word + 1);
-        else if (step.operation == OP_alloc && i > 0)
+        else if (isdigit((unsigned char)word[0]))
+            step.count = strtoull(word, NULL, 10);
+        else if (i > 0 && footprints[step.operation].operands[1] == 't')
             step.operand[1] |= operand(word);
         else if (i < COUNT_OF(step.operand))
             step.operand[i] = operand(word);
     }
     program.calls += step.times;
     return step;
+}
+
+static void pair(struct step *returning, struct step *accepting) {
+    if (footprints[returning->operation].marks & HANDS_OFF && footprints[accepting->operation].marks & ACCEPTS &&
+        returning->operand[0] == accepting->operand[0])
+        returning->is_paired = accepting->is_paired = true;
 }
 
 static struct block *section(const char *word) {
@@ -105,6 +118,7 @@ const struct program *program_read(FILE *in) {
     struct block *block = &program.before;
     struct step *next = steps, *open_hooks[MAX_NESTING];
     int depth = 0;
+    bool follows_call = false;
 
     for (;; block->end = next) {
         char *rest = line_read(in);
@@ -112,11 +126,16 @@ const struct program *program_read(FILE *in) {
         if (next == steps + MAX_STEPS)
             fail("the program has too many steps");
 
-        if (isdigit((unsigned char)word[0])) {
-            *next++ = call(word, rest);
-        } else if (strcmp(word, "onDealloc") == 0 && depth < MAX_NESTING) {
+        bool followed_call = follows_call;
+        if ((follows_call = isdigit((unsigned char)word[0]))) {
+            *next = call(word, rest);
+            if (followed_call)
+                pair(next - 1, next);
+            next++;
+        } else if (strncmp(word, "on", 2) == 0 && depth < MAX_NESTING) {
+            enum callback callback = strcmp(word, "onDealloc") == 0 ? DEALLOC : INITIALIZE;
             open_hooks[depth++] = next;
-            *next++ = (struct step){.is_hook = true, .operand = {operand(next_word(&rest))}};
+            *next++ = (struct step){.is_hook = true, .operand = {operand(next_word(&rest)), 0, callback}};
         } else if (strcmp(word, "}") == 0 && depth > 0) {
             struct step *hook = open_hooks[--depth];
             hook->operand[1] = (uint32_t)(next - hook - 1);

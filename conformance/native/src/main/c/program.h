@@ -4,32 +4,45 @@
 #include "operation_table.h" // written by OperationTable.java
 #include "support.h"
 
+#include <arccheck.h>
 #include <stdio.h>
 
 #define AS_CONSTANT(name, ...) OP_##name,
 enum operation { OPERATIONS(AS_CONSTANT) };
 
-enum trait { TRAIT_DESTRUCTOR = 1, TRAIT_IVARS = 2, TRAIT_SUBCLASS = 4, TRAIT_SETS = 8 };
-enum ivar { IVAR_STRONG, IVAR_WEAK, IVAR_UNRETAINED, IVAR_COUNT };
+enum { IVAR_COUNT = ARCCHECK_UNRETAINED_IVAR + 1 };
+enum callback { DEALLOC, INITIALIZE, CALLBACKS };
 enum { MAX_THREADS = 4 };
+
+enum mark {
+    OPENS_SLOT = 1,
+    CLOSES_SLOT = 2,
+    MOVES = 4,
+    STORES_WEAK = 8,
+    TAKES_IVAR = 16,
+    HANDS_OFF = 32,
+    ACCEPTS = 64
+};
 
 // What an operation does to the things that the runner keeps track of. These are the arguments of X in OPERATIONS.
 extern const struct footprint {
     const char *name;
-    const char *operands; // the letter that each one's name begins with, or '-' for a fixed word
-    bool opens_slot, closes_slot, takes_ivar, hands_off;
+    const char *operands; // the letter that each one's name begins with, 't' for traits, or '-'
+    unsigned marks;
     int subject_gain;            // references to the first operand that the runner gains, or gives up
     int result_gain[IVAR_COUNT]; // the same for the result, by the ivar if it takes one
 } footprints[];
 
 struct step {
-    bool is_hook; // an onDealloc, which is no operation
+    bool is_hook;   // an onDealloc or an onInitialize, which is no operation
+    bool is_paired; // a returning call with its accepting call just after it, or that accepting call
     enum operation operation;
     uint32_t number;
     uint32_t times;
-    // A name's number, 0 for nil and null, or a fixed word's value. An onDealloc has its object, then the length of its
-    // body, which follows it.
+    // A name's number, 0 for nil and null, or a fixed word's value. A hook has its object, the length of its
+    // body, which follows it, and its callback.
     uint32_t operand[4];
+    uint64_t count; // of a preset
 };
 
 struct block {

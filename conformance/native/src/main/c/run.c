@@ -2,6 +2,7 @@
 
 #include "accesses.h"
 #include "background.h"
+#include "callbacks.h"
 #include "child.h"
 #include "classes.h"
 #include "code.h"
@@ -11,6 +12,8 @@
 #include "order.h"
 #include "self_test.h"
 #include "uses.h"
+
+#include <inttypes.h>
 
 // A table that doubles keeps one block, and a cache or a set of stripes fills up. Only a leak grows this many times in
 // a row. A program too big for that within the other two limits gets no verdict on its bookkeeping.
@@ -28,26 +31,35 @@ static struct result perform(const struct step *step) {
     return operation_perform(step);
 }
 
+static bool are_same(struct result one, struct result other) {
+    return one.object == other.object && one.word == other.word && one.number == other.number;
+}
+
+// The next call reuses the buffer.
+static const char *spell(struct result result) {
+    static char digits[24];
+    if (result.kind == NUMBER)
+        snprintf(digits, sizeof digits, "%" PRIuPTR, result.number);
+    return result.kind == NUMBER ? digits : result.kind == WORD ? result.word : names_spell(result.object);
+}
+
 static void call(const struct step *step, uint32_t times) {
     threads_before_call();
     history_add(times == step->times ? "call %u" : "call %u x%u", step->number, times);
 
     uses_note_call(step);
-    struct result first = perform(step);
+    struct result first = perform(step), other = first;
     uses_note_result(step, first.object);
-    id other = first.object;
-    for (uint32_t i = 1; i < times; i++) {
-        id next = perform(step).object;
-        if (other == first.object)
-            other = next;
-    }
+    for (uint32_t i = 1; i < times && are_same(first, other); i++)
+        other = perform(step);
 
-    if (other != first.object) {
+    callbacks_read_warnings();
+    if (!are_same(first, other)) {
         char spelled[32];
-        snprintf(spelled, sizeof spelled, "%s", names_spell(first.object));
-        history_add("return %s/%s", spelled, names_spell(other));
-    } else if (first.is_object || first.word) {
-        history_add("return %s", first.word ? first.word : names_spell(first.object));
+        snprintf(spelled, sizeof spelled, "%s", spell(first));
+        history_add("return %s/%s", spelled, spell(other));
+    } else if (first.kind != NOTHING) {
+        history_add("return %s", spell(first));
     } else {
         history_add("return");
     }
@@ -56,7 +68,7 @@ static void call(const struct step *step, uint32_t times) {
 static void run_block(struct block block) {
     for (const struct step *step = block.begin; step < block.end; step++) {
         if (step->is_hook) {
-            struct block *hook = &objects[step->operand[0]].hook;
+            struct block *hook = &objects[step->operand[0]].hook[step->operand[2]];
             accesses_note(WRITE, hook, sizeof *hook);
             *hook = (struct block){step + 1, step + 1 + step->operand[1]};
             step += step->operand[1];
@@ -66,24 +78,9 @@ static void run_block(struct block block) {
     }
 }
 
-static void on_dealloc(id self) {
-    struct object *object = names_find(self);
-    progress->pulse++;
-    history_add("enter %s", names_spell(self));
-    accesses_note(WRITE, &object->dead, sizeof object->dead);
-    if (object->dead)
-        end_run(CRASHED, 0, "dealloc ran twice");
-    object->dead = true;
-    uses_check(object);
-    threads_in_dealloc();
-    accesses_note(READ, &object->hook, sizeof object->hook);
+static void run_hook(struct block body) {
     if (hooks_armed)
-        run_block(object->hook);
-    history_add("leave %s", names_spell(self));
-}
-
-static void on_message(const char *selector, id self) {
-    history_add("sent %s %s", selector, names_spell(self));
+        run_block(body);
 }
 
 static void release_all(const struct step *step) {
@@ -144,9 +141,10 @@ static long leaked_blocks(void) {
 }
 
 static void in_child(void) {
-    static const struct observer reporter = {on_dealloc, on_message};
-    observer = &reporter;
     heap_begin(mode);
+    // What a runtime allocates for a new class is never freed, so that cannot be told from a leak.
+    bool makes_classes = classes_prepare(program);
+    callbacks_begin(run_hook);
     long objects_before = heap_live_objects(), blocks_before = heap_live_blocks();
 
     run_once();
@@ -161,7 +159,7 @@ static void in_child(void) {
     history_end(COMPLETED, 0, "");
 
     // With addresses reused, a stale entry would be found again instead of piling up.
-    if (mode == HEAP_POISON && !schedule && live_objects == 0 && heap_live_blocks() > blocks_before)
+    if (mode == HEAP_POISON && !schedule && !makes_classes && live_objects == 0 && heap_live_blocks() > blocks_before)
         history_census(0, leaked_blocks());
 }
 

@@ -6,56 +6,104 @@
 #include "order.h"
 
 static int deallocs;
-static bool objects_are_blocks = true;
+static id last_dealloc;
+static bool objects_are_blocks = true, orders_are_visible;
 
 static void count_dealloc(id object) {
-    (void)object;
     deallocs++;
+    last_dealloc = object;
 }
 
-static void ignore(const char *selector, id object) {
-    (void)selector, (void)object;
+static void ignore_class(void *class) {
+    (void)class;
+}
+
+static void ignore_message(enum arccheck_message message, id object) {
+    (void)message, (void)object;
+}
+
+static void ignore_warning(enum arccheck_warning warning) {
+    (void)warning;
 }
 
 static void expect(bool holds, const char *what) {
     if (!holds)
-        fail("the driver took it for %s, but its first check failed: %s", adapter->name, what);
+        fail("%s failed a first check, which is far likelier a slip in its adapter than a defect: %s", adapter.name,
+             what);
 }
 
-// Until a class has been sent a message, ObjFW stores nil for a weak reference to one of its instances.
-static void initialize_class_of(id object) {
-    rt.objc_msg_lookup(object, rt.sel_registerName("copy"));
+static void *with_garbage(void **slot) {
+    for (size_t i = 0; i < ARCCHECK_SLOT_SIZE / sizeof *slot; i++)
+        slot[i] = heap_poison();
+    return slot;
+}
+
+static void check_weak(id object) {
+    static _Alignas(16) void *slot[ARCCHECK_SLOT_SIZE / sizeof(void *)], *other_slot[COUNT_OF(slot)];
+    set_up_step = "using a weak reference";
+    bool is_silent = adapter.deviations & ARCCHECK_SILENT_WEAK_STORES;
+    expect(adapter.weak_init(with_garbage(slot), object) == object || is_silent,
+           "weak_init did not return its value. If the runtime's does not, declare ARCCHECK_SILENT_WEAK_STORES");
+    if (adapter.weak_copy) {
+        adapter.weak_copy(with_garbage(other_slot), slot);
+        adapter.weak_destroy(other_slot);
+    }
+    expect(adapter.weak_load(slot) == object, "a weak reference to a new object did not load it");
+    adapter.release(object);
+    expect(deallocs == 0, "weak_load did not give a new reference");
+    if (adapter.weak_load_autoreleased)
+        adapter.weak_load_autoreleased(slot);
+    adapter.weak_destroy(slot);
+
+    set_up_step = "storing null in a weak slot";
+    adapter.weak_init(with_garbage(slot), NULL);
+    set_up_step = "using a weak reference";
+    expect(adapter.weak_store(slot, object) == object || is_silent,
+           "weak_store did not return its value. If the runtime's does not, declare ARCCHECK_SILENT_WEAK_STORES");
+    adapter.weak_destroy(slot);
 }
 
 static void exercise(id object) {
-    static id slot, other_slot;
-    void *pool = rt.objc_autoreleasePoolPush();
-    rt.objc_autorelease(rt.objc_retain(object));
-    rt.objc_initWeak(&slot, object);
-    rt.objc_copyWeak(&other_slot, &slot);
-    expect(rt.objc_loadWeak(&slot) == object, "a weak reference to a new object did not load it");
-    rt.objc_destroyWeak(&other_slot);
-    rt.objc_destroyWeak(&slot);
-    rt.objc_autoreleasePoolPop(pool);
+    set_up_step = "retaining and releasing a new object";
+    expect(adapter.retain(object) == object, "retain did not return its argument");
+    adapter.release(object);
+    expect(deallocs == 0, "an object was deallocated while it was still owned");
+
+    set_up_step = "using a pool";
+    void *pool = adapter.pool_push ? adapter.pool_push() : NULL;
+    if (adapter.pool_push)
+        adapter.autorelease(adapter.retain(object));
+    if (adapter.weak_init)
+        check_weak(object);
+    if (adapter.pool_push)
+        adapter.pool_pop(pool);
 }
 
 static void check_class(unsigned traits) {
     // The first allocation may set the class up, and so allocate more than the object.
-    id first = classes_allocate(traits);
+    set_up_step = "allocating an object";
+    id first = classes_allocate(traits, NULL);
     expect(first != NULL, "no object could be allocated");
-    initialize_class_of(first);
-    rt.objc_setAssociatedObject(first, &deallocs, first, 0);
-    rt.objc_getAssociatedObject(first, &deallocs);
-    rt.objc_release(first);
+    if (adapter.associate && !(traits & ARCCHECK_FORBIDS_ASSOCIATIONS)) {
+        set_up_step = "using an association";
+        adapter.associate(first, &deallocs, first, ARCCHECK_ASSIGN);
+        expect(adapter.associated(first, &deallocs) == first, "an association did not give its value back");
+    }
+    set_up_step = "releasing an object's last reference";
+    adapter.release(first);
 
     deallocs = 0;
     long objects = heap_live_objects();
-    id object = classes_allocate(traits);
+    id object = classes_allocate(traits, NULL);
     objects_are_blocks &= heap_live_objects() > objects;
-    exercise(object);
+    if (!(traits & (ARCCHECK_REFUSES_WEAK | ARCCHECK_REFUSES_LOAD)))
+        exercise(object);
     expect(deallocs == 0, "an object was deallocated while it was still owned");
-    rt.objc_release(object);
-    expect(deallocs == 1, "releasing a new object did not run its dealloc method once");
+    set_up_step = "releasing an object's last reference";
+    adapter.release(object);
+    expect(deallocs == 1,
+           "releasing a new object did not run its dealloc method once, with a call of arccheck_dealloc");
+    expect(last_dealloc == object, "arccheck_dealloc was given another pointer than the one that allocate returned");
     expect(!objects_are_blocks || heap_live_objects() == objects, "disposing of an object did not free its memory");
 }
 
@@ -64,18 +112,23 @@ bool self_test_can_count_objects(void) {
 }
 
 void self_test_run(void) {
-    static const struct observer counter = {count_dealloc, ignore};
+    static const struct observer counter = {count_dealloc, ignore_class, ignore_message, ignore_warning};
     observer = &counter;
     heap_begin(HEAP_REUSE);
 
-    // libobjc2 loses what is autoreleased before the process's first push.
-    rt.objc_autoreleasePoolPop(rt.objc_autoreleasePoolPush());
     for (unsigned traits = 0; traits < TRAIT_SETS; traits++)
-        check_class(traits);
-    initialize_class_of(adapter->tagged(0));
+        if (classes_exist(traits))
+            check_class(traits);
+    if (!(adapter.deviations & ARCCHECK_NO_NIL_COUNTS)) {
+        set_up_step =
+            "retaining and releasing null. If the runtime does not allow that, declare ARCCHECK_NO_NIL_COUNTS";
+        adapter.release(adapter.retain(NULL));
+    }
+    // A run starts with no pool page.
+    set_up_step = "ending a thread";
+    if (adapter.exit_thread)
+        adapter.exit_thread();
 }
-
-static bool orders_are_visible;
 
 bool self_test_can_see_orders(void) {
     return orders_are_visible;
@@ -84,9 +137,9 @@ bool self_test_can_see_orders(void) {
 void self_test_watch_release(void) {
     if (!code_is_any_instrumented())
         return;
-    id object = rt.objc_retain(classes_allocate(0));
+    id object = adapter.retain(classes_allocate(0, NULL));
     size_t before = order_writes();
-    rt.objc_release(object);
+    adapter.release(object);
     orders_are_visible = order_writes() > before;
-    rt.objc_release(object);
+    adapter.release(object);
 }

@@ -7,6 +7,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+const char *set_up_step = "starting";
+
 void fail(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);

@@ -15,6 +15,9 @@
 // The driver cannot go on, through no fault of the runtime. Says why on standard error, and exits.
 _Noreturn void fail(const char *format, ...) PRINTF_LIKE(1);
 
+// What the set-up is doing, to say if the runtime fails there.
+extern const char *set_up_step;
+
 // Writes the number in decimal, with no terminator, and returns the end of it.
 char *append_number(char *end, unsigned number);
 

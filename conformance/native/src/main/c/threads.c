@@ -229,7 +229,7 @@ void threads_before_call(void) {
     aim_stepper();
 }
 
-void threads_in_dealloc(void) {
+void threads_in_callback(void) {
     threads_note_progress();
     if (self.number != 0)
         offer_turn(IN_DEALLOC, self.number);

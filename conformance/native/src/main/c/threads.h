@@ -57,9 +57,9 @@ int threads_current(void);
 // The calling thread has got somewhere, so the waits until now were no deadlock.
 void threads_note_progress(void);
 
-// The calling thread is about to begin a call, or has just entered a dealloc method.
+// The calling thread is about to begin a call, or has just entered a dealloc method or a +initialize.
 void threads_before_call(void);
-void threads_in_dealloc(void);
+void threads_in_callback(void);
 
 // The runtime has called a hook, where a thread that spins spends most of its time.
 void threads_in_hook(void);

@@ -18,7 +18,7 @@ void uses_note_call(const struct step *step) {
     // A hand-off may come straight back to the thread, and leave the count alone.
     for (size_t i = 0; footprint->operands[i]; i++)
         if (footprint->operands[i] == 'o' && step->operand[i])
-            use(&objects[step->operand[i]], footprint->subject_gain < 0 && !footprint->hands_off);
+            use(&objects[step->operand[i]], footprint->subject_gain < 0 && !(footprint->marks & HANDS_OFF));
 }
 
 void uses_note_result(const struct step *step, id result) {

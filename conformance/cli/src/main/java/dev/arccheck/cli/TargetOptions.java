@@ -7,6 +7,7 @@ import dev.arccheck.spec.Level;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -17,7 +18,7 @@ final class TargetOptions {
             index = "0",
             paramLabel = "TARGET",
             description = "reference, reference:RELEASE:ARCH, defect:NAME, a jar, a class path, a shared library,"
-                    + " or exec:COMMAND.")
+                    + " an adapter in C or C++, or exec:COMMAND.")
     String typed = "";
 
     @Option(
@@ -27,8 +28,21 @@ final class TargetOptions {
     @Nullable
     Level level;
 
+    @Option(
+            names = "--cflags",
+            paramLabel = "FLAGS",
+            description =
+                    "Compiler and linker flags for an adapter, with spaces between. A backslash keeps a space in a flag.")
+    List<String> cflags = new ArrayList<>();
+
     TargetSpec spec() {
-        return Targets.resolve(typed);
+        return Targets.resolve(
+                typed,
+                cflags.stream()
+                        .flatMap(flags -> Stream.of(flags.split("(?<!\\\\)\\s+")))
+                        .filter(flag -> !flag.isEmpty())
+                        .map(flag -> flag.replace("\\ ", " "))
+                        .toList());
     }
 
     /** The command that replays a file on this target, to be pasted into a POSIX shell in this same folder. */
@@ -37,6 +51,7 @@ final class TargetOptions {
         if (level != null) {
             words.addAll(List.of("--level", level.toString()));
         }
+        cflags.forEach(flags -> words.add("--cflags=" + flags));
         if (typed.startsWith("-") || file.toString().startsWith("-")) {
             words.add("--");
         }
@@ -45,6 +60,6 @@ final class TargetOptions {
     }
 
     private static String quoted(String word) {
-        return word.matches("[\\w./:,+@-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
+        return word.matches("[\\w./:,+@=-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
     }
 }

@@ -36,7 +36,18 @@ final class Targets {
         return DEFECT + defect.name();
     }
 
-    static TargetSpec resolve(String typed) {
+    static TargetSpec resolve(String typed, List<String> compilerFlags) {
+        if (Files.isRegularFile(Path.of(typed)) && NativeTargets.isSource(Path.of(typed))) {
+            return NativeTargets.adapter(typed, Path.of(typed), compilerFlags);
+        }
+        TargetSpec spec = resolve(typed);
+        if (!compilerFlags.isEmpty()) {
+            throw new SetupException("--cflags is for an adapter in a .c or .cpp file, and '" + typed + "' is none");
+        }
+        return spec;
+    }
+
+    private static TargetSpec resolve(String typed) {
         if (typed.startsWith(EXEC)) {
             return NativeTargets.command(typed, typed.substring(EXEC.length()));
         }

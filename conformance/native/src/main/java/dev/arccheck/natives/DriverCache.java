@@ -26,9 +26,18 @@ import java.util.stream.Stream;
  * @param compiler the C compiler, with any flags beyond those that the driver needs
  */
 record DriverCache(Path folder, List<String> compiler) {
-    /** The driver defines malloc and the like: the library must see them, and the compiler must assume nothing. */
+    /** The driver defines malloc and the like: the library must see them, and the compiler must assume nothing. It also sets function pointers from {@code dlsym}. */
     private static final List<String> FLAGS = List.of(
-            "-std=gnu11", "-D_GNU_SOURCE", "-O2", "-fno-builtin", "-pthread", "-rdynamic", "-Wl,-z,now", "-ldl");
+            "-std=gnu11",
+            "-D_GNU_SOURCE",
+            "-Iinclude",
+            "-O2",
+            "-fno-builtin",
+            "-fno-strict-aliasing",
+            "-pthread",
+            "-rdynamic",
+            "-Wl,-z,now",
+            "-ldl");
 
     static DriverCache ofUser() {
         return ofUser(System.getenv(), System.getProperty("user.home"));
@@ -88,7 +97,9 @@ record DriverCache(Path folder, List<String> compiler) {
             Path scratch = build.folder();
             List<String> command = new ArrayList<>(compiler);
             for (Map.Entry<String, String> source : sources.entrySet()) {
-                Files.writeString(scratch.resolve(source.getKey()), source.getValue());
+                Path file = scratch.resolve(source.getKey());
+                Files.createDirectories(file.getParent());
+                Files.writeString(file, source.getValue());
             }
             sources.keySet().stream().filter(name -> name.endsWith(".c")).forEach(command::add);
             command.addAll(FLAGS);

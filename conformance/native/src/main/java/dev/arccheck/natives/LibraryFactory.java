@@ -33,7 +33,8 @@ public final class LibraryFactory implements TargetFactory {
             Sanitizers.requireNone(file);
             command.add(file.toString());
         });
-        return ProtocolTarget.open(new Launch("the driver for " + library, command, Duration.ofSeconds(20), PATIENCE));
+        return ProtocolTarget.open(
+                new Launch("the driver for " + library.getFileName(), command, Duration.ofSeconds(20), PATIENCE));
     }
 
     /**

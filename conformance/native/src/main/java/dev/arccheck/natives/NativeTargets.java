@@ -13,7 +13,17 @@ public final class NativeTargets {
         return new TargetSpec(label, List.of(), CommandFactory.class, List.of(command));
     }
 
-    /** An Objective-C runtime in a shared library. */
+    /** Whether the file is an adapter that has to be compiled, by its name. */
+    public static boolean isSource(Path file) {
+        return AdapterSource.isSource(file);
+    }
+
+    /** An adapter in C or C++, which is compiled now, with these flags after it. */
+    public static TargetSpec adapter(String label, Path source, List<String> flags) {
+        return library(label, AdapterSource.compile(source, flags));
+    }
+
+    /** A built adapter, or a runtime that the driver has one for. */
     public static TargetSpec library(String label, Path library) {
         return new TargetSpec(
                 label,

@@ -181,7 +181,7 @@ class DriverTest {
                 .hasMessageEndingWith("These symbols are missing: objc_storeStrong objc_moveWeak");
         assertThatThrownBy(() -> Libraries.mock("NONE", "MUTEX", "-Dobjc_delete_weak_refs=a1"))
                 .isInstanceOf(SetupException.class)
-                .hasMessageContaining("cannot make objects in it");
+                .hasMessageContaining("Write an adapter for it");
     }
 
     @ParameterizedTest
@@ -207,5 +207,17 @@ class DriverTest {
         assertThatThrownBy(() -> Libraries.open(folder.resolve("absent.so")))
                 .isInstanceOf(SetupException.class)
                 .hasMessageEndingWith("absent.so: no such file");
+    }
+
+    @Test
+    void anOlderLibobjc2IsAccepted() {
+        try (Target target = Libraries.mock(
+                "NONE",
+                "MUTEX",
+                "-Dobject_getRetainCount_np=a1",
+                "-Dobjc_retain_fast_np=a2",
+                "-Dobjc_release_fast_np=a3")) {
+            assertThat(Runs.of(target, EVERY_OPERATION).broken()).isEmpty();
+        }
     }
 }

@@ -91,4 +91,14 @@ final class Libraries {
                 .toList());
         assertThat(cc.status()).as(cc.output()).isZero();
     }
+
+    /** An adapter, compiled as the command line does it. */
+    static Target adapter(Path source, String... flags) {
+        return open(AdapterSource.compile(
+                source, Stream.concat(STRICT.stream(), Stream.of(flags)).toList()));
+    }
+
+    static Path resource(String name) {
+        return Path.of(SOURCES, name);
+    }
 }

@@ -9,6 +9,7 @@ import dev.arccheck.kit.internal.execute.ToolException;
 import dev.arccheck.model.Undecided;
 import dev.arccheck.natives.protocol.Launch;
 import dev.arccheck.natives.protocol.ProtocolTarget;
+import dev.arccheck.spec.Deviation;
 import dev.arccheck.spec.history.Event;
 import dev.arccheck.spec.rule.Rule;
 import dev.arccheck.spec.runtime.Capability;
@@ -163,7 +164,8 @@ class ProtocolTest {
                 "printf '\\357\\273\\277arccheck 1\\r\\n\\r\\n name\\tmy  toy \\r\\ncapabilities  pools aborts-on-dying-store\\r\\n'; wire; await never")) {
             assertThat(target.descriptor().name()).isEqualTo("my toy");
             assertThat(target.descriptor().capabilities()).containsExactly(Capability.POOLS);
-            assertThat(target.descriptor().claim().abortsOnDyingStore()).isTrue();
+            assertThat(target.descriptor().claim().has(Deviation.ABORTS_ON_DYING_STORE))
+                    .isTrue();
         }
     }
 

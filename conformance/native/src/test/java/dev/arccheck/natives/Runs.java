@@ -7,10 +7,12 @@ import dev.arccheck.kit.internal.execute.Exploration;
 import dev.arccheck.kit.internal.execute.Program;
 import dev.arccheck.kit.internal.execute.Target;
 import dev.arccheck.kit.internal.generate.Generator;
+import dev.arccheck.kit.internal.generate.race.GeneratedRaces;
 import dev.arccheck.kit.internal.judge.Coverage;
 import dev.arccheck.kit.internal.judge.Coverage.Count;
 import dev.arccheck.kit.internal.judge.Failure;
 import dev.arccheck.kit.internal.judge.TraceChecker;
+import dev.arccheck.kit.internal.judge.Verdict;
 import dev.arccheck.model.ValidTrace;
 import dev.arccheck.model.Violation;
 import dev.arccheck.model.monitor.Monitor;
@@ -44,15 +46,15 @@ record Runs(List<List<Event>> histories, Optional<Rule> broken, Exploration expl
     static Set<Rule> brokenByGeneration(Target target, int traces) {
         Set<Rule> broken = EnumSet.noneOf(Rule.class);
         Coverage coverage = new Coverage();
-        TraceChecker judge = new TraceChecker(target, Level.ARC, coverage);
+        TraceChecker judge = new TraceChecker(target, target.descriptor().level(), coverage);
         Generator.generate(target.descriptor(), 1, traces, trace -> {
             if (judge.judge(trace, Effort.QUICK) instanceof Failure failure) {
                 broken.add(failure.rule());
             }
         });
         assertThat(coverage.of(Count.TRACES) + coverage.of(Count.FAILED))
-                .as("traces judged")
-                .isEqualTo(traces);
+                .as("traces judged, where the exact model leaves a few undecided")
+                .isGreaterThanOrEqualTo(target.descriptor().level() == Level.ARC ? traces : traces * 9L / 10);
         return broken;
     }
 
@@ -72,5 +74,16 @@ record Runs(List<List<Event>> histories, Optional<Rule> broken, Exploration expl
 
     Event.End end() {
         return (Event.End) last().get(last().size() - 1);
+    }
+
+    /** The first failure among so many generated races. */
+    static Optional<Failure> firstFailedRace(Target target, int races) {
+        TraceChecker judge = new TraceChecker(target, Level.ARC, new Coverage());
+        return new GeneratedRaces(1, races)
+                .traces(target.descriptor())
+                .map(race -> judge.judge(race, Effort.QUICK))
+                .filter(verdict -> !verdict.equals(new Verdict.Passed()))
+                .map(Failure.class::cast)
+                .findFirst();
     }
 }

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.arccheck.model.monitor.Counts.Ref;
 import dev.arccheck.model.pool.OpenPools;
 import dev.arccheck.spec.Claim;
+import dev.arccheck.spec.Deviation;
 import dev.arccheck.spec.Level;
 import dev.arccheck.spec.history.Event;
 import dev.arccheck.spec.rule.Rule;
@@ -245,9 +246,11 @@ final class OpenCall implements Primitives {
 
     @Override
     public void storeWeak(Cell cell, String value, boolean abortable) {
-        String answer = result;
+        String answer = claim.has(Deviation.SILENT_WEAK_STORES) ? null : result;
         boolean refused = has(value, Trait.REFUSES_WEAK);
-        mayAbort |= abortable && claim.abortsOnDyingStore() && (refused || callbacks.hasBegunDealloc(value));
+        mayAbort |= abortable
+                && claim.has(Deviation.ABORTS_ON_DYING_STORE)
+                && (refused || callbacks.hasBegunDealloc(value));
         steps.accept(state -> state.storeWeak(cell, value, refused, answer));
     }
 
@@ -298,6 +301,10 @@ final class OpenCall implements Primitives {
 
     @Override
     public void get(Cell cell) {
+        if (claim.has(Deviation.NO_ATOMIC_POLICIES)) {
+            read(cell);
+            return;
+        }
         String answer = result;
         steps.accept(
                 answer == null

@@ -3,6 +3,7 @@ package dev.arccheck.model.validity;
 import static java.util.stream.Collectors.joining;
 
 import dev.arccheck.model.validity.TracedObject.Life;
+import dev.arccheck.spec.Deviation;
 import dev.arccheck.spec.runtime.Policy;
 import dev.arccheck.spec.trace.Cell;
 import dev.arccheck.spec.trace.Footprint;
@@ -122,6 +123,18 @@ final class CallRules implements Primitives {
         return receiver;
     }
 
+    private void noteNil(String value) {
+        if (value.equals(Words.NIL)) {
+            ownership.reliances.ruleOut(Deviation.NO_NIL_COUNTS);
+        }
+    }
+
+    private void noteUnlocked() {
+        if (ownership.context.block != null) {
+            ownership.reliances.ruleOut(Deviation.NO_RACING_TRY_RETAIN);
+        }
+    }
+
     private void requireTopLevel(Op op) {
         Undefined.unless(ownership.context.depth == 0, () -> op + " cannot stand inside a callback or a thread");
     }
@@ -164,6 +177,9 @@ final class CallRules implements Primitives {
 
     @Override
     public void ask(String name, Question question) {
+        if (question == Question.IS_DEALLOCATING) {
+            noteUnlocked();
+        }
         if (question != Question.HAS_DIED) {
             mortal(name).ifPresent(this::message);
             return;
@@ -184,11 +200,13 @@ final class CallRules implements Primitives {
 
     @Override
     public void acquire(String value, long times) {
+        noteNil(value);
         mortal(value).ifPresent(object -> ownership.gain(message(object), times));
     }
 
     @Override
     public void tryAcquire(String name, long times) {
+        noteUnlocked();
         mortal(name)
                 .map(this::message)
                 .filter(object -> !ownership.isInOwnDealloc(object))
@@ -197,6 +215,7 @@ final class CallRules implements Primitives {
 
     @Override
     public void release(String value, long times) {
+        noteNil(value);
         mortal(value).ifPresent(object -> {
             ownership.giveUp(message(object), times);
             if (!ownership.isInOwnDealloc(object)) {
@@ -219,10 +238,11 @@ final class CallRules implements Primitives {
             Undefined.unless(
                     object.traits.contains(Trait.RAW),
                     () -> "only an object allocated as raw can be preset above 2^60, where counts pin");
-            ownership.reliances.add(Reliance.OBJC4);
+            ownership.reliances.needObjc4();
             ownership.escape(object);
         }
         object.certain.owned = count;
+        ownership.reliances.own(count);
     }
 
     @Override
@@ -282,7 +302,7 @@ final class CallRules implements Primitives {
     }
 
     private WeakCells.Slot weak(Cell cell) {
-        return cell.kind() == Cell.Kind.IVAR ? withIvars(cell).weakIvar : slots.use(cell.name());
+        return cell.kind() == Cell.Kind.IVAR ? slots.use(withIvars(cell).weakIvar) : slots.use(cell.name());
     }
 
     @Override
@@ -370,7 +390,7 @@ final class CallRules implements Primitives {
         if (owner == null
                 || cell.name().equals(Words.NULL_KEY)
                 || (owner.mayBeDead() && !ownership.isInOwnDealloc(owner))) {
-            ownership.reliances.add(Reliance.OBJC4);
+            ownership.reliances.needObjc4();
         }
     }
 }

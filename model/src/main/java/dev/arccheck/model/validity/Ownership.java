@@ -5,11 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.arccheck.model.pool.OpenPools;
 import dev.arccheck.model.validity.TracedObject.Life;
 import dev.arccheck.model.validity.TracedObject.References;
+import dev.arccheck.spec.Deviation;
 import dev.arccheck.spec.trace.Limits;
 import dev.arccheck.spec.trace.Step;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -50,7 +50,7 @@ final class Ownership {
     /** The open blocks that may autorelease into a pool that is not their own. */
     final Set<AsyncBlock> needingPool = new HashSet<>();
 
-    final Set<Reliance> reliances = EnumSet.noneOf(Reliance.class);
+    final Reliances reliances = new Reliances();
     Context context = new Context(null, null, null, 0);
 
     /** The line of the step being checked. */
@@ -102,8 +102,10 @@ final class Ownership {
     void gain(TracedObject object, long times) {
         if (isInOwnDealloc(object)) {
             context.selfRetains += times;
+            reliances.ruleOut(Deviation.NO_DYING_RETAINS);
         } else {
             references(object).owned += times;
+            reliances.own(object.certain.owned);
         }
     }
 
@@ -201,7 +203,7 @@ final class Ownership {
                 checker.accept(object.onDealloc.body());
             }
             if (context.selfRetains > 0) {
-                reliances.add(Reliance.OBJC4);
+                reliances.needObjc4();
             }
             List<TracedObject> owned = object.associations.empty();
             owned.addAll(object.ivars.empty());

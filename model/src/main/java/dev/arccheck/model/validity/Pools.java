@@ -80,7 +80,7 @@ final class Pools {
         if (!current().hasPool() && ownership.context.block != null) {
             ownership.join(ownership.needingPool);
         } else if (!current().hasPool()) {
-            ownership.reliances.add(Reliance.THREAD_EXIT);
+            ownership.reliances.needThreadExit();
         }
     }
 

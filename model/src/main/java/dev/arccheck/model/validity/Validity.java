@@ -8,9 +8,7 @@ import dev.arccheck.spec.trace.InvalidTraceException;
 import dev.arccheck.spec.trace.Op;
 import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.Trait;
-import java.util.Collections;
 import java.util.List;
-import java.util.Set;
 
 /**
  * Refuses a trace whose behaviour is not defined, by following its references without running it. It errs toward refusing:
@@ -53,8 +51,8 @@ public final class Validity {
     }
 
     /** What the steps so far are defined only with. */
-    public Set<Reliance> reliances() {
-        return Collections.unmodifiableSet(ownership.reliances);
+    public Reliances reliances() {
+        return ownership.reliances;
     }
 
     public boolean isUsable(String name) {
@@ -97,6 +95,8 @@ public final class Validity {
             sawBadPop |= call.op() == Op.POP;
         } else if (step instanceof Step.Call call) {
             rules.check(call, paired);
+            boolean counted = call.op() == Op.RELEASE || (call.op() == Op.RETAIN && ownership.context.depth == 0);
+            ownership.reliances.mayHold(counted ? 0 : call.times());
         } else if (step instanceof Step.Hook hook && hook.callback() == Callback.DEALLOC) {
             onDealloc(hook);
         } else if (step instanceof Step.Hook hook) {
@@ -135,13 +135,14 @@ public final class Validity {
             ownership.finish(block);
         }
         // Any open block may run on any of these threads.
+        rules.slots.noteRaces();
         for (AsyncBlock block : ownership.openBlocks) {
             ownership.line = block.line;
             Undefined.unless(
                     block.cellsUsed.stream().noneMatch(StrongCells.Group::isRacy),
                     () -> "this block races with another on a strong variable, an ivar or a nonatomic association");
             if (block.cellsUsed.stream().anyMatch(StrongCells.Group::needsObjc4Lock)) {
-                ownership.reliances.add(Reliance.OBJC4);
+                ownership.reliances.needObjc4();
             }
         }
     }
@@ -152,7 +153,7 @@ public final class Validity {
         boolean ranWithoutPool = !ownership.needingPool.isEmpty() && (threads || !hadPool);
         ownership.endStep(threads || drains ? ownership::dropPossible : rules.pools::inherit);
         if (ranWithoutPool || (!ownership.needingPool.isEmpty() && !rules.pools.hasPool())) {
-            ownership.reliances.add(Reliance.THREAD_EXIT);
+            ownership.reliances.needThreadExit();
         }
     }
 }

@@ -2,6 +2,7 @@ package dev.arccheck.model.validity;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.arccheck.spec.Deviation;
 import dev.arccheck.spec.trace.Trait;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -25,6 +26,7 @@ final class WeakCells {
         boolean initialized;
         boolean storedNil;
         boolean readByBlock;
+        boolean movedFrom;
 
         /** The open block that initialized or destroyed it, and so has it to itself. */
         @Nullable
@@ -36,6 +38,9 @@ final class WeakCells {
 
     private final Ownership ownership;
     private final Map<String, Slot> slots = new HashMap<>();
+
+    /** The slots and ivars that any block has used. */
+    private final Set<Slot> usedByBlocks = new HashSet<>();
 
     WeakCells(Ownership ownership) {
         this.ownership = ownership;
@@ -53,6 +58,9 @@ final class WeakCells {
         Undefined.unless(
                 !slot.initialized || (slot.storedNil && slot.writers.isEmpty()),
                 () -> "slot " + name + " is initialized already; store into it, or destroy it first");
+        if (slot.initialized) {
+            ownership.reliances.ruleOut(Deviation.SLOTS_NEED_DESTROY);
+        }
         makeExclusive(name, slot);
         slot.initialized = true;
         slot.values.clear();
@@ -66,8 +74,29 @@ final class WeakCells {
                 isUsable(name),
                 () -> "slot " + name + (slot != null && slot.exclusiveTo != null ? " may not be" : " is not")
                         + " initialized here");
-        ownership.join(requireNonNull(slot).users);
+        return use(requireNonNull(slot));
+    }
+
+    Slot use(Slot slot) {
+        if (ownership.join(slot.users)) {
+            usedByBlocks.add(slot);
+        }
+        if (slot.movedFrom) {
+            ownership.reliances.ruleOut(Deviation.MOVES_END_SOURCE);
+        }
         return slot;
+    }
+
+    /** The open blocks are about to run on threads. */
+    void noteRaces() {
+        for (Slot slot : usedByBlocks) {
+            if (slot.users.size() > 1) {
+                ownership.reliances.ruleOut(Deviation.NO_RACING_SLOT_CALLS);
+                if (!slot.writers.isEmpty()) {
+                    ownership.reliances.ruleOut(Deviation.NO_RACING_SLOT_WRITES);
+                }
+            }
+        }
     }
 
     void close(String name) {
@@ -98,6 +127,9 @@ final class WeakCells {
 
     /** Stores a mortal object, or with none, nil or an immortal. */
     void store(Slot slot, Optional<TracedObject> value, boolean nil) {
+        if (value.filter(ownership::isInOwnDealloc).isPresent()) {
+            ownership.reliances.ruleOut(Deviation.NO_DYING_STORES);
+        }
         write(
                 slot,
                 value.filter(object -> !ownership.isInOwnDealloc(object) && !object.traits.contains(Trait.REFUSES_WEAK))
@@ -117,6 +149,10 @@ final class WeakCells {
         if (moves) {
             // The source is either unchanged or nil.
             write(source, List.copyOf(source.values), false);
+            source.movedFrom = true;
+            if (source.users.stream().anyMatch(other -> !other.equals(ownership.context.block))) {
+                ownership.reliances.ruleOut(Deviation.MOVES_END_SOURCE);
+            }
         }
     }
 

@@ -6,11 +6,13 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.arccheck.model.Needs;
 import dev.arccheck.model.ValidTrace;
+import dev.arccheck.spec.Claim;
 import dev.arccheck.spec.Level;
 import dev.arccheck.spec.runtime.Capability;
 import dev.arccheck.spec.trace.InvalidTraceException;
 import dev.arccheck.spec.trace.Limits;
 import dev.arccheck.spec.trace.TraceParser;
+import java.util.Set;
 import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -219,10 +221,11 @@ class ValidityTest {
 
     @Test
     void onlyAThreadsExitDrainsWhatHadNoPool() {
-        assertThat(check("push p; autorelease a").capabilities()).containsExactly(Capability.POOLS);
-        assertThat(check("autorelease a").capabilities()).contains(Capability.THREAD_EXIT);
-        assertThat(check("push p; parallel { thread { autorelease a } }").capabilities())
-                .contains(Capability.THREAD_EXIT);
+        assertThat(check("push p; autorelease a").drainsAtExit()).isFalse();
+        assertThat(check("autorelease a").unmetBy(Claim.arc(), Set.of(Capability.POOLS)))
+                .contains("thread-exit");
+        assertThat(check("push p; parallel { thread { autorelease a } }").drainsAtExit())
+                .isTrue();
     }
 
     private static Needs onDeepStack(String steps) throws Exception {

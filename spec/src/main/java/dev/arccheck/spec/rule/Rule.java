@@ -9,9 +9,11 @@ import static dev.arccheck.spec.rule.Rule.Source.CLANG_IN_PART;
 import static dev.arccheck.spec.rule.Rule.Source.DE_FACTO;
 import static dev.arccheck.spec.rule.Rule.Source.TRACE;
 
+import dev.arccheck.spec.Deviation;
 import dev.arccheck.spec.Level;
 import dev.arccheck.spec.runtime.Capability;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** The catalogue. Ids are stable: baselines and saved failures refer to them. */
@@ -417,6 +419,16 @@ public enum Rule {
                             COUNT_BORROW,
                             ISA_FLAGS -> null;
                 });
+    }
+
+    /** The deviations, any of which leaves the rule nothing to say. */
+    public Set<Deviation> voidedBy() {
+        return switch (this) {
+            case WEAK_STORE -> Set.of(Deviation.SILENT_WEAK_STORES);
+            case WEAK_STORE_DYING -> Set.of(Deviation.SILENT_WEAK_STORES, Deviation.NO_DYING_STORES);
+            case ASSOC_COPY -> Set.of(Deviation.NO_COPY_POLICIES);
+            default -> Set.of();
+        };
     }
 
     /** Where to look when the rule breaks. */

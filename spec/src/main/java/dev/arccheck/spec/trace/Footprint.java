@@ -28,6 +28,7 @@ public final class Footprint {
         PRESETS,
         OPENS_SLOT,
         CLOSES_SLOT,
+        MOVES,
         OVERWRITES,
         PUSHES,
         POPS,
@@ -100,6 +101,11 @@ public final class Footprint {
 
     public boolean closesSlot() {
         return marks.contains(Mark.CLOSES_SLOT);
+    }
+
+    /** Whether it moves from the slot that is its second operand. */
+    public boolean moves() {
+        return marks.contains(Mark.MOVES);
     }
 
     public boolean overwrites() {
@@ -230,6 +236,9 @@ public final class Footprint {
         @Override
         public void copyWeak(Cell destination, Cell source, boolean moves) {
             write = new Write(destination, LOADED);
+            if (moves) {
+                marks.add(Mark.MOVES);
+            }
         }
 
         @Override

@@ -29,6 +29,7 @@ import static dev.arccheck.spec.trace.Operand.VALUE;
 import static dev.arccheck.spec.trace.Operand.VARIABLE;
 import static dev.arccheck.spec.trace.Signature.takes;
 
+import dev.arccheck.spec.Deviation;
 import dev.arccheck.spec.Level;
 import dev.arccheck.spec.rule.Rule;
 import dev.arccheck.spec.runtime.Capability;
@@ -93,11 +94,13 @@ public enum Op {
                     .gives(Answer.VALUE, Rule.WEAK_LOAD)
                     .definedBy(LOAD_WEAK_RETAINED),
             (call, to) -> to.autorelease(to.loadWeak(call.slot(0), call.times()), call.times())),
-    COPY_WEAK(takes(SLOT, SLOT).needs(WEAK).definedBy(LOAD_WEAK_RETAINED), (call, to) -> {
-        to.open(call.slot(0));
-        to.copyWeak(call.slot(0), call.slot(1), false);
-    }),
-    MOVE_WEAK(takes(SLOT, SLOT).needs(WEAK), (call, to) -> {
+    COPY_WEAK(
+            takes(SLOT, SLOT).needs(WEAK).unless(Deviation.NO_WEAK_COPIES).definedBy(LOAD_WEAK_RETAINED),
+            (call, to) -> {
+                to.open(call.slot(0));
+                to.copyWeak(call.slot(0), call.slot(1), false);
+            }),
+    MOVE_WEAK(takes(SLOT, SLOT).needs(WEAK).unless(Deviation.NO_WEAK_MOVES), (call, to) -> {
         to.open(call.slot(0));
         to.copyWeak(call.slot(0), call.slot(1), true);
     }),
@@ -161,7 +164,9 @@ public enum Op {
     GET_ASSOCIATED(
             takes(OBJECT, KEY).needs(ASSOCIATIONS).gives(Answer.VALUE, Rule.ASSOC_VALUE),
             (call, to) -> to.get(Cell.association(call.subject(), call.operand(1)))),
-    REMOVE_ASSOCIATED(takes(VALUE).needs(ASSOCIATIONS), (call, to) -> to.removeAssociations(call.subject())),
+    REMOVE_ASSOCIATED(
+            takes(VALUE).needs(ASSOCIATIONS).unless(Deviation.NO_REMOVE_ALL),
+            (call, to) -> to.removeAssociations(call.subject())),
 
     /** Written {@code expect live a} or {@code expect dead a}. */
     EXPECT(
@@ -186,6 +191,11 @@ public enum Op {
     /** What a target needs for this operation, beyond the core. */
     public Optional<Capability> capability() {
         return Optional.ofNullable(signature.capability());
+    }
+
+    /** The deviation by which a target that has the capability says that it lacks this one operation. */
+    public Optional<Deviation> omittedBy() {
+        return Optional.ofNullable(signature.omittedBy());
     }
 
     public List<Operand> signature() {

@@ -1,5 +1,6 @@
 package dev.arccheck.spec.trace;
 
+import dev.arccheck.spec.Deviation;
 import dev.arccheck.spec.Level;
 import dev.arccheck.spec.rule.Rule;
 import dev.arccheck.spec.runtime.Capability;
@@ -22,26 +23,31 @@ record Signature(
         boolean repeats,
         Answer answer,
         Rule resultRule,
-        List<Op> parts) {
+        List<Op> parts,
+        @Nullable Deviation omittedBy) {
     static Signature takes(Operand... operands) {
         return new Signature(
-                List.of(operands), null, Level.ARC, false, Answer.NONE, Rule.CALL_RETURNS_ARGUMENT, List.of());
+                List.of(operands), null, Level.ARC, false, Answer.NONE, Rule.CALL_RETURNS_ARGUMENT, List.of(), null);
     }
 
     Signature needs(Capability needed) {
-        return new Signature(operands, needed, level, repeats, answer, resultRule, parts);
+        return new Signature(operands, needed, level, repeats, answer, resultRule, parts, omittedBy);
+    }
+
+    Signature unless(Deviation deviation) {
+        return new Signature(operands, capability, level, repeats, answer, resultRule, parts, deviation);
     }
 
     Signature atObjc4() {
-        return new Signature(operands, capability, Level.OBJC4, repeats, answer, resultRule, parts);
+        return new Signature(operands, capability, Level.OBJC4, repeats, answer, resultRule, parts, omittedBy);
     }
 
     Signature inBulk() {
-        return new Signature(operands, capability, level, true, answer, resultRule, parts);
+        return new Signature(operands, capability, level, true, answer, resultRule, parts, omittedBy);
     }
 
     Signature gives(Answer kind, Rule rule) {
-        return new Signature(operands, capability, level, repeats, kind, rule, parts);
+        return new Signature(operands, capability, level, repeats, kind, rule, parts, omittedBy);
     }
 
     Signature givesArgument() {
@@ -49,6 +55,6 @@ record Signature(
     }
 
     Signature definedBy(Op... others) {
-        return new Signature(operands, capability, level, repeats, answer, resultRule, List.of(others));
+        return new Signature(operands, capability, level, repeats, answer, resultRule, List.of(others), omittedBy);
     }
 }

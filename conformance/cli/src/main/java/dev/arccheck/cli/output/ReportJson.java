@@ -17,6 +17,7 @@ import dev.arccheck.kit.internal.report.Summary;
 import dev.arccheck.kit.internal.report.Text;
 import dev.arccheck.kit.internal.runner.Result;
 import dev.arccheck.model.exact.Boundary;
+import dev.arccheck.spec.Claim;
 import dev.arccheck.spec.rule.Rule;
 import dev.arccheck.spec.trace.InvalidTraceException;
 import dev.arccheck.spec.trace.Trace;
@@ -71,7 +72,9 @@ public final class ReportJson {
             String name,
             String level,
             @Nullable String profile,
-            List<String> capabilities) {}
+            List<String> capabilities,
+            List<String> deviations,
+            @Nullable Long countLimit) {}
 
     record OptionsPart(
             long seed, List<String> engines, @Nullable Double seconds, boolean failFast, String shard) {}
@@ -209,7 +212,11 @@ public final class ReportJson {
                 result.target().name(),
                 result.target().level().toString(),
                 Objects.toString(result.target().claim().profile(), null),
-                words(result.target().capabilities()));
+                words(result.target().capabilities()),
+                words(result.target().claim().deviations()),
+                result.target().claim().countLimit() == Claim.NO_LIMIT
+                        ? null
+                        : result.target().claim().countLimit());
     }
 
     private static OptionsPart options(Result result) {

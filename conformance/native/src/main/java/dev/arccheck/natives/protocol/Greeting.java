@@ -16,7 +16,9 @@ import static dev.arccheck.spec.runtime.Capability.WEAK_OR_NIL;
 
 import dev.arccheck.kit.internal.execute.Descriptor;
 import dev.arccheck.spec.Claim;
+import dev.arccheck.spec.Deviation;
 import dev.arccheck.spec.Level;
+import dev.arccheck.spec.Profile;
 import dev.arccheck.spec.runtime.Capability;
 import dev.arccheck.spec.trace.Op;
 import dev.arccheck.spec.trace.Words;
@@ -24,13 +26,16 @@ import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** What a runner says about itself before the first program. */
 final class Greeting {
     private static final String VERSION = "arccheck 1";
-    private static final String ABORTS = "aborts-on-dying-store";
+    private static final String OBJC4 = "objc4=";
+    private static final String COUNT_LIMIT = "count-limit=";
 
     /** The capabilities that the protocol has operations for, each with those that it builds on. */
     private static final Map<Capability, List<Capability>> KNOWN = new EnumMap<>(Map.ofEntries(
@@ -41,7 +46,17 @@ final class Greeting {
             Map.entry(RETURN_VALUES, List.of(POOLS)),
             Map.entry(UNSAFE_CLAIMS, List.of(RETURN_VALUES)),
             Map.entry(STRONG_VARIABLES, List.of()),
-            Map.entry(ASSOCIATIONS, List.of(POOLS)),
+            Map.entry(ASSOCIATIONS, List.of()),
+            Map.entry(Capability.RAW_SLOTS, List.of(WEAK)),
+            Map.entry(Capability.THREAD_EXIT, List.of(POOLS)),
+            Map.entry(Capability.COUNTS, List.of()),
+            Map.entry(Capability.IMMORTALS, List.of()),
+            Map.entry(Capability.RAW_ISA, List.of()),
+            Map.entry(Capability.FORBIDDING_CLASSES, List.of(ASSOCIATIONS)),
+            Map.entry(Capability.INITIALIZE, List.of()),
+            Map.entry(Capability.CUSTOM_RR, List.of()),
+            Map.entry(Capability.CLASS_CHANGES, List.of()),
+            Map.entry(Capability.PRESETS, List.of()),
             Map.entry(TAGGED, List.of()),
             Map.entry(DESTRUCTORS, List.of()),
             Map.entry(IVARS, List.of(WEAK, DESTRUCTORS)),
@@ -66,11 +81,40 @@ final class Greeting {
         }
 
         String line = lines.get();
-        List<String> words = List.of(field(line, "capabilities").split(" ", -1));
         Set<Capability> capabilities = EnumSet.noneOf(Capability.class);
-        words.stream()
-                .filter(word -> !word.isEmpty() && !word.equals(ABORTS))
-                .forEach(word -> capabilities.add(capability(word, line)));
+        Set<Deviation> deviations = EnumSet.noneOf(Deviation.class);
+        Profile profile = null;
+        long countLimit = Claim.NO_LIMIT;
+        try {
+            for (String word : field(line, "capabilities").split(" ", -1)) {
+                Optional<Deviation> deviation = Stream.of(Deviation.values())
+                        .filter(one -> one.toString().equals(word))
+                        .findFirst();
+                if (deviation.isPresent()) {
+                    deviations.add(deviation.get());
+                } else if (word.startsWith(OBJC4)) {
+                    profile = Profile.parse(word.substring(OBJC4.length()));
+                    deviations.add(Deviation.ABORTS_ON_DYING_STORE);
+                } else if (word.startsWith(COUNT_LIMIT)) {
+                    countLimit = Long.parseLong(word.substring(COUNT_LIMIT.length()));
+                } else if (!word.isEmpty()) {
+                    capabilities.add(capability(word, line));
+                }
+            }
+            if (capabilities.contains(ASSOCIATIONS) && !capabilities.contains(POOLS)) {
+                deviations.add(Deviation.NO_ATOMIC_POLICIES);
+            }
+            requireBases(capabilities, line);
+            return new Descriptor(
+                    name,
+                    new Claim(profile == null ? Level.ARC : Level.OBJC4, profile, deviations, countLimit),
+                    capabilities);
+        } catch (IllegalArgumentException refused) {
+            throw new ProtocolViolation(line, String.valueOf(refused.getMessage()));
+        }
+    }
+
+    private static void requireBases(Set<Capability> capabilities, String line) {
         for (Capability capability : capabilities) {
             for (Capability base : KNOWN.getOrDefault(capability, List.of())) {
                 if (!capabilities.contains(base)) {
@@ -78,7 +122,6 @@ final class Greeting {
                 }
             }
         }
-        return new Descriptor(name, new Claim(Level.ARC, null, words.contains(ABORTS)), capabilities);
     }
 
     private static String field(String line, String keyword) {
@@ -89,8 +132,9 @@ final class Greeting {
     }
 
     private static Capability capability(String word, String line) {
-        List<String> spellings =
-                KNOWN.keySet().stream().map(Capability::toString).toList();
+        List<String> spellings = Stream.concat(KNOWN.keySet().stream(), Stream.of(Deviation.values()))
+                .map(Object::toString)
+                .toList();
         return KNOWN.keySet().stream()
                 .filter(capability -> capability.toString().equals(word))
                 .findFirst()

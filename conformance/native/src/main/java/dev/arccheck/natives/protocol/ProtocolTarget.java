@@ -125,7 +125,7 @@ public final class ProtocolTarget implements Target {
                 .plus(PER_CALL.multipliedBy(request.calls().size()))
                 .plus(PER_REPETITION.multipliedBy(request.repetitions()));
         runner.allow(patience);
-        Reply reply = new Reply(request);
+        Reply reply = new Reply(request, descriptor.claim());
         try {
             runner.send(first ? request.text() : "more\n");
             String line = runner.readLine();

@@ -1,11 +1,16 @@
 package dev.arccheck.natives.protocol;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.arccheck.kit.internal.execute.Exploration.Switch;
+import dev.arccheck.spec.Claim;
+import dev.arccheck.spec.Deviation;
 import dev.arccheck.spec.history.Access;
 import dev.arccheck.spec.history.Edge;
 import dev.arccheck.spec.history.Event;
 import dev.arccheck.spec.history.Outcome;
 import dev.arccheck.spec.rule.Rule;
+import dev.arccheck.spec.runtime.Warning;
 import dev.arccheck.spec.trace.Callback;
 import dev.arccheck.spec.trace.Op;
 import dev.arccheck.spec.trace.Selector;
@@ -16,8 +21,8 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Deque;
 import java.util.List;
-import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,14 +30,16 @@ import org.jspecify.annotations.Nullable;
  * runner is neither blamed on the runtime nor passed.
  */
 final class Reply {
-    private static final Pattern ADDRESS = Pattern.compile("0x\\p{XDigit}+");
+    private static final Pattern ADDRESS = Pattern.compile("0x\\p{XDigit}{1,16}");
     private static final Pattern SCHEDULE = Pattern.compile("[^#{};,=]+");
-    private static final Set<Selector> SELECTORS = Set.of(Selector.COPY, Selector.DESTRUCT, Selector.DESTRUCT_SUBCLASS);
-
     /** Well above what a call brings about: itself, its return, and one object's dealloc and destructors. */
     private static final int LINES_PER_CALL = 64;
 
+    /** A class with overrides is sent a retain, an autorelease and a release, at most. */
+    private static final int MESSAGES_PER_REPETITION = 3;
+
     private final Request request;
+    private final Claim claim;
     private final List<Event> events = new ArrayList<>();
     private final List<Switch> switches = new ArrayList<>();
     private final BitSet notYetCalled;
@@ -47,10 +54,12 @@ final class Reply {
     private long linesLeft;
     private String line = "";
 
-    Reply(Request request) {
+    Reply(Request request, Claim claim) {
         this.request = request;
+        this.claim = claim;
         notYetCalled = request.certain();
-        linesLeft = (request.calls().size() + 1_000L) * LINES_PER_CALL;
+        linesLeft =
+                (request.calls().size() + 1_000L) * LINES_PER_CALL + request.repetitions() * MESSAGES_PER_REPETITION;
         while (stacks.size() <= request.threads()) {
             stacks.add(new ArrayDeque<>());
         }
@@ -84,9 +93,11 @@ final class Reply {
         switch (first(line)) {
             case "call" -> call(rest);
             case "return" -> returned(rest);
-            case "enter" -> open(inCall(new Event.Enter(thread, Callback.DEALLOC, object(rest))));
-            case "leave" -> leave(object(rest));
-            case "sent" -> events.add(inCall(new Event.Sent(thread, selector(first(rest)), object(rest(rest)), 1)));
+            case "enter" -> open(inCall(new Event.Enter(thread, callback(rest(rest)), object(first(rest)))));
+            case "leave" -> leave(callback(rest(rest)), object(first(rest)));
+            case "sent" -> sent(word(Selector.class, first(rest)), object(first(rest(rest))), rest(rest(rest)));
+            case "warned" -> events.add(inCall(new Event.Warned(thread, word(Warning.class, rest))));
+            case "placed" -> placed(rest);
             case "thread" -> thread = (int) number(rest, 0, forked ? request.threads() : 0);
             case "fork" -> fork(true);
             case "join" -> fork(false);
@@ -141,18 +152,49 @@ final class Reply {
     }
 
     private String result(Op op, String word) {
-        if (!op.answers()) {
+        if (!op.answers() || (op.resultRule() == Rule.WEAK_STORE && claim.has(Deviation.SILENT_WEAK_STORES))) {
             require(word.isEmpty(), op + " has no result");
             return Words.NOTHING;
-        } else if (op == Op.PUSH) {
-            require(word.equals(Words.TOKEN), "push returns the word token");
-            return word;
-        } else if (op == Op.EXPECT) {
-            require(word.equals(Words.LIVE) || word.equals(Words.DEAD), "expect returns live or dead");
-            return word;
         }
         int slash = word.indexOf('/');
-        return slash < 0 ? value(word) : value(word.substring(0, slash)) + "/" + value(word.substring(slash + 1));
+        return slash < 0
+                ? answer(op, word)
+                : answer(op, word.substring(0, slash)) + "/" + answer(op, word.substring(slash + 1));
+    }
+
+    private String answer(Op op, String word) {
+        switch (op.answer()) {
+            case TOKEN ->
+                require(word.equals(Words.TOKEN) || word.equals(Words.PLACEHOLDER), "push returns the word token");
+            case LIFE -> require(word.equals(Words.LIVE) || word.equals(Words.DEAD), "expect returns live or dead");
+            case TRUTH -> require(word.equals("true") || word.equals("false"), op + " returns true or false");
+            case NUMBER -> require(word.matches("0|[1-9][0-9]{0,19}"), op + " returns an unsigned number");
+            case NONE, VALUE, ARGUMENT -> {
+                return value(word);
+            }
+        }
+        return word;
+    }
+
+    /** Messages with nothing between them are one event, however the runner printed them. */
+    private void sent(Selector selector, String object, String count) {
+        require(count.isEmpty() || count.startsWith("x"), "only a count may follow, as in: sent retain o1 x3");
+        long times = count.isEmpty() ? 1 : number(count.substring(1), 1, Long.MAX_VALUE);
+        if (!events.isEmpty()
+                && events.get(events.size() - 1) instanceof Event.Sent last
+                && last.equals(new Event.Sent(thread, selector, object, last.times()))) {
+            events.remove(events.size() - 1);
+            times += last.times();
+        }
+        events.add(inCall(new Event.Sent(thread, selector, object, times)));
+    }
+
+    private void placed(String address) {
+        require(ADDRESS.matcher(address).matches(), "an address is due, as in 0x7f10");
+        // No rule about a race depends on addresses.
+        if (request.threads() == 0) {
+            events.add(inCall(new Event.Placed(thread, Long.parseUnsignedLong(address.substring(2), 16))));
+        }
     }
 
     private Event unordered(String[] words) {
@@ -170,11 +212,11 @@ final class Reply {
         return new Event.Unordered(thread, other, Callback.DEALLOC, object(words[0]), nearest);
     }
 
-    private void leave(String object) {
+    private void leave(Callback callback, String object) {
         require(
-                stack().poll() instanceof Event.Enter enter && enter.object().equals(object),
-                "that is not the dealloc in progress");
-        events.add(new Event.Leave(thread, Callback.DEALLOC, object));
+                stack().poll() instanceof Event.Enter enter && enter.equals(new Event.Enter(thread, callback, object)),
+                "that is not the " + Words.of(callback) + " in progress");
+        events.add(new Event.Leave(thread, callback, object));
     }
 
     private void fork(boolean begins) {
@@ -207,10 +249,18 @@ final class Reply {
         return name != null ? name : word;
     }
 
-    private Selector selector(String word) {
-        return Words.parse(Selector.class, word)
-                .filter(SELECTORS::contains)
-                .orElseThrow(() -> new ProtocolViolation(line, "the messages are copy, destruct and destructSubclass"));
+    private Callback callback(String word) {
+        return word.isEmpty() ? Callback.DEALLOC : word(Callback.class, word);
+    }
+
+    private <E extends Enum<E>> E word(Class<E> type, String word) {
+        return Words.parse(type, word)
+                .orElseThrow(() -> new ProtocolViolation(
+                        line,
+                        "one of these is due: "
+                                + Stream.of(type.getEnumConstants())
+                                        .map(Words::of)
+                                        .collect(joining(", "))));
     }
 
     private Outcome outcome(String word) {

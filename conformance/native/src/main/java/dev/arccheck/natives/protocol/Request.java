@@ -101,7 +101,7 @@ final class Request {
         text.append('\n');
     }
 
-    /** What the names of one kind begin with, or a dash if it is no name. */
+    /** What the names of one kind begin with, or else 't' for traits and a dash for another fixed word. */
     static char letter(Operand kind) {
         return switch (kind) {
             case SLOT -> 'w';
@@ -109,7 +109,8 @@ final class Request {
             case VARIABLE -> 'v';
             case KEY -> 'k';
             case NEW_OBJECT, OBJECT, VALUE -> 'o';
-            case POLICY, IVAR, COUNT, TRAITS -> '-';
+            case POLICY, IVAR, COUNT -> '-';
+            case TRAITS -> 't';
         };
     }
 

@@ -1,9 +1,11 @@
 package dev.arccheck.natives.protocol;
 
+import dev.arccheck.kit.internal.execute.Descriptor;
 import dev.arccheck.kit.internal.execute.Effort;
 import dev.arccheck.kit.internal.execute.Program;
 import dev.arccheck.kit.internal.execute.SetupException;
 import dev.arccheck.kit.internal.execute.Target;
+import dev.arccheck.spec.Level;
 import dev.arccheck.spec.history.Event;
 import dev.arccheck.spec.runtime.Capability;
 import dev.arccheck.spec.trace.Trace;
@@ -18,7 +20,7 @@ final class RunnerSelfTest {
 
     static void check(Target target, String subject) {
         target.run(Program.of(TRACE, target.descriptor()), Effort.QUICK, history -> {
-            String neglect = neglect(history, target.descriptor().has(Capability.HEAP_ACCOUNTING));
+            String neglect = neglect(history, target.descriptor());
             if (!neglect.isEmpty()) {
                 throw new SetupException(subject + " failed a first check of its wiring: " + neglect
                         + ". The trace was:\n" + TRACE.toString().strip());
@@ -27,7 +29,7 @@ final class RunnerSelfTest {
         });
     }
 
-    private static String neglect(List<Event> history, boolean accountsForHeap) {
+    private static String neglect(List<Event> history, Descriptor target) {
         Event end = history.get(history.size() - 1);
         if (!end.equals(Event.End.COMPLETED)) {
             return "the run " + end;
@@ -39,7 +41,10 @@ final class RunnerSelfTest {
             return "an onDealloc block did not run";
         } else if (!deallocated("b", history)) {
             return "the clean-up did not release an object that the runner held";
-        } else if (accountsForHeap && history.stream().noneMatch(Event.Census.class::isInstance)) {
+        } else if (target.level() != Level.ARC && history.stream().noneMatch(Event.Placed.class::isInstance)) {
+            return "it claims a release of objc4, but did not say where it placed an object";
+        } else if (target.has(Capability.HEAP_ACCOUNTING)
+                && history.stream().noneMatch(Event.Census.class::isInstance)) {
             return "it claims heap-accounting, but printed no census";
         }
         return "";

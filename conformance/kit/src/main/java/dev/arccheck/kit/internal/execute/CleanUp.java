@@ -1,7 +1,9 @@
 package dev.arccheck.kit.internal.execute;
 
+import dev.arccheck.spec.Deviation;
 import dev.arccheck.spec.runtime.Capability;
 import dev.arccheck.spec.runtime.Ivars;
+import dev.arccheck.spec.runtime.Policy;
 import dev.arccheck.spec.trace.Cell;
 import dev.arccheck.spec.trace.Footprint;
 import dev.arccheck.spec.trace.Op;
@@ -21,6 +23,7 @@ import java.util.Set;
 final class CleanUp {
     private final Set<String> objects = new LinkedHashSet<>();
     private final Set<String> associationOwners = new LinkedHashSet<>();
+    private final Set<Cell> associations = new LinkedHashSet<>();
     private final Set<String> ivarOwners = new LinkedHashSet<>();
     private final Set<String> preset = new LinkedHashSet<>();
 
@@ -68,7 +71,10 @@ final class CleanUp {
         footprint.write().ifPresent(write -> {
             Cell cell = write.cell();
             switch (cell.kind()) {
-                case ASSOCIATION -> associationOwners.add(cell.owner());
+                case ASSOCIATION -> {
+                    associationOwners.add(cell.owner());
+                    associations.add(cell);
+                }
                 case IVAR -> ivarOwners.add(cell.owner());
                 case VARIABLE -> variables.putIfAbsent(cell.name(), call.op());
                 case SLOT -> noteSlot(cell.name(), write.value().equals(Words.NIL) && !footprint.overwrites(), inBlock);
@@ -89,7 +95,9 @@ final class CleanUp {
 
     private List<Call> plan(Descriptor target) {
         // A slot whose last store was nil is not registered, so it is simply abandoned.
-        slots.removeIf(slot -> storedNil.contains(slot) && !slotsInBlocks.contains(slot));
+        if (!target.claim().has(Deviation.SLOTS_NEED_DESTROY)) {
+            slots.removeIf(slot -> storedNil.contains(slot) && !slotsInBlocks.contains(slot));
+        }
         // An overwritten slot is never zeroed, so it may dangle.
         Set<String> loadable = new LinkedHashSet<>(slots);
         loadable.removeAll(overwritten);
@@ -98,7 +106,12 @@ final class CleanUp {
         // An owner may be alive only through the cycle that is about to be cut.
         add(Op.RETAIN, associationOwners);
         add(Op.RETAIN, ivarOwners);
-        add(Op.REMOVE_ASSOCIATED, associationOwners);
+        if (target.supports(Op.REMOVE_ASSOCIATED)) {
+            add(Op.REMOVE_ASSOCIATED, associationOwners);
+        } else {
+            associations.forEach(
+                    cell -> add(Op.SET_ASSOCIATED, cell.owner(), cell.name(), Words.NIL, Words.of(Policy.ASSIGN)));
+        }
         ivarOwners.forEach(owner -> add(Op.SET_IVAR, owner, Words.of(Ivars.Kind.STRONG), Words.NIL));
         variables.forEach((variable, store) -> add(store, variable, Words.NIL));
         add(Op.POP, pools);

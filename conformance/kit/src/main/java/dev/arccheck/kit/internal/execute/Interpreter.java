@@ -12,6 +12,7 @@ import dev.arccheck.spec.runtime.Inspection;
 import dev.arccheck.spec.runtime.Warning;
 import dev.arccheck.spec.runtime.WeakReferences;
 import dev.arccheck.spec.trace.Callback;
+import dev.arccheck.spec.trace.Footprint;
 import dev.arccheck.spec.trace.Limits;
 import dev.arccheck.spec.trace.Op;
 import dev.arccheck.spec.trace.Selector;
@@ -60,7 +61,7 @@ public final class Interpreter {
 
     /** What the factory's runtimes can do. */
     public static Set<Capability> capabilities(Function<Host, ArcRuntime> factory) {
-        Program empty = new Program(List.of(), List.of(), null, List.of(), List.of(), false);
+        Program empty = Program.bare(List.of(), false);
         return Capability.of(
                 requireNonNull(new Interpreter(empty, factory, event -> {}).runtime, "create returned null"));
     }
@@ -139,6 +140,9 @@ public final class Interpreter {
         recorder.called(thread, call);
         String result = entryPoints.invoke(thread, call, callerAccepts);
         names.account(thread, call, result);
+        if (program.movesEndSource() && Footprint.of(call.op()).moves()) {
+            names.initializedSlots.remove(call.operand(1));
+        }
         recorder.returned(thread, result);
         if (snapshots != null) {
             snapshots.after(call, referent, topLevel);

@@ -1,6 +1,7 @@
 package dev.arccheck.kit.internal.execute;
 
 import dev.arccheck.model.ValidTrace;
+import dev.arccheck.spec.Deviation;
 import dev.arccheck.spec.Level;
 import dev.arccheck.spec.trace.Footprint;
 import dev.arccheck.spec.trace.Limits;
@@ -26,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  *     runner holds, as two calls: all but one reference, then the last.
  * @param inspected whether to take snapshots, for {@link Level#LAYOUT}: after each call, or in a race once, when the
  *     threads have ended
+ * @param movesEndSource whether a slot that has been moved from is no longer initialized
  */
 public record Program(
         List<Step> before,
@@ -33,7 +35,12 @@ public record Program(
         @Nullable String schedule,
         List<Step> after,
         List<Call> cleanUp,
-        boolean inspected) {
+        boolean inspected,
+        boolean movesEndSource) {
+    /** Steps to run as they are, with no clean-up. */
+    public static Program bare(List<Step> steps, boolean inspected) {
+        return new Program(steps, List.of(), null, List.of(), List.of(), inspected, false);
+    }
 
     public static Program of(Trace trace, Descriptor target) {
         return of(ValidTrace.of(trace), target);
@@ -52,10 +59,18 @@ public record Program(
                         parallel.schedule(),
                         lower(steps.subList(i + 1, steps.size()), false),
                         cleanUp,
-                        target.level() == Level.LAYOUT);
+                        target.level() == Level.LAYOUT,
+                        target.claim().has(Deviation.MOVES_END_SOURCE));
             }
         }
-        return new Program(lower(steps, false), List.of(), null, List.of(), cleanUp, target.level() == Level.LAYOUT);
+        return new Program(
+                lower(steps, false),
+                List.of(),
+                null,
+                List.of(),
+                cleanUp,
+                target.level() == Level.LAYOUT,
+                target.claim().has(Deviation.MOVES_END_SOURCE));
     }
 
     public boolean isConcurrent() {

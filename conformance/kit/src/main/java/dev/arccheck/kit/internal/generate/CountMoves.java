@@ -1,5 +1,6 @@
 package dev.arccheck.kit.internal.generate;
 
+import dev.arccheck.spec.Claim;
 import dev.arccheck.spec.Level;
 import dev.arccheck.spec.Profile;
 import dev.arccheck.spec.trace.Limits;
@@ -58,7 +59,10 @@ final class CountMoves {
             trace.add(op, object, Long.toString(Limits.COUNT - trace.between(0, 2)));
             trace.add(Call.of(Op.RETAIN, object).times(trace.between(1, 4)));
         } else {
-            trace.add(op, trace.owned(), Long.toString(trace.near(half(trace) << trace.between(0, 40))));
+            // Under a limit, the counts that would pass it go to just short of it.
+            long most = trace.target.claim().countLimit() - Claim.LEAST_LIMIT / 2;
+            trace.add(
+                    op, trace.owned(), Long.toString(Math.min(most, trace.near(half(trace) << trace.between(0, 40)))));
         }
     }
 

@@ -31,7 +31,7 @@ record ModelState(Map<String, ObjectState> objects, Map<String, Long> counts, Ma
             throw new ToolException("the search made an invalid trace:\n" + Trace.of(steps));
         }
         ModelState state = new ModelState(new LinkedHashMap<>(), new HashMap<>(), new LinkedHashMap<>());
-        Program program = new Program(steps, List.of(), null, List.of(), List.of(), true);
+        Program program = Program.bare(steps, true);
         Interpreter model =
                 new Interpreter(program, host -> new ModelRuntime(profile, new FreshAddresses(), host), event -> {
                     if (event instanceof Event.ObjectSnapshot object) {

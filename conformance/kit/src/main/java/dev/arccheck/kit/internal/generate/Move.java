@@ -18,7 +18,7 @@ enum Move {
 
     STORE_WEAK(Theme.WEAK, Op.STORE_WEAK, 10, WeakMoves::store),
     LOAD_WEAK(Theme.WEAK, Op.LOAD_WEAK_RETAINED, 6, WeakMoves::load),
-    COPY_WEAK(Theme.WEAK, Op.COPY_WEAK, 4, WeakMoves::copy),
+    COPY_WEAK(Theme.WEAK, Op.INIT_WEAK, 4, WeakMoves::copy),
     DESTROY_WEAK(Theme.WEAK, Op.DESTROY_WEAK, 2, WeakMoves::destroy),
     MANY_SLOTS(Theme.WEAK_TABLES, Op.INIT_WEAK, 3, WeakMoves::manySlots),
     MANY_REFERENTS(Theme.WEAK_TABLES, Op.INIT_WEAK, 2, WeakMoves::manyReferents),

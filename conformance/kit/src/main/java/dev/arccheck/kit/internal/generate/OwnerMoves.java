@@ -9,6 +9,7 @@ import dev.arccheck.spec.trace.Trait;
 import dev.arccheck.spec.trace.Words;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Variables, ivars and associations. The trace often lets go of what it has stored, so that the store is what counts. */
 final class OwnerMoves {
@@ -66,7 +67,8 @@ final class OwnerMoves {
     }
 
     static String policy(TraceBuilder trace) {
-        return Words.of(trace.oneOf(List.of(Policy.values())));
+        return Words.of(trace.oneOf(
+                Stream.of(Policy.values()).filter(trace.target::supports).toList()));
     }
 
     static void associate(TraceBuilder trace) {
@@ -110,7 +112,7 @@ final class OwnerMoves {
                         chain ? family + "[i]" : owner,
                         keys + "[i]",
                         value,
-                        chain ? Words.of(Policy.RETAIN) : policy(trace)),
+                        chain ? Words.of(trace.target.owningPolicy()) : policy(trace)),
                 Call.of(Op.RELEASE, value));
         if (!chain) {
             PoolMoves.ensurePool(trace);

@@ -14,6 +14,7 @@ import dev.arccheck.spec.trace.Words;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Any operation from inside a callback, with the callback reached by each route that there is. */
@@ -90,7 +91,9 @@ final class ReentryMoves {
                     owner,
                     "k",
                     object,
-                    Words.of(trace.oneOf(List.of(Policy.RETAIN, Policy.RETAIN_NONATOMIC, Policy.COPY))));
+                    Words.of(trace.oneOf(Stream.of(Policy.RETAIN, Policy.RETAIN_NONATOMIC, Policy.COPY)
+                            .filter(trace.target::supports)
+                            .toList())));
             Call replace =
                     Call.of(route, owner, "k", trace.oneIn(2) ? Words.NIL : trace.alloc(), OwnerMoves.policy(trace));
             Collections.addAll(

@@ -3,6 +3,7 @@ package dev.arccheck.kit.internal.generate;
 import dev.arccheck.kit.internal.execute.Descriptor;
 import dev.arccheck.kit.internal.execute.Effort;
 import dev.arccheck.kit.internal.judge.Verdict;
+import dev.arccheck.model.ValidTrace;
 import dev.arccheck.spec.Profile;
 import dev.arccheck.spec.runtime.ObjectState;
 import dev.arccheck.spec.trace.Op;
@@ -16,6 +17,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -45,7 +47,11 @@ record StateSearch(Profile profile, String origin, List<Step> start, Bounds boun
                 for (Call step : transitions(ModelState.after(path, profile), path.size(), context.target())) {
                     List<Step> longer =
                             Stream.concat(path.stream(), Stream.of(step)).toList();
-                    boolean passed = context.judge(Trace.of(longer), Effort.QUICK) instanceof Verdict.Passed;
+                    Optional<ValidTrace> runnable = context.target().runnable(Trace.of(longer));
+                    if (runnable.isEmpty()) {
+                        continue; // It is outside the target's contract.
+                    }
+                    boolean passed = context.judge(runnable.get(), Effort.QUICK) instanceof Verdict.Passed;
                     transitions++;
                     failures += passed ? 0 : 1;
                     ModelState next = ModelState.after(longer, profile);

@@ -46,8 +46,7 @@ final class TraceBuilder {
     TraceBuilder(Descriptor target, List<Move> moves) {
         this.target = target;
         nestable = moves.stream().filter(Move::nests).toList();
-        valid = new ValidSteps(
-                needs -> needs.unmetBy(target.level(), target.capabilities()).isEmpty());
+        valid = new ValidSteps(target::meets);
     }
 
     void play(Move move, long seed) {

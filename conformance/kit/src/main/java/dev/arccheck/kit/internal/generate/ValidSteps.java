@@ -11,7 +11,6 @@ import dev.arccheck.spec.trace.Trace;
 import dev.arccheck.spec.trace.Unroller;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
@@ -32,7 +31,7 @@ public final class ValidSteps {
         if (more.isEmpty()) {
             return true;
         }
-        if (isPlainlyUndefined(more.get(0)) || !affordable.test(Needs.of(more, Set.of()))) {
+        if (isPlainlyUndefined(more.get(0)) || !affordable.test(Needs.of(more))) {
             return false;
         }
         try {

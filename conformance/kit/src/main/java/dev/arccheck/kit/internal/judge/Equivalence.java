@@ -26,12 +26,14 @@ final class Equivalence implements Environment {
     }
 
     private final List<Event> history;
+    private final boolean inspected;
     private final Coverage coverage;
     private final Attribution attribution = new Attribution();
     private int position;
     private @Nullable Violation violation;
 
-    private Equivalence(List<Event> history, Coverage coverage) {
+    private Equivalence(List<Event> history, boolean inspected, Coverage coverage) {
+        this.inspected = inspected;
         this.history = history;
         this.coverage = coverage;
     }
@@ -42,7 +44,7 @@ final class Equivalence implements Environment {
      * @throws Undecided if the trace reaches a point where objc4's own behaviour is not defined
      */
     static Optional<Violation> check(Program program, List<Event> history, Profile profile, Coverage coverage) {
-        Equivalence equivalence = new Equivalence(history, coverage);
+        Equivalence equivalence = new Equivalence(history, program.inspected(), coverage);
         Interpreter model =
                 new Interpreter(program, host -> new ModelRuntime(profile, equivalence, host), equivalence::compare);
         try {
@@ -66,14 +68,25 @@ final class Equivalence implements Environment {
         if (expected instanceof Event.Census && actual instanceof Event.End) {
             return; // The target does not account for its heap.
         }
-        if (!expected.equals(actual)
-                && !(expected instanceof Event.End one
-                        && actual instanceof Event.End other
-                        && one.outcome() == other.outcome())) {
+        if (!agree(expected, actual)) {
             differs(attribution.difference(position, expected, actual));
         }
         attribution.agreed(expected, coverage::tested);
         position++;
+    }
+
+    private boolean agree(Event expected, Event actual) {
+        if (expected instanceof Event.End one && actual instanceof Event.End other) {
+            return one.outcome() == other.outcome();
+        } else if (expected instanceof Event.Census one
+                && actual instanceof Event.Census other
+                && one.staleEntries() > 0
+                && !inspected) {
+            // After a misuse objc4 itself leaves entries behind. Only a target that shows its layout counts them in the
+            // model's units.
+            return one.liveObjects() == other.liveObjects();
+        }
+        return expected.equals(actual);
     }
 
     private void differs(Violation found) {

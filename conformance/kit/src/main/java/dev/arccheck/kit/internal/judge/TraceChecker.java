@@ -113,13 +113,34 @@ public final class TraceChecker {
                 .orElseGet(() -> new Verdict.Inconclusive(judge.undecided().orElse("the run was cut short")));
     }
 
+    /** A history as a key. Its hash leaves out each call's operands, which would take longer than the schedule's own calls. */
+    private record History(List<Event> events) {
+        @Override
+        public int hashCode() {
+            int hash = 0;
+            for (Event event : events) {
+                hash = 31 * hash
+                        + event.thread()
+                        + (event instanceof Event.Return returned
+                                ? returned.result().hashCode()
+                                : event.getClass().hashCode());
+            }
+            return hash;
+        }
+
+        @Override
+        public boolean equals(Object other) {
+            return other instanceof History history && events.equals(history.events);
+        }
+    }
+
     /** The histories of one program, up to the first that breaks a rule. */
     private final class Run {
         private final Program program;
         private final Judge judge;
 
         /** Many schedules give the same history. */
-        private final Set<List<Event>> judged = new HashSet<>();
+        private final Set<History> judged = new HashSet<>();
 
         private List<Event> last = List.of();
         private Optional<Violation> violation = Optional.empty();
@@ -155,7 +176,7 @@ public final class TraceChecker {
 
         private boolean accepts(List<Event> history, LongPredicate mayGoOn) {
             histories++;
-            if (!program.isConcurrent() || judged.add(history)) {
+            if (!program.isConcurrent() || judged.add(new History(history))) {
                 last = history;
                 violation = judge.judge(history);
             }

@@ -9,6 +9,8 @@ import dev.arccheck.kit.internal.judge.Coverage.Count;
 import dev.arccheck.kit.internal.runner.Result;
 import dev.arccheck.kit.internal.runner.Result.RuleStatus;
 import dev.arccheck.model.exact.Boundary;
+import dev.arccheck.spec.Claim;
+import dev.arccheck.spec.Deviation;
 import dev.arccheck.spec.Level;
 import dev.arccheck.spec.rule.Rule;
 import dev.arccheck.spec.runtime.Capability;
@@ -32,6 +34,7 @@ public final class Summary {
     public static String of(Result result) {
         Coverage coverage = result.coverage();
         StringBuilder text = new StringBuilder();
+        row(text, "contract", contract(result));
         row(
                 text,
                 "traces",
@@ -100,6 +103,15 @@ public final class Summary {
 
     public static String label(RuleStatus standing) {
         return Text.word(standing).replace('-', ' ');
+    }
+
+    /** Where the target was held to something other than clang's ARC. Above that level, its release says so. */
+    public static List<String> contract(Result result) {
+        Claim claim = result.target().claim();
+        return claim.contract().stream()
+                .filter(clause ->
+                        claim.level() == Level.ARC || !clause.equals(Deviation.ABORTS_ON_DYING_STORE.meaning()))
+                .toList();
     }
 
     private static List<String> races(Coverage coverage) {

@@ -116,10 +116,7 @@ public final class Candidates {
 
     private static boolean isValid(Trace trace, Descriptor target) {
         try {
-            return ValidTrace.of(trace.numbered())
-                    .needs()
-                    .unmetBy(target.level(), target.capabilities())
-                    .isEmpty();
+            return target.meets(ValidTrace.of(trace.numbered()).needs());
         } catch (InvalidTraceException invalid) {
             return false;
         }

@@ -70,7 +70,7 @@ class GeneratorTest {
                 "plain", Claim.arc(), EnumSet.of(Capability.WEAK, Capability.POOLS, Capability.ASSOCIATIONS));
         for (Descriptor target : List.of(FULL, plain, new Descriptor("core", Claim.arc(), Set.of()))) {
             for (Trace trace : generate(target, 2, 300)) {
-                assertThat(ValidTrace.of(trace.numbered()).needs().unmetBy(target.level(), target.capabilities()))
+                assertThat(ValidTrace.of(trace.numbered()).needs().unmetBy(target.claim(), target.capabilities()))
                         .as("%s", trace)
                         .isEmpty();
             }

@@ -8,7 +8,7 @@ import java.util.Map;
 final class CollectionSizes {
     private final IdentityHashMap<Object, Integer> before = new IdentityHashMap<>(4);
 
-    /** It is due before each call. */
+    /** It is due before each call that may write. */
     void note(Object storage) {
         int size = size(storage);
         if (size >= 0) {

@@ -180,6 +180,9 @@ public final class Explorer implements AutoCloseable {
                     scheduler.access(Site.EVENT, 0, Mode.EVENT, Site.EVENT);
                 }
                 scheduler.orders.observe(event);
+                if (event.thread() == 0) {
+                    AfterJoin.follow(scheduler.orders.followsMainThread() ? scheduler : null);
+                }
                 events[0]++;
             });
             watch.accept(run);
@@ -198,11 +201,11 @@ public final class Explorer implements AutoCloseable {
             if (scheduler.isDeadlocked()) {
                 run.hung();
             }
-            Probes.AFTER_JOIN.incrementAndGet();
+
             try {
                 run.play(Interpreter::after, Explorer::triage);
             } finally {
-                Probes.AFTER_JOIN.decrementAndGet();
+                AfterJoin.follow(null);
             }
             List<Event> history = run.history();
             if (history.get(history.size() - 1).equals(Event.End.COMPLETED)) {

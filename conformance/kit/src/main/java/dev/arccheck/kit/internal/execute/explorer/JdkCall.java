@@ -32,7 +32,8 @@ final class JdkCall {
     }
 
     /** How calls at one site are handled, for one class of receiver. */
-    record Handling(Kind kind, Mode mode, boolean callsBackUnderLock, JdkOrders.Promise promise) {}
+    record Handling(
+            @Nullable Class<?> receiver, Kind kind, Mode mode, boolean callsBackUnderLock, JdkOrders.Promise promise) {}
 
     private static final Pattern READS = Pattern.compile(
             "get(?!And)\\w*|contains\\w*|is\\w+|has\\w+|\\w*[iI]terator|next\\w*|size|length|keySet|values|entrySet|stream|forEach|equals|hashCode|toString|toArray|clone|peek\\w*|(last)?[iI]ndexOf|charAt|capacity|(int|long)Value|sum|readLock|writeLock|newCondition");
@@ -105,7 +106,9 @@ final class JdkCall {
             case OBJECT -> {
                 Object storage = scheduler.views.storage(requireNonNull(receiver));
                 scheduler.access(storage, Accesses.WHOLE, mode, site);
-                scheduler.sizes.note(storage);
+                if (mode == Mode.WRITE) {
+                    scheduler.sizes.note(storage);
+                }
             }
             case SYNCHRONIZED ->
                 scheduler.locks.beforeSynchronizedCall(scheduler.views.storage(requireNonNull(receiver)), mode, site);
@@ -164,8 +167,13 @@ final class JdkCall {
     }
 
     static Handling handling(@Nullable Object receiver, Site site) {
-        return site.handlings.computeIfAbsent(
-                receiver == null ? null : receiver.getClass(), type -> chooseHandling(type, site));
+        Class<?> type = receiver == null ? null : receiver.getClass();
+        Handling last = site.lastHandling;
+        if (last == null || last.receiver() != type) {
+            last = site.handlings.computeIfAbsent(type, unused -> chooseHandling(type, site));
+            site.lastHandling = last;
+        }
+        return last;
     }
 
     private static Handling chooseHandling(@Nullable Class<?> receiver, Site site) {
@@ -181,7 +189,11 @@ final class JdkCall {
         boolean reads = READS.matcher(site.member).matches() || owner.startsWith("java.util.stream.");
         Kind kind = kind(type, owner, site);
         return new Handling(
-                kind, reads ? Mode.READ : Mode.WRITE, callsBackUnderLock(owner), JdkOrders.promise(kind, owner, site));
+                receiver,
+                kind,
+                reads ? Mode.READ : Mode.WRITE,
+                callsBackUnderLock(owner),
+                JdkOrders.promise(kind, owner, site));
     }
 
     private static Kind kind(@Nullable Class<?> type, String owner, Site site) {

@@ -6,24 +6,15 @@ import dev.arccheck.kit.internal.execute.order.Action;
 import dev.arccheck.kit.internal.execute.order.Change;
 import dev.arccheck.kit.internal.execute.order.Order;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** What rewritten code calls. Each method's last parameter is the number of a {@link Site}. */
 public final class Probes {
-    /** How many threads are playing what follows a race. It saves each probe of a set-up the look-up of its scheduler. */
-    static final AtomicInteger AFTER_JOIN = new AtomicInteger();
-
     private Probes() {}
 
     /** The scheduler of the calling thread's run, if the orders of its accesses are being followed. */
     private static @Nullable Scheduler followed() {
-        if (Thread.currentThread() instanceof RaceThread thread) {
-            return thread.scheduler();
-        }
-        Scheduler scheduler =
-                AFTER_JOIN.getPlain() == 0 ? null : Scheduler.ofSetUp().orElse(null);
-        return scheduler != null && scheduler.orders.followsMainThread() ? scheduler : null;
+        return Thread.currentThread() instanceof RaceThread thread ? thread.scheduler() : AfterJoin.scheduler();
     }
 
     /** Before an access to an element, or to the field of this number. The object of a static field is null. */
@@ -31,10 +22,11 @@ public final class Probes {
         Scheduler scheduler = followed();
         if (scheduler != null) {
             Site at = Site.at(site);
-            if (scheduler.current() != 0) {
+            boolean racing = scheduler.current() != 0;
+            if (racing) {
                 scheduler.access(object, index, at.mode, at);
             }
-            if (at.mode == Mode.READ || at.order != Order.PLAIN) {
+            if (at.order != Order.PLAIN || (racing && at.mode == Mode.READ)) {
                 scheduler.orders.access(
                         object, index, at.mode == Mode.READ ? Action.READ : Action.WRITE, at.order, at.where);
             }

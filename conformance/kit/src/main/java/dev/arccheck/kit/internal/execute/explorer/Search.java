@@ -180,10 +180,8 @@ final class Search {
     }
 
     private static void addPairs(Set<Long> pairs, Accesses accesses, int first, int from, int to) {
-        for (int second = from; second < to; second++) {
-            if (accesses.conflict(first, second)
-                    && accesses.thread(first) != accesses.thread(second)
-                    && accesses.mode(first) != Mode.EVENT) {
+        for (int second = from; second < to && accesses.mode(first) != Mode.EVENT; second++) {
+            if (accesses.conflict(first, second) && accesses.thread(first) != accesses.thread(second)) {
                 pairs.add((long) accesses.site(first).stableHash << Integer.SIZE
                         | Integer.toUnsignedLong(accesses.site(second).stableHash));
             }

@@ -39,6 +39,8 @@ final class Site {
     /** How a call here is handled, for each class of receiver. One thread runs at a time, so this needs no lock. */
     final Map<@Nullable Class<?>, JdkCall.Handling> handlings = new HashMap<>(2);
 
+    JdkCall.@Nullable Handling lastHandling;
+
     /** The field of each {@code VarHandle} that has been used here. */
     private final Map<VarHandle, Integer> fields = new WeakHashMap<>(2);
 
@@ -75,13 +77,16 @@ final class Site {
 
     /** The number of the handle's field, or -1 if it is a handle of elements. */
     int fieldOf(VarHandle handle) {
-        return fields.computeIfAbsent(
-                handle,
-                unused -> handle.coordinateTypes().size() > 1
-                        ? -1
-                        : handle.describeConstable()
-                                .map(described -> field(described.constantName()))
-                                .orElse(-1));
+        Integer known = fields.get(handle);
+        return known != null
+                ? known
+                : fields.computeIfAbsent(
+                        handle,
+                        unused -> handle.coordinateTypes().size() > 1
+                                ? -1
+                                : handle.describeConstable()
+                                        .map(described -> field(described.constantName()))
+                                        .orElse(-1));
     }
 
     /** A number for a field. It goes by the name alone, so that a {@code VarHandle} and a plain access agree. */

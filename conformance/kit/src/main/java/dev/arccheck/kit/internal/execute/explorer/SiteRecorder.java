@@ -47,14 +47,13 @@ public final class SiteRecorder {
     public List<BitSet> sitesReached(List<Step> steps, Consumer<@Nullable Progress> watch) {
         List<BitSet> byCall = new ArrayList<>();
         int[] depth = {0};
-        RaceRun run = new RaceRun(
-                new Program(steps, List.of(), null, List.of(), List.of(), false), provider::create, event -> {
-                    if (event instanceof Event.Call && depth[0]++ == 0) {
-                        REACHED.clear();
-                    } else if (event instanceof Event.Return && --depth[0] == 0) {
-                        byCall.add((BitSet) REACHED.clone());
-                    }
-                });
+        RaceRun run = new RaceRun(Program.bare(steps, false), provider::create, event -> {
+            if (event instanceof Event.Call && depth[0]++ == 0) {
+                REACHED.clear();
+            } else if (event instanceof Event.Return && --depth[0] == 0) {
+                byCall.add((BitSet) REACHED.clone());
+            }
+        });
         watch.accept(run);
         try {
             run.play(Interpreter::before, thrown -> {});

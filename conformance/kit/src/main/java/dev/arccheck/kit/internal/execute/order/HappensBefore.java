@@ -7,7 +7,6 @@ import dev.arccheck.spec.history.Edge;
 import dev.arccheck.spec.trace.Limits;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -36,7 +35,7 @@ public final class HappensBefore {
     }
 
     private final ThreadClocks[] threads = new ThreadClocks[Limits.THREADS + 1];
-    private final IdentityHashMap<@Nullable Object, Map<Long, Location>> locations = new IdentityHashMap<>();
+    private final Locations locations = new Locations();
 
     /** The atomic accesses, if a missing edge is to be named. */
     private final @Nullable List<TimedAccess> log;
@@ -60,20 +59,15 @@ public final class HappensBefore {
 
     TimedAccess access(int thread, @Nullable Object object, long index, Action action, Order order, String where) {
         ThreadClocks clocks = threads[thread];
-        Map<Long, Location> ofObject = locations.computeIfAbsent(object, unused -> new HashMap<>());
-        Location location = ofObject.get(index);
-        if (location == null) {
-            location = new Location(object);
-            ofObject.put(index, location);
-        }
+        Location location = locations.at(object, index);
         tick(thread);
         if (action != Action.WRITE) {
             Clock into = order.acquires() ? clocks.now : clocks.seen;
             if (index == ANYWHERE) {
-                ofObject.values().forEach(any -> read(any, into));
+                locations.of(object).forEach(any -> read(any, into));
             } else {
                 read(location, into);
-                read(ofObject.get(ANYWHERE), into);
+                read(locations.anywhereIn(object), into);
             }
         }
         if (action != Action.READ) {

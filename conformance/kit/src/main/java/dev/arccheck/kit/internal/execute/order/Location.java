@@ -5,6 +5,11 @@ import org.jspecify.annotations.Nullable;
 /** One field, element or lock, and what has been done to it in this run. */
 final class Location {
     final @Nullable Object object;
+    final long index;
+
+    /** The next in its bucket of {@link Locations}. */
+    @Nullable
+    Location next;
 
     /** What a thread that reads this location with acquire order is ordered after. */
     @Nullable
@@ -16,7 +21,8 @@ final class Location {
     /** Its plain accesses, if it has had any. */
     DataRaces.@Nullable History plain;
 
-    Location(@Nullable Object object) {
+    Location(@Nullable Object object, long index) {
+        this.index = index;
         this.object = object;
     }
 }

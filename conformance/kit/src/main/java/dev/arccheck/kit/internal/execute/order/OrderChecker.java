@@ -21,6 +21,7 @@ public final class OrderChecker {
     private int events;
     private boolean forked;
     private int callsAfterJoin;
+    private boolean awaitsDealloc = true;
 
     /**
      * Prepares a run.
@@ -50,11 +51,14 @@ public final class OrderChecker {
         }
         races.event(event.thread());
         uses.observe(event).ifPresent(found -> findings.add(new Finding(events, found)));
+        if (awaitsDealloc && callsAfterJoin > 0) {
+            awaitsDealloc = uses.awaitDealloc();
+        }
     }
 
     /** Whether thread 0's accesses matter just now. Between its calls it inspects the runtime, which no program does. */
     public boolean followsMainThread() {
-        return callsAfterJoin > 0 && uses.awaitDealloc();
+        return awaitsDealloc && callsAfterJoin > 0;
     }
 
     /** A plain write may be given here too, if what it changes is not known. */

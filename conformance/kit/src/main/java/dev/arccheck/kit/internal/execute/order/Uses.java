@@ -17,7 +17,6 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.IntStream;
 
 /**
  * Checks that each thread's use of an object happens before its dealloc, and that a +initialize happens before another
@@ -58,15 +57,20 @@ final class Uses {
             return dealloc(thread, enter.object());
         } else if (event instanceof Event.Leave leave && leave.callback() == Callback.INITIALIZE && thread != 0) {
             initialized.put(leave.object(), new Initialized(thread, order.tick(thread)));
-        } else if (event instanceof Event.Join) {
-            objects.values().removeIf(times -> IntStream.of(times.gaveUp).allMatch(time -> time == 0));
         }
         return Optional.empty();
     }
 
-    /** After the join: whether a dealloc that is yet to come has anything to be ordered after. */
+    /** After the join: whether a dealloc that is yet to come has anything to be ordered after that thread 0 is not already. */
     boolean awaitDealloc() {
-        return !objects.isEmpty();
+        for (Times times : objects.values()) {
+            for (int thread = 1; thread <= Limits.THREADS; thread++) {
+                if (!order.clockOf(0).covers(thread, times.gaveUp[thread])) {
+                    return true;
+                }
+            }
+        }
+        return false;
     }
 
     boolean anyChecked() {

@@ -103,8 +103,7 @@ record Draft(Descriptor target, List<Step> setUp, String subject, String neighbo
 
     /** The trace of a valid draft, with the steps that probe what the race left. */
     Trace trace() {
-        ValidSteps trace = new ValidSteps(
-                needs -> needs.unmetBy(target.level(), target.capabilities()).isEmpty());
+        ValidSteps trace = new ValidSteps(target::meets);
         trace.offer(steps());
         List<Call> calls = racing();
         Set<String> objects = new LinkedHashSet<>(List.of(subject));
@@ -123,7 +122,10 @@ record Draft(Descriptor target, List<Step> setUp, String subject, String neighbo
             Call read = Call.of(Op.GET_ASSOCIATED, store.subject(), store.operand(1));
             Call clear = Call.of(store.op(), store.subject(), store.operand(1), Words.NIL, store.operand(3));
             if (!trace.steps().contains(clear)) {
-                trace.offer(List.of(Call.of(Op.PUSH, "probe"), read, clear, read, Call.of(Op.POP, "probe")));
+                trace.offer(
+                        target.supports(Op.PUSH)
+                                ? List.of(Call.of(Op.PUSH, "probe"), read, clear, read, Call.of(Op.POP, "probe"))
+                                : List.of(read, clear, read));
             }
         }
         stores.stream()
@@ -158,8 +160,7 @@ record Draft(Descriptor target, List<Step> setUp, String subject, String neighbo
                             Call.of(Op.SET_CLASS, STRANGER, Words.of(Trait.RAW)),
                             Call.of(Op.INIT_WEAK, STRANGERS_SLOT, STRANGER),
                             Call.of(Op.SET_ASSOCIATED, STRANGER, "own", STRANGER, Words.of(Policy.ASSIGN)))
-                    .filter(call ->
-                            target.supports(call.op()) && call.traits().stream().allMatch(target::supports))
+                    .filter(target::supports)
                     .forEach(made::add);
         }
         if (mentioned.contains(SLOT)) {

@@ -67,7 +67,13 @@ final class Rivals {
                             List.of(operands.isEmpty() && Footprint.of(op).opensSlot() ? fresh("own") : slot());
                         case VARIABLE -> List.of(near(kind, "variable" + thread));
                         case KEY -> List.of(near(kind, oneIn(4) ? "other" : "key"));
-                        case POLICY -> List.of(Words.of(oneIn(2) ? Policy.RETAIN : oneOf(List.of(Policy.values()))));
+                        case POLICY ->
+                            List.of(Words.of(
+                                    oneIn(2)
+                                            ? target.owningPolicy()
+                                            : oneOf(Stream.of(Policy.values())
+                                                    .filter(target::supports)
+                                                    .toList())));
                         case IVAR ->
                             List.of(Words.of(oneIn(2) ? Ivars.Kind.WEAK : oneOf(List.of(Ivars.Kind.values()))));
                         case TRAITS ->
@@ -93,7 +99,8 @@ final class Rivals {
 
     /** The steps, in a pool of their own if they need one. Half the time a thread's exit is left to drain it, where it does. */
     List<Step> inPool(List<Step> steps) {
-        if (Names.calls(steps).stream().noneMatch(call -> call.op().usesPools())
+        if (!target.supports(Op.PUSH)
+                || Names.calls(steps).stream().noneMatch(call -> call.op().usesPools())
                 || (target.supports(Op.EXIT_THREAD) && oneIn(2))) {
             return steps;
         }

@@ -19,6 +19,7 @@ import static dev.arccheck.kit.internal.generate.race.ThreadAction.MOVE;
 import static dev.arccheck.kit.internal.generate.race.ThreadAction.READ_COUNT;
 import static dev.arccheck.kit.internal.generate.race.ThreadAction.REGISTER;
 import static dev.arccheck.kit.internal.generate.race.ThreadAction.RELEASE;
+import static dev.arccheck.kit.internal.generate.race.ThreadAction.RELEASE_ALL;
 import static dev.arccheck.kit.internal.generate.race.ThreadAction.RELEASE_AND_REUSE;
 import static dev.arccheck.kit.internal.generate.race.ThreadAction.RELEASE_BURST;
 import static dev.arccheck.kit.internal.generate.race.ThreadAction.RELEASE_OWNER;
@@ -50,7 +51,8 @@ record SharedState(List<ThreadAction> actions, List<StartState> starts) {
                     KEEP_PACKED,
                     REGISTER,
                     ASSOCIATE,
-                    TRY_RETAIN),
+                    TRY_RETAIN,
+                    RELEASE_ALL),
             List.of(
                     StartState.at(StartCount.FEWEST, RELEASE),
                     StartState.at(StartCount.EMPTY, RELEASE, MAKE_RAW),

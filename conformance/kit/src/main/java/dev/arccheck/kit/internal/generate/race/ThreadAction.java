@@ -46,7 +46,9 @@ enum ThreadAction {
     RELEASE_OWNER("release o"),
 
     /** All but one of the references that the race starts with. */
-    RELEASE_THE_REST("release a x%");
+    RELEASE_THE_REST("release a x%"),
+    /** Every one of them, so that the count passes each boundary below its start while the other thread is paused. */
+    RELEASE_ALL("release a x#");
 
     private final String steps;
 
@@ -56,6 +58,8 @@ enum ThreadAction {
 
     /** The steps, with names of their own that end in {@code serial}. */
     String steps(int serial, long count) {
-        return steps.replace("$", Integer.toString(serial)).replace("%", Long.toString(Math.max(1, count - 1)));
+        return steps.replace("$", Integer.toString(serial))
+                .replace("%", Long.toString(Math.max(1, count - 1)))
+                .replace("#", Long.toString(count));
     }
 }

@@ -61,7 +61,8 @@ public record Walkthrough(Profile profile, boolean concurrent, List<String> omit
             }
         }
         Program judged = Program.of(trace, new JvmTarget(provider).descriptor());
-        Program program = new Program(before, judged.threads(), null, after, judged.cleanUp(), true);
+        Program program =
+                new Program(before, judged.threads(), null, after, judged.cleanUp(), true, judged.movesEndSource());
         Profile profile = requireNonNull(provider.claim().profile());
         return new Walkthrough(
                 profile,

@@ -46,8 +46,7 @@ final class BlindTraces {
         Collections.shuffle(some, random);
         ops = Stream.concat(COMMON.stream(), some.stream().limit(8)).toList();
 
-        ValidSteps valid = new ValidSteps(
-                needs -> needs.unmetBy(target.level(), target.capabilities()).isEmpty());
+        ValidSteps valid = new ValidSteps(target::meets);
         valid.offer(PROLOGUE);
         for (int i = 0; i < OFFERS; i++) {
             valid.offer(List.of(

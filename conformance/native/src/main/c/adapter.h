@@ -1,0 +1,26 @@
+// The library under test, as its adapter describes it.
+#pragma once
+
+#include "support.h"
+
+#include <arccheck.h>
+#include <stdio.h>
+
+typedef void *id;
+
+extern struct arccheck_adapter adapter;
+
+// Where the adapter's callbacks go.
+extern const struct observer {
+    void (*dealloc)(id);
+    void (*initialize)(void *class);
+    void (*sent)(enum arccheck_message, id);
+    void (*warned)(enum arccheck_warning);
+} * observer;
+
+// Loads libraries in order, the one under test last, and has its adapter describe it. That is the library's own, or
+// else one that is built in. Fails if the description has a mistake.
+void adapter_load(int count, char **paths);
+
+// Prints the words of the greeting's last line that follow from the description, each after a space.
+void adapter_print_claims(FILE *out);

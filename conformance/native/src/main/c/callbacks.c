@@ -1,0 +1,94 @@
+#include "callbacks.h"
+
+#include "accesses.h"
+#include "child.h"
+#include "classes.h"
+#include "history.h"
+#include "names.h"
+#include "threads.h"
+#include "uses.h"
+
+#include <string.h>
+#include <unistd.h>
+
+static void (*run_hook)(struct block);
+
+static void on_warning(enum arccheck_warning warning) {
+    static const char *const words[] = {[ARCCHECK_OVERRELEASE] = "overrelease",
+                                        [ARCCHECK_WEAK_ERROR] = "weakError",
+                                        [ARCCHECK_WEAK_NOT_REGISTERED] = "weakNotRegistered"};
+    if (warning > ARCCHECK_NO_WARNING && warning < COUNT_OF(words))
+        history_add("warned %s", words[warning]);
+}
+
+// A child's output goes to a file of its own, so it can be read back.
+void callbacks_read_warnings(void) {
+    static off_t position;
+    char text[1024];
+    for (ssize_t length;
+         run_hook && adapter.warning_in_line && (length = pread(STDERR_FILENO, text, sizeof text - 1, position)) > 0;) {
+        text[length] = '\0';
+        size_t line = strcspn(text, "\n");
+        position += (off_t)(line + (text[line] == '\n' || line == 0));
+        text[line] = '\0';
+        on_warning(adapter.warning_in_line(text));
+    }
+}
+
+static void run_callback(struct object *object, enum callback callback, const char *suffix) {
+    threads_in_callback();
+    struct block *hook = &object->hook[callback], body = *hook;
+    accesses_note(WRITE, hook, sizeof *hook);
+    *hook = (struct block){0};
+    run_hook(body);
+    history_add("leave o%u%s", (unsigned)(object - objects), suffix);
+}
+
+static void on_dealloc(id self) {
+    struct object *object = names_find(self);
+    progress->pulse++;
+    callbacks_read_warnings();
+    history_add("enter %s", names_spell(self));
+    accesses_note(WRITE, &object->dead, sizeof object->dead);
+    if (object->dead || object == objects)
+        end_run(CRASHED, 0, object->dead ? "dealloc ran twice" : "dealloc ran on what is no object");
+    object->dead = true;
+    uses_check(object);
+    run_callback(object, DEALLOC, "");
+}
+
+static void on_initialize(void *class) {
+    uint32_t name = classes_instance(class);
+    if (name == 0)
+        return;
+    callbacks_read_warnings();
+    history_add("enter o%u initialize", name);
+    run_callback(&objects[name], INITIALIZE, " initialize");
+}
+
+static void on_message(enum arccheck_message message, id self) {
+    static const char *const words[] = {
+        [ARCCHECK_SENT_COPY] = "copy",
+        [ARCCHECK_SENT_DESTRUCT] = "destruct",
+        [ARCCHECK_SENT_DESTRUCT_SUBCLASS] = "destructSubclass",
+        [ARCCHECK_SENT_RETAIN] = "retain",
+        [ARCCHECK_SENT_RELEASE] = "release",
+        [ARCCHECK_SENT_AUTORELEASE] = "autorelease",
+        [ARCCHECK_SENT_ALLOWS_WEAK_REFERENCE] = "allowsWeakReference",
+        [ARCCHECK_SENT_RETAIN_WEAK_REFERENCE] = "retainWeakReference",
+    };
+    if (message >= COUNT_OF(words))
+        fail("the adapter gave arccheck_sent a message that does not exist");
+    progress->pulse++;
+    // Looking for warnings takes a system call, and none comes between the messages of a bulk step.
+    if (!history_repeat_message(words[message], self)) {
+        callbacks_read_warnings();
+        history_message(words[message], self, names_spell(self));
+    }
+}
+
+void callbacks_begin(void (*new_run_hook)(struct block)) {
+    static const struct observer reporter = {on_dealloc, on_initialize, on_message, on_warning};
+    observer = &reporter;
+    run_hook = new_run_hook;
+}
