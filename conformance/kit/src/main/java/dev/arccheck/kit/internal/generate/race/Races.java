@@ -69,6 +69,7 @@ public final class Races implements Source {
                     .filter(trace -> trace.isConcurrent() && trace.scope().admits(target.claim()))
                     .forEach(written::add);
             batches.addAll(replays(written, setup.inProcess() ? Effort.TWO_SWITCHES : Effort.QUICK));
+            batches.addAll(replays(Scenarios.finalReleases(target), Effort.QUICK));
             batches.addAll(replays(Scenarios.threeThreads(target), Effort.QUICK));
         }
         if (withWritten && setup.inProcess()) {

@@ -43,7 +43,12 @@ record Scenario(StartState start, List<List<ThreadAction>> threads) {
 
     /** The trace, unless it would break the rules of ownership or need what the target lacks. */
     Optional<Trace> on(Descriptor target) {
-        return IntStream.rangeClosed(1, MOST_REFERENCES)
+        return on(target, MOST_REFERENCES);
+    }
+
+    /** The same, if the threads need no more than so many references. */
+    Optional<Trace> on(Descriptor target, int mostReferences) {
+        return IntStream.rangeClosed(1, mostReferences)
                 .mapToObj(fewest -> start.count().reach(target, fewest))
                 .distinct()
                 .map(count -> TraceParser.parse(text(count, target)))

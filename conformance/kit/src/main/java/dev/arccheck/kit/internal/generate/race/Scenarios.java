@@ -32,6 +32,20 @@ public final class Scenarios {
                                 conflict.actions().stream().map(action -> Scenario.of(start, crossing, action))));
     }
 
+    /**
+     * The release of an only reference, against every two actions that need none. A thread that is paused in its last release has
+     * decided on what it saw, and it can take the other thread two calls to make that wrong and leave no sign of it.
+     */
+    static List<Trace> finalReleases(Descriptor target) {
+        return SharedState.ALL.stream()
+                .flatMap(conflict -> conflict.actions().stream()
+                        .flatMap(first -> conflict.actions().stream().map(second -> List.of(first, second)))
+                        .map(pair -> new Scenario(conflict.starts().get(0), List.of(List.of(RELEASE), pair))))
+                .flatMap(scenario -> scenario.on(target, 1).stream())
+                .distinct()
+                .toList();
+    }
+
     /** For each conflict, three threads that all cross its first boundary. */
     static List<Trace> threeThreads(Descriptor target) {
         return SharedState.ALL.stream()
