@@ -44,11 +44,18 @@ static void *allocate(void) {
 #endif
 }
 
+// These two are for the few references that a compiler merges. Near 2^29 at once, they take a side table's address for a count.
+enum { MOST_AT_ONCE = 1 << 26 };
+
 static void retain_many(void *object, uint64_t times) {
+    for (; times > MOST_AT_ONCE; times -= MOST_AT_ONCE)
+        swift_retain_n(object, MOST_AT_ONCE);
     swift_retain_n(object, (uint32_t)times);
 }
 
 static void release_many(void *object, uint64_t times) {
+    for (; times > MOST_AT_ONCE; times -= MOST_AT_ONCE)
+        swift_release_n(object, MOST_AT_ONCE);
     swift_release_n(object, (uint32_t)times);
 }
 
