@@ -5,13 +5,17 @@
 #include "classes.h"
 #include "history.h"
 #include "names.h"
+#include "stacks.h"
 #include "threads.h"
 #include "uses.h"
 
 #include <string.h>
 #include <unistd.h>
 
+enum { MAX_DEALLOC_STACKS = 32 };
+
 static void (*run_hook)(struct block);
+static int deallocs;
 
 static void on_warning(enum arccheck_warning warning) {
     static const char *const words[] = {[ARCCHECK_OVERRELEASE] = "overrelease",
@@ -49,6 +53,9 @@ static void on_dealloc(id self) {
     progress->pulse++;
     callbacks_read_warnings();
     history_add("enter %s", names_spell(self));
+    // Only the first few are kept, which are those of a shrunk trace.
+    if (stacks_are_wanted() && history_outcome() == UNFINISHED && ++deallocs <= MAX_DEALLOC_STACKS)
+        stacks_keep("dealloc", stacks_take());
     accesses_note(WRITE, &object->dead, sizeof object->dead);
     if (object->dead || object == objects)
         end_run(CRASHED, 0, object->dead ? "dealloc ran twice" : "dealloc ran on what is no object");

@@ -1,10 +1,13 @@
 #include "child.h"
 
+#include "blocks.h"
 #include "callbacks.h"
 #include "code.h"
+#include "debugger.h"
 #include "heap.h"
 #include "history.h"
 #include "hooks.h"
+#include "stacks.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -49,12 +52,38 @@ void on_signal(int signal, signal_handler *handler) {
     sigaction(signal, &(struct sigaction){.sa_sigaction = handler, .sa_flags = flags}, NULL);
 }
 
+// A call through a bad pointer leaves no frame to unwind from, so the stack is taken from the call.
+static void undo_bad_call(const siginfo_t *info, void *context) {
+    mcontext_t *machine = &((ucontext_t *)context)->uc_mcontext;
+    if ((uintptr_t)info->si_addr != interrupted_at(context) || info->si_signo != SIGSEGV)
+        return;
+#if defined(__x86_64__)
+    machine->gregs[REG_RIP] = *(greg_t *)machine->gregs[REG_RSP] - 1;
+    machine->gregs[REG_RSP] += 8;
+#elif defined(__aarch64__)
+    machine->pc = machine->regs[30] - 4;
+#else
+    (void)machine;
+#endif
+}
+
 void child_crashed(int signal, siginfo_t *info, void *context) {
+    // The unwinder may fault in its turn, and the run has its end by then.
+    if (stacks_is_unwinding())
+        end_run(CRASHED, 0, strsignal(signal));
     uintptr_t code = code_is_runtime(interrupted_at(context)) ? interrupted_at(context) : hooks_last_caller();
+    bool is_freed = signal == SIGSEGV && heap_is_freed((uintptr_t)info->si_addr);
+    enum outcome outcome = is_freed ? USED_AFTER_FREE : signal == SIGABRT ? ABORTED : CRASHED;
+    const char *detail = is_freed ? "freed memory was accessed" : strsignal(signal);
     callbacks_read_warnings();
-    if (signal == SIGSEGV && heap_is_freed((uintptr_t)info->si_addr))
-        end_run(USED_AFTER_FREE, code, "freed memory was accessed");
-    end_run(signal == SIGABRT ? ABORTED : CRASHED, code, strsignal(signal));
+    if (stacks_are_wanted()) {
+        history_end(outcome, code, detail);
+        undo_bad_call(info, context);
+        stacks_keep("failed", stacks_take());
+        if (is_freed)
+            blocks_explain((uintptr_t)info->si_addr);
+    }
+    end_run(outcome, code, detail);
 }
 
 void child_set_up(void) {
@@ -99,7 +128,8 @@ static bool is_asleep(pid_t child) {
 }
 
 static void signal_threads(pid_t child, int signal) {
-    for (int t = 1; t <= MAX_THREADS; t++)
+    // Thread 0 has nobody to give way to, and can only say where it is.
+    for (int t = stacks_are_wanted() ? 0 : 1; t <= MAX_THREADS; t++)
         if (progress->thread[t] > 0)
             syscall(SYS_tgkill, child, progress->thread[t], signal);
 }
@@ -184,7 +214,7 @@ void child_run(void (*body)(void)) {
     }
 
     int status;
-    const char *stall = watch(child, &status);
+    const char *stall = debugger_is_wanted() ? (waitpid(child, &status, 0), NULL) : watch(child, &status);
     const char *output_text = take_output();
     if (stall)
         history_end(HUNG, 0, stall);

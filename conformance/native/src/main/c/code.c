@@ -196,3 +196,10 @@ const char *code_name(uintptr_t address) {
             *c = '_';
     return name;
 }
+
+void code_print_place(FILE *out, uintptr_t address) {
+    const struct segment *segment = segment_at(address);
+    if (segment && !strchr(segment->library.path, '\n'))
+        fprintf(out, "place %s 0x%" PRIxPTR " %s\n", code_name(address), address - segment->library.base,
+                segment->library.path);
+}

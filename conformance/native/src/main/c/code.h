@@ -3,6 +3,8 @@
 
 #include "support.h"
 
+#include <stdio.h>
+
 // Takes every loaded library for part of the runtime, but for the C and C++ runtimes.
 void code_set_up(void);
 
@@ -26,6 +28,9 @@ bool code_is_fenced(uintptr_t address);
 
 // Lets the one segment that holds this address of the runtime be executed.
 void code_unfence(uintptr_t address);
+
+// Prints the protocol's line that says which file and offset its name stands for.
+void code_print_place(FILE *out, uintptr_t address);
 
 // "function+0xOFFSET", or "file+0xOFFSET" where a library is stripped. The next call reuses the buffer.
 const char *code_name(uintptr_t address);

@@ -3,6 +3,7 @@
 #include "child.h"
 #include "code.h"
 #include "conflicts.h"
+#include "debugger.h"
 #include "history.h"
 #include "run.h"
 
@@ -196,8 +197,9 @@ static bool search_along(const struct path *path, int preemptions, bool has_gap)
 // Offers the schedules that extend the current one by exactly so many preemptions.
 static bool search(int preemptions, const struct path *parent) {
     run_and_watch(preemptions > 0);
-    // This schedule has been offered before. If it had ended early then, the search would not have gone on.
-    if (preemptions > 0 && history_outcome() != COMPLETED)
+    // This schedule has been offered before. If it had ended early then, the search would not have gone on, unless it
+    // was by an abort that the contract allows.
+    if (preemptions > 0 && history_outcome() != COMPLETED && history_outcome() != ABORTED)
         history_gap("the runtime cannot be traced to the end of a run; does it block or handle SIGSEGV or SIGTRAP?");
     const char *left_out = history_gap_reason();
     note_gap(left_out);
@@ -282,6 +284,18 @@ static void explore_heaps(void) {
     offer(false);
     run(program, HEAP_REUSE, NULL);
     offer(false);
+}
+
+void explore_for_debugger(const struct program *new_program, FILE *out) {
+    program = new_program;
+    schedule.watched = 0;
+    schedule.length = 0;
+    if (program->schedule[0] && !restore_schedule())
+        fail("the saved schedule no longer fits");
+    debugger_want(program, out);
+    schedule.records_preemptions = false;
+    run(program, program->debug.run == 2 && !program->threads ? HEAP_REUSE : HEAP_POISON,
+        program->threads ? &schedule : NULL);
 }
 
 const char *explore(const struct program *new_program, history_sink *new_sink) {

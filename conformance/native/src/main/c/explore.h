@@ -9,3 +9,6 @@ typedef bool history_sink(const char *schedule, bool with_unordered);
 
 // Returns why some of them were not made or not seen to their end, or null if all were.
 const char *explore(const struct program *, history_sink *);
+
+// Makes only the run that the program asks to have debugged, and says on `out` where it has stopped.
+void explore_for_debugger(const struct program *, FILE *out);

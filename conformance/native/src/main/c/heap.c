@@ -1,10 +1,13 @@
 #include "heap.h"
 
 #include "accesses.h"
+#include "blocks.h"
 #include "code.h"
 #include "data_races.h"
 #include "history.h"
 #include "hooks.h"
+#include "stacks.h"
+#include "watch.h"
 
 #include <errno.h>
 #include <malloc.h>
@@ -13,10 +16,11 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-// The heap is a no-access page for poison to point at, then cells, then the arena. Each of a run's first objects gets a
-// cell, where it can be protected by itself. All else is packed into the arena, in blocks whose sizes are powers of 2.
-// No lock is needed: threads take turns, and never in here.
+// The heap is a no-access region for poison to point into, then cells, then the arena. Each of a run's first objects
+// gets a cell, where it can be protected by itself. All else is packed into the arena, in blocks whose sizes are powers
+// of 2. No lock is needed: threads take turns, and never in here.
 enum { CELL_SIZE = 1 << 16, CELLS = 64, MIN_ORDER = 4, MAX_ORDER = 32 };
+#define POISON_SIZE ((size_t)2 * POISON_REACH << 16)
 #define ARENA_SIZE ((size_t)8 << 30)
 
 // No malloc can supply more than the address space, so the runtime has to expect a refusal.
@@ -31,6 +35,7 @@ struct header {
     enum state state;
     uint8_t order;
     bool holds_object;
+    uint16_t poison; // which one it was filled with
 } __attribute__((aligned(16)));
 
 static char *base, *arena, *run_start, *top;
@@ -38,6 +43,8 @@ static enum heap_mode mode;
 static struct header *free_blocks[MAX_ORDER + 1], *free_cells, *poisoned;
 static size_t cells_used;
 static long live_blocks, live_objects;
+static uint16_t last_poison;
+static uint32_t scatter;
 
 // The object that this thread is making, if any, and the latest blocks allocated for it.
 static _Thread_local struct {
@@ -50,8 +57,9 @@ static _Thread_local struct {
 } making;
 
 static void set_up(void) {
-    base = reserve_at(FIXED_ADDRESS(0), (1 + CELLS) * CELL_SIZE + ARENA_SIZE);
-    mprotect(base, CELL_SIZE, PROT_NONE);
+    base = (char *)reserve_at(FIXED_ADDRESS(0) - POISON_SIZE, POISON_SIZE + (1 + CELLS) * CELL_SIZE + ARENA_SIZE) +
+           POISON_SIZE;
+    mprotect(base - POISON_SIZE, POISON_SIZE + CELL_SIZE, PROT_NONE);
     run_start = top = arena = base + (1 + CELLS) * CELL_SIZE;
 }
 
@@ -74,19 +82,30 @@ static void push(struct header **list, struct header *block) {
     *list = block;
 }
 
+static size_t gap(void) {
+    if (!scatter)
+        return 0;
+    scatter = scatter * 1664525 + 1013904223;
+    return (scatter >> 22) * sizeof(struct header);
+}
+
+static void *poison_of(const struct header *block) {
+    return base - POISON_SIZE + (2 * (size_t)block->poison + 1) * POISON_REACH;
+}
+
 static struct header *take_cell(void) {
     if (free_cells)
         return pop(&free_cells);
     if (cells_used == CELLS)
         return NULL;
-    size_t stagger = mode == HEAP_POISON ? cells_used * 16 : 0;
+    size_t stagger = scatter ? gap() : mode == HEAP_POISON ? cells_used * 16 : 0;
     return (struct header *)(base + ++cells_used * CELL_SIZE + stagger);
 }
 
 static struct header *take_block(int order, size_t alignment) {
     if (free_blocks[order] && alignment <= sizeof(struct header))
         return pop(&free_blocks[order]);
-    char *payload = align_up(top + sizeof(struct header), alignment);
+    char *payload = align_up(top + gap() + sizeof(struct header), alignment);
     top = payload + ((size_t)1 << order);
     if (top > arena + ARENA_SIZE)
         abandon_run(HEAP_IS_FULL);
@@ -115,6 +134,7 @@ static void *allocate(size_t size, size_t alignment) {
     *block = (struct header){.state = LIVE, .order = (uint8_t)order};
     accesses_note(WRITE, block, sizeof *block + capacity(block));
     live_blocks++;
+    blocks_allocated(block + 1, capacity(block));
     if (making.in_progress)
         making.block[making.blocks++ % COUNT_OF(making.block)] = (struct extent){(uintptr_t)(block + 1), size};
     return block + 1;
@@ -123,11 +143,13 @@ static void *allocate(size_t size, size_t alignment) {
 static struct header *live_header(void *memory, uintptr_t caller) {
     struct header *block = (struct header *)memory - 1;
     accesses_note(READ, block, sizeof *block);
+    if (block->state == LIVE)
+        return block;
+    stacks_keep("failed", stacks_take());
+    blocks_explain((uintptr_t)memory);
     if (block->state == FREED)
         end_run(USED_AFTER_FREE, caller, "a block was freed or resized after it had been freed");
-    if (block->state != LIVE)
-        end_run(CRASHED, caller, "free or realloc was given a pointer that malloc did not return");
-    return block;
+    end_run(CRASHED, caller, "free or realloc was given a pointer that malloc did not return");
 }
 
 void free(void *memory) {
@@ -139,6 +161,8 @@ void free(void *memory) {
         data_races_access(memory, capacity(block), true, CALLER);
     accesses_note(WRITE, block, sizeof *block + capacity(block));
     block->state = FREED;
+    block->poison = ++last_poison;
+    blocks_freed(memory, poison_of(block));
     live_blocks--;
     live_objects -= block->holds_object;
 
@@ -149,7 +173,7 @@ void free(void *memory) {
         mprotect(base + ((char *)block - base) / CELL_SIZE * CELL_SIZE, CELL_SIZE, PROT_NONE);
     } else {
         for (void **word = memory; word < (void **)memory + capacity(block) / sizeof *word; word++)
-            *word = heap_poison();
+            *word = poison_of(block);
         push(&poisoned, block);
     }
 }
@@ -202,6 +226,10 @@ void heap_begin(enum heap_mode new_mode) {
     mode = new_mode;
 }
 
+void heap_scatter(uint32_t seed) {
+    scatter = seed;
+}
+
 void heap_begin_object(size_t usual_size) {
     making.in_progress = true;
     making.usual_size = usual_size;
@@ -238,7 +266,7 @@ void *heap_poison(void) {
 }
 
 bool heap_is_freed(uintptr_t address) {
-    return (uintptr_t)base <= address && address < (uintptr_t)arena;
+    return (uintptr_t)base - POISON_SIZE <= address && address < (uintptr_t)arena;
 }
 
 void heap_verify(void) {
@@ -246,7 +274,11 @@ void heap_verify(void) {
         struct header *block = pop(&poisoned);
         void **words = (void **)(block + 1);
         for (size_t i = 0; i < capacity(block) / sizeof *words; i++)
-            if (words[i] != heap_poison())
+            if (words[i] != poison_of(block)) {
+                blocks_explain((uintptr_t)words);
+                bool in_low_half = (uint32_t)(uintptr_t)words[i] != (uint32_t)(uintptr_t)poison_of(block);
+                watch_write((char *)&words[i] + (in_low_half ? 0 : sizeof(uint32_t)));
                 end_run(USED_AFTER_FREE, 0, "a block was written to after it had been freed");
+            }
     }
 }

@@ -14,6 +14,9 @@ enum heap_mode {
 // Starts a run, with no free blocks. Until the first one, the heap reuses.
 void heap_begin(enum heap_mode);
 
+// Leaves gaps between the blocks of this run, which differ with the seed. 0 leaves none.
+void heap_scatter(uint32_t seed);
+
 // The calling thread is about to have the runtime make an object, which may allocate other blocks too. Those of
 // `usual_size` bytes are placed as objects are.
 void heap_begin_object(size_t usual_size);
@@ -27,8 +30,10 @@ long heap_live_blocks(void);
 // Bytes handed out in this run, freed or not.
 size_t heap_footprint(void);
 
-// A word that no valid pointer equals, and that faults when followed.
+// A word that no valid pointer equals, and that faults when followed. Each freed block is filled with one of its own,
+// which is this far from any other.
 void *heap_poison(void);
+enum { POISON_REACH = 2048 };
 
 // Whether a fault at this address came from a freed object, or from following poison.
 bool heap_is_freed(uintptr_t address);

@@ -2,6 +2,9 @@
 
 #include "accesses.h"
 #include "code.h"
+#include "debugger.h"
+#include "stacks.h"
+#include "watch.h"
 
 #include <stdarg.h>
 #include <string.h>
@@ -138,6 +141,10 @@ void end_run(enum outcome outcome, uintptr_t code, const char *detail) {
     if (!history)
         fail("the runtime failed during its set-up (%s), while %s", detail, set_up_step);
     history_end(outcome, code, detail);
+    if (outcome == USED_AFTER_FREE)
+        watch_explain();
+    if (outcome != COMPLETED)
+        debugger_run_failed();
     _exit(0);
 }
 
@@ -196,6 +203,15 @@ static size_t print_text(FILE *out, size_t from, size_t to, bool with_unordered)
     return from + fwrite(history->text + from, 1, to - from, out);
 }
 
+static void print_places(FILE *out) {
+    for (const struct stop *stop = history->stop; stop < history->stop + history->stops; stop++)
+        code_print_place(out, stop->code);
+    code_print_place(out, history->unordered.nearest.write.code);
+    code_print_place(out, history->unordered.nearest.read.code);
+    code_print_place(out, history->end_code);
+    stacks_print(out);
+}
+
 void history_print(FILE *out, bool with_unordered) {
     static const char *const outcomes[] = {[COMPLETED] = "completed",
                                            [ABORTED] = "aborted",
@@ -203,6 +219,8 @@ void history_print(FILE *out, bool with_unordered) {
                                            [HUNG] = "hung",
                                            [USED_AFTER_FREE] = "usedAfterFree"};
 
+    if (stacks_are_wanted())
+        print_places(out);
     size_t printed = 0;
     for (const struct stop *stop = history->stop; stop < history->stop + history->stops; stop++) {
         printed = print_text(out, printed, stop->position, with_unordered);

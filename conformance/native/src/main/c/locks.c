@@ -3,21 +3,27 @@
 #include "accesses.h"
 #include "hooks.h"
 #include "libc.h"
+#include "stacks.h"
 #include "stepper.h"
 #include "threads.h"
+#include "watch.h"
 
 #include <errno.h>
 #include <pthread.h>
 #include <semaphore.h>
 
 static void reach(const volatile void *lock, size_t size, uintptr_t code) {
+    if (stacks_is_unwinding())
+        return;
     stepper_hook(code, lock);
     accesses_note(WRITE, lock, size);
 }
 
 static int taken(int error, const volatile void *lock, uintptr_t code) {
-    if (error == 0)
+    if (error == 0) {
+        watch_lock(NULL);
         order_atomic(lock, ACTION_READ, ORDER_LOCK, code);
+    }
     return error;
 }
 
@@ -29,6 +35,7 @@ static int taken(int error, const volatile void *lock, uintptr_t code) {
     int name(type *lock) {                                                                                             \
         int error;                                                                                                     \
         for (reach(lock, sizeof *lock, CALLER); (error = libc()->attempt(lock)) == EBUSY;) {                           \
+            watch_lock(lock);                                                                                          \
             threads_wait();                                                                                            \
             accesses_note(WRITE, lock, sizeof *lock);                                                                  \
         }                                                                                                              \
@@ -59,5 +66,6 @@ int sem_trywait(sem_t *semaphore) {
 // This one really blocks, and the parent notices that.
 int sem_wait(sem_t *semaphore) {
     reach(semaphore, sizeof *semaphore, CALLER);
+    watch_lock(semaphore);
     return taken(libc()->sem_wait(semaphore), semaphore, CALLER);
 }

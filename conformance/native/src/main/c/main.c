@@ -11,7 +11,9 @@
 #include "history.h"
 #include "names.h"
 #include "self_test.h"
+#include "stacks.h"
 #include "threads.h"
+#include "watch.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -30,8 +32,8 @@ static void open_streams(void) {
 static void greet(bool has_threads) {
     fprintf(out, "arccheck 1\nname %s\ncapabilities", adapter.name);
     adapter_print_claims(out);
-    fprintf(out, "%s%s%s\n", self_test_can_count_objects() ? " heap-accounting" : "", has_threads ? " threads" : "",
-            has_threads && self_test_can_see_orders() ? " memory-order" : "");
+    fprintf(out, " stacks%s%s%s\n", self_test_can_count_objects() ? " heap-accounting" : "",
+            has_threads ? " threads" : "", has_threads && self_test_can_see_orders() ? " memory-order" : "");
 }
 
 // The line that answers the last history, once it has been read.
@@ -59,7 +61,12 @@ static void serve(void) {
     fflush(out);
     for (const char *request = line_read(stdin); strcmp(request, "program") == 0; request = answer) {
         answer = "more";
-        const char *gap = explore(program_read(stdin), send_history);
+        const struct program *program = program_read(stdin);
+        if (program->debug.call) {
+            explore_for_debugger(program, out);
+            _exit(0);
+        }
+        const char *gap = explore(program, send_history);
         if (wants_more()) {
             if (gap)
                 fprintf(out, "undecided %s\n", gap);
@@ -76,6 +83,8 @@ int main(int argc, char **argv) {
         fail("usage: %s [DEPENDENCY...] LIBRARY", argv[0]);
     open_streams();
     child_set_up();
+    stacks_set_up();
+    watch_set_up();
     adapter_load(argc - 1, argv + 1);
     classes_define();
     self_test_run();

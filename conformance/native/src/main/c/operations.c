@@ -6,6 +6,7 @@
 #include "history.h"
 #include "names.h"
 #include "threads.h"
+#include "watch.h"
 
 static const struct result nothing;
 static _Thread_local struct pool *innermost_pool;
@@ -38,8 +39,10 @@ static id value(uint32_t name) {
 
 static void verify_slot(const struct slot *slot) {
     for (size_t i = 0; slot->state == SLOT_GONE && i < COUNT_OF(slot->storage); i++)
-        if (slot->storage[i] != heap_poison())
+        if (slot->storage[i] != heap_poison()) {
+            watch_write(&slot->storage[i]);
             end_run(USED_AFTER_FREE, 0, "a weak slot was written to after it had gone out of scope");
+        }
 }
 
 void operations_verify_slots(const struct program *program) {

@@ -143,6 +143,14 @@ const struct program *program_read(FILE *in) {
             program.preemptions = (int)number(next_word(&rest));
         } else if (strcmp(word, "schedule") == 0 && rest) {
             strcpy(program.schedule, rest);
+        } else if (strcmp(word, "stacks") == 0) {
+            program.wants_stacks = true;
+        } else if (strcmp(word, "scatter") == 0) {
+            program.scatter = number(next_word(&rest));
+        } else if (strcmp(word, "debug") == 0) {
+            program.debug.call = number(next_word(&rest));
+            program.debug.run = number(next_word(&rest));
+            program.debug.tracer = number(next_word(&rest));
         } else if (strcmp(word, "run") == 0) {
             return &program;
         } else {

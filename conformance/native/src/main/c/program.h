@@ -55,8 +55,14 @@ struct program {
     int threads;
     int preemptions;     // the most that one schedule may have
     char schedule[8192]; // one to try first, or empty
-    uint32_t names;      // one more than the highest number in a name of any kind
-    uint64_t calls;      // with every xN multiplied out
+    bool wants_stacks;
+    uint32_t scatter; // a seed for gaps between the heap's blocks, or 0
+    // If `call` is not 0, one run is stopped at the call with that ordinal, for a descendant of `tracer` to debug.
+    struct {
+        uint32_t call, run, tracer;
+    } debug;
+    uint32_t names; // one more than the highest number in a name of any kind
+    uint64_t calls; // with every xN multiplied out
 };
 
 // Reads what follows the line "program", up to the line "run". It overwrites the last program read.

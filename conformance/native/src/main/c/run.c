@@ -2,6 +2,7 @@
 
 #include "accesses.h"
 #include "background.h"
+#include "blocks.h"
 #include "callbacks.h"
 #include "child.h"
 #include "classes.h"
@@ -11,7 +12,9 @@
 #include "operations.h"
 #include "order.h"
 #include "self_test.h"
+#include "stacks.h"
 #include "uses.h"
+#include "watch.h"
 
 #include <inttypes.h>
 
@@ -130,7 +133,11 @@ static long leaked_blocks(void) {
     long least = 0;
     for (int i = 0; i < LEAK_REPETITIONS; i++) {
         long before = heap_live_blocks();
+        // The first run also sets up what the runtime keeps for good, so a leak is explained by the second.
+        if (i == 0)
+            blocks_restart();
         run_once();
+        blocks_stop();
         long growth = heap_live_blocks() - before;
         if (growth <= 0 || heap_footprint() > LEAK_BYTES)
             return 0;
@@ -142,9 +149,12 @@ static long leaked_blocks(void) {
 
 static void in_child(void) {
     heap_begin(mode);
+    heap_scatter(program->scatter);
     // What a runtime allocates for a new class is never freed, so that cannot be told from a leak.
     bool makes_classes = classes_prepare(program);
     callbacks_begin(run_hook);
+    blocks_restart();
+    watch_begin();
     long objects_before = heap_live_objects(), blocks_before = heap_live_blocks();
 
     run_once();
@@ -161,15 +171,27 @@ static void in_child(void) {
     // With addresses reused, a stale entry would be found again instead of piling up.
     if (mode == HEAP_POISON && !schedule && !makes_classes && live_objects == 0 && heap_live_blocks() > blocks_before)
         history_census(0, leaked_blocks());
+    blocks_explain_leaks();
+}
+
+static void run_child(bool with_stacks) {
+    *recording = (struct recording){0};
+    accesses->length = 0;
+    stacks_reset(with_stacks);
+    child_run(in_child);
 }
 
 void run(const struct program *new_program, enum heap_mode new_mode, const struct schedule *new_schedule) {
     program = new_program;
     mode = new_mode;
     schedule = new_schedule;
-    *recording = (struct recording){0};
-    accesses->length = 0;
-    child_run(in_child);
+    bool is_traced = schedule && (schedule->records_preemptions || schedule->watched);
+    bool with_stacks = program->wants_stacks && !is_traced;
+    if (with_stacks)
+        watch_forget();
+    run_child(with_stacks);
+    if (with_stacks && history_outcome() != COMPLETED && watch_has_words())
+        run_child(true);
     if (background_thread_exists()) {
         const char *reason = "the runtime starts a thread of its own, which the driver does not run";
         history_excuse(reason);

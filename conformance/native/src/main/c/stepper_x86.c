@@ -7,6 +7,7 @@
 #include "history.h"
 #include "libc_calls.h"
 #include "visits.h"
+#include "watch.h"
 #include "x86.h"
 #include "x86_emulate.h"
 
@@ -143,6 +144,8 @@ static void on_trap(int signal, siginfo_t *info, void *context) {
         if (put_back)
             stepper_break_at(put_back);
         put_back = 0;
+        if (watch_handles_step(context))
+            return;
         step_on = trace(registers);
     } else if (breakpoint && code - 1 == (uintptr_t)breakpoint) {
         registers[REG_RIP] = (greg_t)--code;
@@ -158,6 +161,8 @@ static void on_trap(int signal, siginfo_t *info, void *context) {
 
 static void on_fault(int signal, siginfo_t *info, void *context) {
     greg_t *registers = ((ucontext_t *)context)->uc_mcontext.gregs;
+    if (watch_handles_fault(info, context))
+        return;
     if (!code_is_fenced(interrupted_at(context)))
         child_crashed(signal, info, context);
     registers[REG_EFL] = trace(registers) ? registers[REG_EFL] | TRAP_FLAG : registers[REG_EFL] & ~TRAP_FLAG;

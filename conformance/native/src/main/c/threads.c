@@ -3,9 +3,12 @@
 #include "accesses.h"
 #include "child.h"
 #include "code.h"
+#include "debugger.h"
 #include "history.h"
 #include "libc.h"
+#include "stacks.h"
 #include "stepper.h"
+#include "watch.h"
 
 // A correct runtime gets on after a few waits, since each one lets another thread run for as long as it can.
 enum { MAX_FRUITLESS_WAITS = 1000, MAX_POINTS = 1 << 20, STACK_SIZE = 8 << 20 };
@@ -27,9 +30,10 @@ static _Thread_local struct {
     uint32_t call;
     uint32_t visits[PLACES];
     uint32_t preempted_by; // the bit of the latest such departure
+    uint32_t waits;        // since it last got somewhere
     volatile bool has_turn;
     volatile bool seems_to_spin; // but was in the driver, where it cannot be stopped
-} self;
+} self = {.has_turn = true};
 
 static unsigned others(void) {
     return unfinished & ~(1u << self.number);
@@ -73,6 +77,7 @@ static void await_turn(void) {
     history_thread(self.number);
     aim_stepper();
     self.has_turn = true;
+    debugger_resumed(!has_departures_left());
 }
 
 static void pass_turn(int next) {
@@ -118,6 +123,7 @@ static bool stopped(uintptr_t code) {
     if (next == self.number)
         return true;
     history_switch(code);
+    stacks_keep("paused", stacks_take());
     pass_turn(next);
     return false;
 }
@@ -130,23 +136,44 @@ static void wait_for_others(void) {
         pass_turn(successor());
 }
 
+// `context` is a signal handler's, or null.
+static void note_wait(void *context) {
+    // A thread that has waited a few times over is at its lock, and not on its way there.
+    enum { SETTLED = 3 };
+    if (!stacks_are_wanted())
+        return;
+    if (++self.waits <= SETTLED || context)
+        stacks_replace("waits", stacks_take());
+    if (self.waits == SETTLED)
+        watch_find_lock(context);
+    // The parent may end the run at any moment.
+    if (context || fruitless_waits + 1 == MAX_FRUITLESS_WAITS)
+        watch_explain();
+}
+
 // The fallback for a way of waiting that waiting.c does not know, such as a loop that calls nothing.
 static void on_stall(int signal, siginfo_t *info, void *context) {
     (void)info;
-    if (self.has_turn && (signal == SIGNAL_ASLEEP || code_is_runtime(interrupted_at(context)))) {
-        wait_for_others();
-        // The thread may go on inside a call that began before the log did.
-        if (signal == SIGNAL_ASLEEP)
-            accesses_note_unknown();
-    } else {
-        self.seems_to_spin = self.has_turn;
+    if (!self.has_turn || stacks_is_unwinding())
+        return;
+    if (signal == SIGNAL_SPINNING && !code_is_runtime(interrupted_at(context))) {
+        self.seems_to_spin = true;
+        return;
     }
+    if (self.number != 0)
+        wait_for_others();
+    note_wait(context);
+    // The thread may go on inside a call that began before the log did.
+    if (signal == SIGNAL_ASLEEP)
+        accesses_note_unknown();
 }
 
 void threads_in_hook(void) {
     if (self.seems_to_spin) {
         self.seems_to_spin = false;
-        wait_for_others();
+        if (self.number != 0)
+            wait_for_others();
+        note_wait(NULL);
     }
 }
 
@@ -183,6 +210,7 @@ bool threads_set_up(void) {
 
 // It never returns: what a runtime does when a thread exits is no part of the contract.
 static void *start(void *number) {
+    self.has_turn = false;
     self.number = (int)(intptr_t)number;
     progress->thread[self.number] = child_thread_id();
     await_turn();
@@ -212,13 +240,20 @@ int threads_current(void) {
 }
 
 void threads_note_progress(void) {
+    if (self.waits) {
+        self.waits = 0;
+        stacks_replace("waits", (struct stack){.thread = self.number});
+        watch_lock(NULL);
+    }
     self.seems_to_spin = false;
     fruitless_waits = 0;
 }
 
 void threads_before_call(void) {
-    if (self.number == 0)
+    if (self.number == 0) {
+        debugger_before_call(!unfinished);
         return;
+    }
     // To stop a thread before its first call is only to start with another.
     if (self.call > 0)
         offer_turn(BEFORE_CALL, self.number);
@@ -227,6 +262,7 @@ void threads_before_call(void) {
         self.visits[place] = 0;
     stepper_restart_count();
     aim_stepper();
+    debugger_before_call(!has_departures_left());
 }
 
 void threads_in_callback(void) {
@@ -240,4 +276,5 @@ void threads_wait(void) {
         end_run(HUNG, 0, others() ? "every thread waits for another" : "the call waits, and no other thread can run");
     if (self.number != 0)
         wait_for_others();
+    note_wait(NULL);
 }

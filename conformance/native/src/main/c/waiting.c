@@ -3,6 +3,7 @@
 #include "accesses.h"
 #include "libc.h"
 #include "threads.h"
+#include "watch.h"
 
 #include <linux/futex.h>
 #include <sched.h>
@@ -41,8 +42,10 @@ long syscall(long number, ...) {
 
     // A futex wait is allowed to return for no reason.
     int command = (int)word[1] & FUTEX_CMD_MASK;
-    if (number == SYS_futex && (command == FUTEX_WAIT || command == FUTEX_WAIT_BITSET))
+    if (number == SYS_futex && (command == FUTEX_WAIT || command == FUTEX_WAIT_BITSET)) {
+        watch_lock((void *)word[0]);
         return sched_yield();
+    }
     // No thread of a run ever sleeps on a futex of the runtime's, so to wake one does nothing.
     if (number != SYS_futex || command != FUTEX_WAKE)
         accesses_note_unknown();

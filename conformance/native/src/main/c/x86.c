@@ -96,6 +96,17 @@ static struct use use_of(const struct instruction *it) {
     return (struct use){WRITE, 0, 0};
 }
 
+uintptr_t x86_lock_word(const greg_t *registers, bool *is_atomic) {
+    struct instruction it = x86_decode((uintptr_t)registers[REG_RIP]);
+    if (has_no_memory_operand(it.opcode) || !x86_may_share((uintptr_t)registers[REG_RIP]) || it.is_thread_local)
+        return 0;
+    struct use use = use_of(&it);
+    if (use.size == 0 || it.operands[0] >> 6 == 3)
+        return 0;
+    *is_atomic = it.is_locked || among(it.opcode, 0x86, 0x87);
+    return *is_atomic || (use.kind == READ && use.size <= 4) ? x86_operand_address(&it, use.immediate, registers) : 0;
+}
+
 void x86_note_access(const greg_t *registers) {
     struct instruction it = x86_decode((uintptr_t)registers[REG_RIP]);
     if (has_no_memory_operand(it.opcode))

@@ -15,3 +15,7 @@ bool x86_is_stub(uintptr_t code);
 
 // Logs what the instruction that these registers stand before will touch, apart from pushes and pops.
 void x86_note_access(const greg_t *registers);
+
+// The address that it reads or updates, if that could be a lock: it does so atomically, or reads a small word.
+// Otherwise 0.
+uintptr_t x86_lock_word(const greg_t *registers, bool *is_atomic);

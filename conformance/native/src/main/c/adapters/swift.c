@@ -44,7 +44,8 @@ static void *allocate(void) {
 #endif
 }
 
-// These two are for the few references that a compiler merges. Near 2^29 at once, they take a side table's address for a count.
+// These two are for the few references that a compiler merges. Near 2^29 at once, they take a side table's address for
+// a count.
 enum { MOST_AT_ONCE = 1 << 26 };
 
 static void retain_many(void *object, uint64_t times) {

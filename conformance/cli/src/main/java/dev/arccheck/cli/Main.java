@@ -34,7 +34,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
         scope = ScopeType.INHERIT,
         sortOptions = false,
         sortSynopsis = false,
-        description = "Checks the memory management of an Objective-C runtime.",
+        description = "Checks the reference counting of a runtime.",
         synopsisSubcommandLabel = "COMMAND",
         exitCodeListHeading = "%nExit codes:%n",
         exitCodeList = {
@@ -55,6 +55,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             CheckCommand.class,
             ReplayCommand.class,
             ShrinkCommand.class,
+            ExportCommand.class,
             ExplainCommand.class,
             BaselineCommand.class
         })

@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.arccheck.kit.check.Options;
 import dev.arccheck.kit.engine.Engine;
+import dev.arccheck.kit.internal.execute.SetupException;
 import dev.arccheck.kit.internal.execute.TargetSpec;
+import dev.arccheck.kit.internal.execute.ToolException;
 import dev.arccheck.kit.internal.judge.Coverage;
 import dev.arccheck.kit.internal.judge.Failure;
 import dev.arccheck.kit.internal.judge.Verdict;
@@ -15,6 +17,7 @@ import dev.arccheck.kit.internal.runner.Replayed;
 import dev.arccheck.kit.internal.runner.Result;
 import dev.arccheck.kit.internal.runner.Result.Status;
 import dev.arccheck.kit.internal.runner.TraceWorker;
+import dev.arccheck.natives.NativeTargets;
 import dev.arccheck.stress.Stress;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -64,22 +67,38 @@ final class ReplayCommand implements Callable<Integer> {
             description = "Run each race on real threads under jcstress, in place of chosen schedules.")
     boolean stress;
 
+    @Option(
+            names = "--debug",
+            description = "Stop each failing run of a library or an adapter under gdb, at its failing call.")
+    boolean debug;
+
     @Override
     public Integer call() {
         TargetSpec spec = target.spec();
+        if (debug && NativeTargets.libraries(spec).isEmpty()) {
+            throw new SetupException(
+                    "--debug is for a shared library or an adapter. For a JVM runtime, debug the regression test that docs/jvm.md shows");
+        }
         List<TraceFile> traces = files.stream().map(TraceFile::read).toList();
         Set<Status> statuses = EnumSet.noneOf(Status.class);
         try (TraceWorker worker = new TraceWorker(spec, target.level)) {
-            traces.forEach(file -> statuses.add(
-                    stress && file.trace().isConcurrent()
-                            ? stress(spec, file)
-                            : report(file, replay(worker, file, time, terminal))));
+            for (TraceFile file : traces) {
+                if (stress && file.trace().isConcurrent()) {
+                    statuses.add(stress(spec, file));
+                    continue;
+                }
+                Replayed replayed = replay(worker, file, time, terminal);
+                statuses.add(report(file, replayed));
+                if (debug && replayed.verdict() instanceof Failure failure) {
+                    NativeTargets.debug(spec, worker.target(), failure);
+                }
+            }
         }
         return (statuses.contains(Status.BROKEN) ? Status.BROKEN : Collections.max(statuses)).exitCode();
     }
 
     /** A failure counts only if it shows again on a fresh worker. */
-    static Replayed replay(TraceWorker worker, TraceFile file, @Nullable Duration time, Terminal terminal) {
+    private static Replayed replay(TraceWorker worker, TraceFile file, @Nullable Duration time, Terminal terminal) {
         Instant start = Instant.now();
         long limit = requireNonNullElse(time, TraceWorker.FOR_A_REPLAY).toSeconds();
         ScheduledExecutorService clock = Executors.newSingleThreadScheduledExecutor();
@@ -95,16 +114,26 @@ final class ReplayCommand implements Callable<Integer> {
         } finally {
             clock.shutdownNow();
         }
-        if (replayed.verdict() instanceof Failure failure
-                && worker.repeat(failure).isEmpty()) {
-            return new Replayed(
-                    new Verdict.Inconclusive("unrepeatable: it broke " + failure.rule() + " ("
-                            + failure.violation().actual() + "), but not when it was run again"),
-                    0,
-                    0,
-                    false);
+        if (replayed.verdict() instanceof Failure failure) {
+            Verdict again = worker.repeat(failure)
+                    .map(Verdict.class::cast)
+                    .orElseGet(() -> new Verdict.Inconclusive("unrepeatable: it broke " + failure.rule() + " ("
+                            + failure.violation().actual() + "), but not when it was run again"));
+            return new Replayed(again, 0, 0, false);
         }
         return replayed;
+    }
+
+    /** For a command that has nothing to do with a trace that passes. */
+    static Failure requireFailure(TraceWorker worker, TraceFile file, TargetSpec spec, Terminal terminal) {
+        Verdict verdict = replay(worker, file, null, terminal).verdict();
+        if (verdict instanceof Failure failure) {
+            return failure;
+        }
+        throw doubt(verdict)
+                .<RuntimeException>map(reason -> new ToolException(file.path() + ": " + reason))
+                .orElseGet(() -> new SetupException(
+                        file.path() + ": passes on " + spec.label() + ", so there is nothing to shrink or export"));
     }
 
     private Status stress(TargetSpec spec, TraceFile file) {
@@ -152,7 +181,7 @@ final class ReplayCommand implements Callable<Integer> {
     }
 
     /** Why a trace neither passed nor failed, if so. */
-    static Optional<String> doubt(Verdict verdict) {
+    private static Optional<String> doubt(Verdict verdict) {
         if (verdict instanceof Verdict.Unsupported unsupported) {
             return Optional.of("unsupported, because the trace needs " + unsupported.missing());
         }

@@ -1,10 +1,7 @@
 package dev.arccheck.cli;
 
-import dev.arccheck.kit.internal.execute.SetupException;
 import dev.arccheck.kit.internal.execute.TargetSpec;
-import dev.arccheck.kit.internal.execute.ToolException;
 import dev.arccheck.kit.internal.judge.Failure;
-import dev.arccheck.kit.internal.judge.Verdict;
 import dev.arccheck.kit.internal.report.Text;
 import dev.arccheck.kit.internal.runner.TraceWorker;
 import java.nio.file.Path;
@@ -33,13 +30,7 @@ final class ShrinkCommand implements Callable<Integer> {
         TargetSpec spec = target.spec();
         TraceFile file = TraceFile.read(path);
         try (TraceWorker worker = new TraceWorker(spec, target.level)) {
-            Verdict verdict = ReplayCommand.replay(worker, file, null, terminal).verdict();
-            if (!(verdict instanceof Failure failure)) {
-                throw ReplayCommand.doubt(verdict)
-                        .<RuntimeException>map(reason -> new ToolException(path + ": " + reason))
-                        .orElseGet(() -> new SetupException(
-                                path + ": passes on " + spec.label() + ", so there is nothing to shrink"));
-            }
+            Failure failure = ReplayCommand.requireFailure(worker, file, spec, terminal);
             Failure shrunk = worker.repeat(worker.shrink(failure)).orElse(failure);
             terminal.print(shrunk.trace().toString());
             terminal.note("Shrunk from " + Text.count(file.trace().size(), "step") + " to "

@@ -36,13 +36,15 @@ final class TargetOptions {
     List<String> cflags = new ArrayList<>();
 
     TargetSpec spec() {
-        return Targets.resolve(
-                typed,
-                cflags.stream()
-                        .flatMap(flags -> Stream.of(flags.split("(?<!\\\\)\\s+")))
-                        .filter(flag -> !flag.isEmpty())
-                        .map(flag -> flag.replace("\\ ", " "))
-                        .toList());
+        return Targets.resolve(typed, compilerFlags());
+    }
+
+    List<String> compilerFlags() {
+        return cflags.stream()
+                .flatMap(flags -> Stream.of(flags.split("(?<!\\\\)\\s+")))
+                .filter(flag -> !flag.isEmpty())
+                .map(flag -> flag.replace("\\ ", " "))
+                .toList();
     }
 
     /** The command that replays a file on this target, to be pasted into a POSIX shell in this same folder. */
@@ -59,7 +61,7 @@ final class TargetOptions {
         return words.stream().map(TargetOptions::quoted).collect(joining(" "));
     }
 
-    private static String quoted(String word) {
+    static String quoted(String word) {
         return word.matches("[\\w./:,+@=-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
     }
 }

@@ -8,6 +8,7 @@ import dev.arccheck.kit.internal.execute.Resources;
 import dev.arccheck.kit.internal.execute.SetupException;
 import dev.arccheck.kit.internal.runner.TempFolder;
 import dev.arccheck.natives.protocol.OperationTable;
+import dev.arccheck.natives.protocol.Tool;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

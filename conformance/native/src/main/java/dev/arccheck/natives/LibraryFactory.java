@@ -24,6 +24,10 @@ public final class LibraryFactory implements TargetFactory {
     }
 
     static Target open(Path driver, Path library) {
+        return ProtocolTarget.open(launch(driver, library));
+    }
+
+    static Launch launch(Path driver, Path library) {
         if (!Files.isRegularFile(library)) {
             throw new SetupException(library + ": no such file");
         }
@@ -33,15 +37,14 @@ public final class LibraryFactory implements TargetFactory {
             Sanitizers.requireNone(file);
             command.add(file.toString());
         });
-        return ProtocolTarget.open(
-                new Launch("the driver for " + library.getFileName(), command, Duration.ofSeconds(20), PATIENCE));
+        return new Launch("the driver for " + library.getFileName(), command, Duration.ofSeconds(20), PATIENCE);
     }
 
     /**
      * The libobjfwrt that belongs to a libobjfw: beside it, or where ObjFW's build leaves it. The loader would miss it,
      * or worse, take an installed one of another version.
      */
-    private static Optional<Path> siblingRuntime(Path library) {
+    static Optional<Path> siblingRuntime(Path library) {
         String name = library.getFileName().toString();
         if (!name.startsWith("libobjfw.")) {
             return Optional.empty();

@@ -1,8 +1,16 @@
 package dev.arccheck.natives;
 
+import dev.arccheck.kit.internal.execute.Descriptor;
+import dev.arccheck.kit.internal.execute.Program;
+import dev.arccheck.kit.internal.execute.Resources;
+import dev.arccheck.kit.internal.execute.SetupException;
 import dev.arccheck.kit.internal.execute.TargetSpec;
+import dev.arccheck.kit.internal.judge.Failure;
+import dev.arccheck.natives.protocol.Debugger;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 
 /** Says how a worker opens a target outside the JVM. The label is the target as the user typed it. */
 public final class NativeTargets {
@@ -30,5 +38,32 @@ public final class NativeTargets {
                 List.of(),
                 LibraryFactory.class,
                 List.of(library.toAbsolutePath().toString()));
+    }
+
+    /** The library of a target that runs under the driver, after any that has to be loaded before it. Any other target has none. */
+    public static List<Path> libraries(TargetSpec spec) {
+        if (spec.factory() != LibraryFactory.class) {
+            return List.of();
+        }
+        Path library = Path.of(spec.arguments().get(0));
+        return Stream.concat(LibraryFactory.siblingRuntime(library).stream(), Stream.of(library))
+                .toList();
+    }
+
+    /** Runs a failure of such a target again, under gdb. */
+    public static void debug(TargetSpec spec, Descriptor target, Failure failure) {
+        if (failure.mayBeAbridged()) {
+            throw new SetupException("the trace is too long to debug; shrink it first");
+        }
+        Debugger.debug(
+                LibraryFactory.launch(
+                        DriverCache.ofUser().driver(), Path.of(spec.arguments().get(0))),
+                Program.of(failure.trace(), target),
+                failure);
+    }
+
+    /** The text of each of the driver's C files, by its path in {@code src/main/c}. */
+    public static Map<String, String> driverSources() {
+        return Resources.read(NativeTargets.class, "driver");
     }
 }

@@ -1,6 +1,7 @@
 package dev.arccheck.natives;
 
 import dev.arccheck.kit.internal.execute.SetupException;
+import dev.arccheck.natives.protocol.Tool;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Matcher;

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.arccheck.kit.internal.execute.SetupException;
 import dev.arccheck.kit.internal.execute.Target;
+import dev.arccheck.natives.protocol.Tool;
 import dev.arccheck.spec.Claim;
 import dev.arccheck.spec.Deviation;
 import dev.arccheck.spec.rule.Rule;

@@ -3,6 +3,7 @@ package dev.arccheck.natives;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.arccheck.kit.internal.execute.Target;
+import dev.arccheck.natives.protocol.Tool;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -19,8 +19,11 @@ import dev.arccheck.spec.trace.Words;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -79,6 +82,28 @@ public final class Monitor {
         Monitor monitor = new Monitor(history, claim, rule -> {});
         monitor.unordered = true;
         return monitor.check();
+    }
+
+    /**
+     * The state after each of these positions, for a person to look at. Each call of a race takes effect when it is seen to, which
+     * is one order of those that the history allows, and an event that breaks a rule changes only as much as it can.
+     */
+    public static Map<Integer, Holdings> holdings(List<Event> history, Claim claim, Set<Integer> positions) {
+        Monitor monitor = new Monitor(history, claim, rule -> {});
+        Map<Integer, Holdings> after = new HashMap<>();
+        for (; monitor.position < history.size(); monitor.position++) {
+            try {
+                if (!(history.get(monitor.position) instanceof Event.Fork)) {
+                    monitor.observe(history.get(monitor.position));
+                }
+            } catch (RuleBroken | Undecided expected) {
+                // The verdict has been given already.
+            }
+            if (positions.contains(monitor.position)) {
+                after.put(monitor.position, Holdings.of(monitor.state));
+            }
+        }
+        return after;
     }
 
     private Optional<Violation> check() {

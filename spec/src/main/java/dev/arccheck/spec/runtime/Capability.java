@@ -36,7 +36,9 @@ public enum Capability {
     /** The orders that the target's atomic accesses declare can be seen, as those of every JVM runtime can. */
     MEMORY_ORDER(ArcRuntime.class),
     /** The target's language gives a data race a meaning, as Java does, so that the harmless ones can be told apart. */
-    DATA_RACES(ArcRuntime.class);
+    DATA_RACES(ArcRuntime.class),
+    /** The target can say where in its code a run went wrong. */
+    STACKS(ArcRuntime.class);
 
     private final Class<?> type;
     private final @Nullable ClassFlag flag;

@@ -1,30 +1,40 @@
 package dev.arccheck.cli.html;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
 import dev.arccheck.kit.internal.judge.Failure;
+import dev.arccheck.kit.internal.report.FailureText;
 import dev.arccheck.kit.internal.report.Listing;
 import dev.arccheck.kit.internal.report.RaceTable;
 import dev.arccheck.kit.internal.report.Text;
 import dev.arccheck.kit.internal.runner.Result;
+import dev.arccheck.spec.Claim;
+import dev.arccheck.spec.Level;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One failure. Without a stepper, which holds the trace too, only its lines are shown. */
 record FailureView(
         String id,
+        String rule,
+        String statement,
+        String hint,
         String size,
         boolean known,
         boolean open,
-        @Nullable Lead lead,
         String expected,
         String actual,
+        List<StackView> stacks,
+        String note,
         String replay,
         @Nullable Race race,
         List<StepperView.SourceLine> lines,
+        String heading,
         @Nullable StepperView stepper) {
-
-    /** The failure that shows this one's cause best. */
-    record Lead(String id, String rule) {}
+    record StackView(String heading, List<String> frames) {}
 
     record Race(List<Integer> threads, List<Row> rows) {}
 
@@ -32,21 +42,37 @@ record FailureView(
 
     record Cell(String text, int depth, boolean pause, boolean marked) {}
 
-    static FailureView of(Result result, Failure failure, boolean first, String replay, @Nullable StepperView stepper) {
-        Failure lead = result.causeOf(failure).lead();
+    /** The exact model has a say only in a sequential trace above the arc level, so only there is the reference shown. */
+    static FailureView of(Result result, Failure failure, String replay, int mostFrames) {
+        Claim claim = result.target().claim();
+        boolean exact = claim.level() != Level.ARC && !failure.trace().isConcurrent();
+        Optional<StepperView> stepper = exact
+                ? ReferenceStepper.of(failure, requireNonNull(claim.profile()), mostFrames)
+                : HistoryStepper.of(failure, claim, mostFrames);
         boolean known = result.isKnown(failure);
         return new FailureView(
                 failure.id(),
+                failure.rule().id(),
+                failure.rule().statement(),
+                failure.rule().hint(),
                 Text.count(failure.trace().size(), "step") + (failure.trace().isConcurrent() ? ", a race" : ""),
                 known,
-                first && !known && failure.equals(lead),
-                failure.equals(lead) ? null : new Lead(lead.id(), lead.rule().id()),
+                !known && result.isLead(failure),
                 Text.line(failure.violation().expected()),
-                Text.line(failure.violation().actual()),
+                failure.violation().actual().lines().map(Text::line).collect(joining("\n")),
+                failure.exploration().stacks().stream()
+                        .map(stack -> new StackView(
+                                stack.heading(failure.trace().isConcurrent()),
+                                stack.frames().stream()
+                                        .map(frame -> Text.line(frame.toString()))
+                                        .toList()))
+                        .toList(),
+                failure.exploration().dependsOnAddresses() ? FailureText.DEPENDS_ON_ADDRESSES : "",
                 replay,
                 RaceTable.of(failure).map(FailureView::race).orElse(null),
                 Listing.of(failure).stream().map(StepperView.SourceLine::of).toList(),
-                stepper);
+                exact ? "What should happen" : "What the target did",
+                stepper.orElse(null));
     }
 
     private static Race race(RaceTable table) {

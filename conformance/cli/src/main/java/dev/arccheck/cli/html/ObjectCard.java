@@ -23,7 +23,7 @@ record ObjectCard(String name, String state, List<Field> word, List<Fact> facts)
         }
         List<Fact> facts = new ArrayList<>();
         if (!object.is(Form.IMMORTAL)) {
-            facts.add(fact(frame, name, Reading.RETAIN_COUNT, object.sum() + " = " + object.count()));
+            facts.add(fact(frame, name, Reading.RETAIN_COUNT, object.count() + " = " + object.sum()));
             facts.add(fact(frame, name, Reading.SIDE_COUNT, Long.toString(object.side())));
         }
         if (!object.is(Form.PACKED)) {
@@ -45,7 +45,11 @@ record ObjectCard(String name, String state, List<Field> word, List<Fact> facts)
     }
 
     private static Fact fact(Frame frame, String name, String field, String value) {
-        return new Fact(field, value, frame.changed(name, field));
+        return new Fact(field, was(frame, name, field) + value, frame.changed(name, field));
+    }
+
+    private static String was(Frame frame, String name, String field) {
+        return frame.before(name, field).map(value -> value + " -> ").orElse("");
     }
 
     private static List<Field> word(Frame frame, String name, Reading object) {
@@ -66,7 +70,7 @@ record ObjectCard(String name, String state, List<Field> word, List<Fact> facts)
                     field == IsaField.CLASS ? width + " bits" : "0".repeat(width - binary.length()) + binary,
                     // A zero-width space lets a narrow box break its label after an underscore.
                     field == IsaField.EXTRA_RC
-                            ? field + " = " + value
+                            ? field + " " + was(frame, name, field.toString()) + value
                             : field.toString().replace("_", "_\u200b"),
                     value != 0,
                     frame.changed(name, field.toString())));

@@ -43,11 +43,12 @@ public final class Pages {
                 lines.add(new Listing.Line(Integer.toString(number), Text.line(texts.get(number - 1)), false));
             }
         }
-        return render("explain", new Explanation(Text.line(title), StepperView.of(lines, walkthrough, frame -> true)));
+        return render("explain", new Explanation(Text.line(title), ReferenceStepper.of(lines, walkthrough)));
     }
 
-    public static String report(Result result, List<EntryStatus> baseline, Function<Failure, String> replay) {
-        return render("report", ReportView.of(result, baseline, replay));
+    public static String report(
+            Result result, List<EntryStatus> baseline, Function<Failure, String> replay, String version) {
+        return render("report", ReportView.of(result, baseline, replay, version));
     }
 
     private static String render(String template, Object view) {

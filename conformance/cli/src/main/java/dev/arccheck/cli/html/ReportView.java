@@ -1,29 +1,26 @@
 package dev.arccheck.cli.html;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.arccheck.kit.internal.judge.Coverage.Count;
 import dev.arccheck.kit.internal.judge.Failure;
 import dev.arccheck.kit.internal.report.EntryStatus;
 import dev.arccheck.kit.internal.report.FailureText;
-import dev.arccheck.kit.internal.report.Listing;
 import dev.arccheck.kit.internal.report.Summary;
 import dev.arccheck.kit.internal.report.Text;
-import dev.arccheck.kit.internal.report.explain.Walkthrough;
+import dev.arccheck.kit.internal.runner.Cause;
 import dev.arccheck.kit.internal.runner.Result;
 import dev.arccheck.kit.internal.runner.Result.RuleStatus;
 import dev.arccheck.model.exact.Boundary;
-import dev.arccheck.reference.ReferenceProvider;
+import dev.arccheck.spec.Level;
 import dev.arccheck.spec.Profile;
 import dev.arccheck.spec.rule.Rule;
-import dev.arccheck.spec.trace.InvalidTraceException;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.EnumMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** What report.html says. However many failures there are, the page stays within a few megabytes. */
 record ReportView(
@@ -32,34 +29,49 @@ record ReportView(
         String verdict,
         List<Figure> figures,
         List<String> caveats,
-        List<BrokenRule> broken,
+        List<Figure> about,
+        List<CauseView> causes,
         List<EntryStatus> baseline,
         List<Figure> standings,
         List<RuleRow> rules,
         List<Figure> boundaries,
         List<SearchRow> searches) {
 
-    private static final int MOST_FAILURES_A_RULE = 5;
+    private static final int MOST_FAILURES_A_CAUSE = 5;
+    private static final int MOST_CAUSES = 100;
     private static final int MOST_FRAMES_A_FAILURE = 80;
     private static final int MOST_FRAMES = 600;
+    private static final int BRIEF_TRACE = 160;
 
     /** The order of the table of rules: what needs attention comes first. */
     private static final List<RuleStatus> ORDER = List.of(
             RuleStatus.FAILED, RuleStatus.KNOWN, RuleStatus.NOT_EXERCISED, RuleStatus.PASSED, RuleStatus.UNSUPPORTED);
 
+    private static final String UNDECIDED =
+            "A trace is undecided, and neither passes nor fails, if the contract leaves its outcome open or its search could not be finished.";
+    private static final String BOUNDED =
+            "A pass is a bounded search and not a proof: no trace or schedule that was tried broke a rule.";
+
     record Figure(String label, String value, String kind) {}
 
-    record BrokenRule(String rule, String statement, String hint, List<FailureView> failures, String more) {}
+    record CauseView(int number, FailureView lead, String brief, List<FailureView> failures, String more) {}
 
-    record RuleRow(String rule, String kind, String standing, String tested, String statement, boolean linked) {}
+    record RuleRow(String rule, String kind, String standing, String tested, String statement, String link) {}
 
     record SearchRow(String bounds, String states, String transitions, boolean complete) {}
 
-    static ReportView of(Result result, List<EntryStatus> baseline, Function<Failure, String> replay) {
+    static ReportView of(Result result, List<EntryStatus> baseline, Function<Failure, String> replay, String version) {
+        List<CauseView> causes = causes(result, replay);
         List<String> caveats = new ArrayList<>();
         result.problems().forEach(problem -> caveats.add("Not finished: " + Text.complaint(problem)));
         result.unsupported().forEach((engine, why) -> caveats.add("Not run: " + engine + ": " + Text.line(why)));
-        caveats.add("Not judged: " + String.join(", ", Summary.notJudged(result.coverage())));
+        caveats.add("Not judged: " + String.join(", ", Summary.notJudged(result.coverage())) + ". " + UNDECIDED);
+        if (result.status() == Result.Status.CONFORMS) {
+            caveats.add(BOUNDED);
+        }
+        if (result.causes().size() > causes.size()) {
+            caveats.add("Only the first " + causes.size() + " causes are shown. report.json has them all.");
+        }
         return new ReportView(
                 Text.line(result.label()),
                 Text.word(result.status()),
@@ -68,7 +80,8 @@ record ReportView(
                         .map(count -> figure(Text.word(count), result.coverage().of(count)))
                         .toList(),
                 caveats,
-                broken(result, replay),
+                about(result, version),
+                causes,
                 baseline,
                 ORDER.stream()
                         .map(standing -> standing(result, standing))
@@ -76,7 +89,7 @@ record ReportView(
                         .toList(),
                 Stream.of(Rule.values())
                         .sorted(Comparator.comparing(rule -> ORDER.indexOf(result.standing(rule))))
-                        .map(rule -> row(result, rule))
+                        .map(rule -> row(result, rule, causes))
                         .toList(),
                 Stream.of(Boundary.values())
                         .filter(boundary -> Summary.countsBoundaries(result))
@@ -90,6 +103,10 @@ record ReportView(
                                 Text.number(search.transitions()),
                                 search.complete()))
                         .toList());
+    }
+
+    public boolean hasCauses() {
+        return !causes.isEmpty();
     }
 
     public boolean lacksBaseline() {
@@ -107,7 +124,7 @@ record ReportView(
         return new Figure(Summary.label(standing), Text.number(rules), Text.word(standing));
     }
 
-    private static RuleRow row(Result result, Rule rule) {
+    private static RuleRow row(Result result, Rule rule, List<CauseView> causes) {
         RuleStatus standing = result.standing(rule);
         return new RuleRow(
                 rule.id(),
@@ -118,52 +135,75 @@ record ReportView(
                         .map(lack -> "needs " + lack)
                         .orElse(Text.number(result.coverage().of(rule))),
                 rule.statement(),
-                !result.failures(rule).isEmpty());
+                causes.stream()
+                        .flatMap(cause -> cause.failures().stream())
+                        .filter(failure -> failure.rule().equals(rule.id()))
+                        .map(FailureView::id)
+                        .findFirst()
+                        .orElse(""));
     }
 
-    /** Each rule's first failure gets a stepper before any rule's second does. */
-    private static List<BrokenRule> broken(Result result, Function<Failure, String> replay) {
-        Map<Rule, List<FailureView>> views = new EnumMap<>(Rule.class);
+    private static List<Figure> about(Result result, String version) {
+        Profile profile = result.target().claim().profile();
+        List<String> contract = Summary.contract(result);
+        List<String> races = result.coverage().toleratedRaces();
+        return Stream.of(
+                        new Figure("runtime", Text.line(result.target().name()), ""),
+                        new Figure(
+                                "held to",
+                                profile == null || result.target().level() == Level.ARC
+                                        ? "clang's ARC contract"
+                                        : "objc4-" + profile.release() + " on " + profile.architecture(),
+                                ""),
+                        new Figure("except that", String.join("; ", contract), ""),
+                        new Figure(
+                                "engines",
+                                result.options().engines().stream()
+                                        .filter(engine -> !result.unsupported().containsKey(engine))
+                                        .sorted()
+                                        .map(Object::toString)
+                                        .collect(joining(", ")),
+                                ""),
+                        new Figure("data races noted", Text.line(String.join("; ", races)), ""),
+                        new Figure("arccheck", version, ""))
+                .filter(figure -> !figure.value().isEmpty())
+                .toList();
+    }
+
+    /** In the terminal's order, with the known ones last. Each cause's lead gets a stepper before any other failure does. */
+    private static List<CauseView> causes(Result result, Function<Failure, String> replay) {
+        List<Cause> causes = result.causes().stream()
+                .sorted(Comparator.comparing(Cause::known)
+                        .thenComparing(cause -> cause.lead().rule())
+                        .thenComparing(Cause::lead, FailureText.SMALLEST_FIRST))
+                .limit(MOST_CAUSES)
+                .toList();
+        List<List<FailureView>> views = causes.stream()
+                .<List<FailureView>>map(unused -> new ArrayList<>())
+                .toList();
         int framesLeft = MOST_FRAMES;
-        for (int rank = 0; rank < MOST_FAILURES_A_RULE; rank++) {
-            for (Rule rule : Rule.values()) {
-                List<Failure> failures = result.failures(rule).stream()
-                        .sorted(Comparator.comparing(result::isKnown)
-                                .thenComparing(failure -> !result.isLead(failure))
-                                .thenComparing(FailureText.SMALLEST_FIRST))
-                        .toList();
-                if (rank < failures.size()) {
-                    Failure failure = failures.get(rank);
-                    StepperView stepper = stepper(result, failure, Math.min(framesLeft, MOST_FRAMES_A_FAILURE));
-                    framesLeft -= stepper == null ? 0 : stepper.frames().size();
-                    views.computeIfAbsent(rule, unused -> new ArrayList<>())
-                            .add(FailureView.of(result, failure, rank == 0, replay.apply(failure), stepper));
+        for (int rank = 0; rank < MOST_FAILURES_A_CAUSE; rank++) {
+            for (int i = 0; i < causes.size(); i++) {
+                if (rank < causes.get(i).failures().size()) {
+                    Failure failure = causes.get(i).failures().get(rank);
+                    FailureView view = FailureView.of(
+                            result, failure, replay.apply(failure), Math.min(framesLeft, MOST_FRAMES_A_FAILURE));
+                    framesLeft -=
+                            view.stepper() == null ? 0 : view.stepper().frames().size();
+                    views.get(i).add(view);
                 }
             }
         }
-        List<BrokenRule> broken = new ArrayList<>();
-        views.forEach((rule, shown) -> {
-            int more = result.failures(rule).size() - shown.size();
-            broken.add(new BrokenRule(
-                    rule.id(), rule.statement(), rule.hint(), shown, more == 0 ? "" : Text.number(more)));
-        });
-        return broken;
-    }
-
-    private static @Nullable StepperView stepper(Result result, Failure failure, int mostFrames) {
-        Profile profile = Objects.requireNonNullElse(result.target().claim().profile(), Profile.DEFAULT);
-        int line = Listing.printedLine(failure);
-        try {
-            Walkthrough walkthrough =
-                    Walkthrough.of(failure.trace().numbered(), new ReferenceProvider(profile), line <= 0, mostFrames);
-            return StepperView.of(
-                    Listing.of(failure),
-                    walkthrough,
-                    frame -> line > 0
-                            ? frame.line() == line
-                            : failure.culprit().filter(frame::isCleanUp).isPresent());
-        } catch (InvalidTraceException tooLong) {
-            return null;
-        }
+        return IntStream.range(0, causes.size())
+                .mapToObj(i -> {
+                    int more = causes.get(i).failures().size() - views.get(i).size();
+                    return new CauseView(
+                            i + 1,
+                            views.get(i).get(0),
+                            Text.shortened(FailureText.oneLine(causes.get(i).lead()), BRIEF_TRACE),
+                            views.get(i),
+                            more == 0 ? "" : Text.number(more));
+                })
+                .toList();
     }
 }

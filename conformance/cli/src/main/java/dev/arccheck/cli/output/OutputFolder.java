@@ -118,7 +118,7 @@ public final class OutputFolder implements AutoCloseable {
         }
         junit.write(JUnitXml.of(report));
         json.write(ReportJson.of(report));
-        html.write(Pages.report(report.result(), report.baseline(), report.replay()));
+        html.write(Pages.report(report.result(), report.baseline(), report.replay(), Report.version()));
     }
 
     public Path root() {

@@ -6,6 +6,7 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
+import dev.arccheck.kit.internal.execute.CallStack;
 import dev.arccheck.kit.internal.generate.Search;
 import dev.arccheck.kit.internal.judge.Coverage;
 import dev.arccheck.kit.internal.judge.Coverage.Count;
@@ -108,7 +109,11 @@ public final class ReportJson {
             String trace,
             @Nullable Integer line,
             String file,
-            String replay) {}
+            String replay,
+            List<StackPart> stacks,
+            boolean dependsOnAddresses) {}
+
+    record StackPart(String role, int thread, List<CallStack.Frame> frames) {}
 
     record UnrepeatablePart(String rule, String actual, String trace, String file) {}
 
@@ -261,7 +266,11 @@ public final class ReportJson {
                 failure.trace().toString(),
                 line > 0 ? line : null,
                 OutputFolder.FAILURES + "/" + SavedTrace.name(failure),
-                report.replay().apply(failure));
+                report.replay().apply(failure),
+                failure.exploration().stacks().stream()
+                        .map(stack -> new StackPart(Text.word(stack.role()), stack.thread(), stack.frames()))
+                        .toList(),
+                failure.exploration().dependsOnAddresses());
     }
 
     private static UnrepeatablePart unrepeatable(Failure failure) {

@@ -23,7 +23,7 @@ function wire(stepper) {
       [...bars.children].forEach((bar, i) => bar.classList.toggle("now", i === at));
     }
     for (const line of lines) {
-      if (line.classList.toggle("now", line.dataset.line === frames[at].dataset.line)) {
+      if (line.classList.toggle("now", line.dataset.key !== "" && line.dataset.key === frames[at].dataset.key)) {
         const source = all(".source")[0];
         source.scrollTop = line.offsetTop - source.clientHeight / 2;
       }
@@ -31,14 +31,17 @@ function wire(stepper) {
   }
 
   slider.addEventListener("input", () => show(slider.valueAsNumber));
+  // Going back to the page may restore the slider after this script has run.
+  addEventListener("pageshow", () => show(slider.valueAsNumber));
   for (const button of all("button")) {
-    button.addEventListener("click", () => show(slider.valueAsNumber + Number(button.dataset.move)));
+    const { move, frame } = button.dataset;
+    button.addEventListener("click", () => show(move ? slider.valueAsNumber + Number(move) : Number(frame)));
   }
   for (const bars of all(".bars")) {
     [...bars.children].forEach((bar, i) => bar.addEventListener("click", () => show(i)));
   }
   for (const line of lines) {
-    const first = frames.findIndex((frame) => frame.dataset.line === line.dataset.line);
+    const first = frames.findIndex((frame) => line.dataset.key !== "" && frame.dataset.key === line.dataset.key);
     if (first >= 0) {
       line.classList.add("runs");
       line.addEventListener("click", () => show(first));
@@ -58,16 +61,38 @@ function wire(stepper) {
 
 const steppers = new Map([...document.querySelectorAll(".stepper")].map((stepper) => [stepper, wire(stepper)]));
 
-/** @param {Element} stepper */
+/**
+ * Whether a move of this stepper would be seen.
+ * @param {Element} stepper
+ */
 function isInView(stepper) {
-  const box = stepper.getBoundingClientRect();
-  return !stepper.closest("details:not([open])") && box.bottom > 0 && box.top < innerHeight;
+  const box = /** @type {Element} */ (stepper.querySelector(".controls")).getBoundingClientRect();
+  return !stepper.closest("details:not([open])") && box.top >= -1 && box.bottom <= innerHeight;
 }
 
-// Keys go to the stepper that has the focus, or else to the first in view.
+// The arrows go to the stepper that has the focus, or else to the first in view. Home and End are the page's, unless a
+// stepper has the focus.
 document.addEventListener("keydown", (event) => {
-  const stepper = document.activeElement?.closest(".stepper") ?? [...steppers.keys()].find(isInView);
-  if (stepper && !event.altKey && !event.ctrlKey && !event.metaKey && steppers.get(stepper)?.(event.key)) {
+  const inView = [...steppers.keys()].filter(isInView);
+  const focused = inView.find((stepper) => stepper.contains(document.activeElement));
+  const stepper = focused ?? (event.key.startsWith("Arrow") ? inView[0] : undefined);
+  const modified = event.altKey || event.ctrlKey || event.metaKey;
+  const onHiddenSlider = !focused && event.target instanceof HTMLInputElement && event.key.startsWith("Arrow");
+  if ((stepper && !modified && steppers.get(stepper)?.(event.key)) || onHiddenSlider) {
     event.preventDefault();
   }
 });
+
+for (const button of document.querySelectorAll(".copy")) {
+  button.addEventListener("click", async () => {
+    await navigator.clipboard.writeText(button.previousElementSibling?.textContent ?? "");
+    button.textContent = "Copied";
+  });
+}
+
+// A link to a failure opens it.
+function openTarget() {
+  document.querySelector("details:target")?.setAttribute("open", "");
+}
+addEventListener("hashchange", openTarget);
+openTarget();

@@ -62,6 +62,7 @@ final class Greeting {
             Map.entry(IVARS, List.of(WEAK, DESTRUCTORS)),
             Map.entry(HEAP_ACCOUNTING, List.of()),
             Map.entry(THREADS, List.of()),
+            Map.entry(Capability.STACKS, List.of()),
             Map.entry(Capability.MEMORY_ORDER, List.of(THREADS))));
 
     private Greeting() {}

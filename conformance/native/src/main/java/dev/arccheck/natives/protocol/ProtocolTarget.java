@@ -11,6 +11,7 @@ import dev.arccheck.kit.internal.execute.ToolException;
 import dev.arccheck.model.Undecided;
 import dev.arccheck.spec.history.Event;
 import dev.arccheck.spec.history.Outcome;
+import dev.arccheck.spec.runtime.Capability;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -24,6 +25,11 @@ import java.util.function.Predicate;
  */
 public final class ProtocolTarget implements Target {
     private static final String UNDECIDED = "undecided";
+    private static final int SCATTERINGS = 3;
+
+    /** A second switch squares the number of schedules, so a default check gives one only to a race that has few with the first. */
+    private static final int MOST_WORTH_A_SECOND_SWITCH = 32;
+
     private static final Duration PER_CALL = Duration.ofNanos(200_000);
     private static final Duration PER_REPETITION = Duration.ofNanos(10_000);
 
@@ -68,11 +74,52 @@ public final class ProtocolTarget implements Target {
 
     @Override
     public Exploration run(Program program, Effort effort, Predicate<List<Event>> acceptable) {
+        if (effort != Effort.TWO_SWITCHES || !program.isConcurrent()) {
+            return explore(program, effort, acceptable);
+        }
+        boolean[] rejected = {false};
+        Exploration withOne = explore(program, Effort.QUICK, history -> {
+            rejected[0] = !acceptable.test(history);
+            return !rejected[0];
+        });
+        return rejected[0] || withOne.histories() > MOST_WORTH_A_SECOND_SWITCH
+                ? withOne
+                : explore(program, effort, acceptable);
+    }
+
+    @Override
+    public Exploration locate(Program program, Effort effort, Predicate<List<Event>> acceptable) {
+        return descriptor.has(Capability.STACKS)
+                ? explore(program, effort, acceptable, "stacks")
+                : explore(program, effort, acceptable);
+    }
+
+    @Override
+    public boolean passesAtOtherAddresses(Program program, Predicate<List<Event>> isRight) {
+        boolean[] passed = {false};
+        for (int seed = 1; seed <= SCATTERINGS && !passed[0] && descriptor.has(Capability.STACKS); seed++) {
+            try {
+                explore(
+                        program,
+                        Effort.QUICK,
+                        history -> {
+                            passed[0] = isRight.test(history);
+                            return false;
+                        },
+                        "scatter " + seed);
+            } catch (Undecided unknown) {
+                return false;
+            }
+        }
+        return passed[0];
+    }
+
+    private Exploration explore(Program program, Effort effort, Predicate<List<Event>> acceptable, String... options) {
         if (runner.isClosed()) {
             runner = start();
             greeting();
         }
-        Request request = new Request(program, effort);
+        Request request = new Request(program, effort, options);
         long histories = 0;
         do {
             Optional<Reply> next = ask(request, histories == 0);
@@ -82,7 +129,7 @@ public final class ProtocolTarget implements Target {
             Reply reply = next.get();
             histories++;
             if (!acceptable.test(reply.events())) {
-                return new Exploration(histories, reply.switches(), reply.schedule());
+                return new Exploration(histories, reply.switches(), reply.schedule()).withStacks(reply.callStacks());
             }
         } while (!runner.isClosed());
         return Exploration.of(histories)

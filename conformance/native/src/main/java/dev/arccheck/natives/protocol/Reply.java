@@ -2,6 +2,7 @@ package dev.arccheck.natives.protocol;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.arccheck.kit.internal.execute.CallStack;
 import dev.arccheck.kit.internal.execute.Exploration.Switch;
 import dev.arccheck.spec.Claim;
 import dev.arccheck.spec.Deviation;
@@ -42,11 +43,14 @@ final class Reply {
     private final Claim claim;
     private final List<Event> events = new ArrayList<>();
     private final List<Switch> switches = new ArrayList<>();
+    private final Places places = new Places();
+    private final List<String> stackLines = new ArrayList<>();
     private final BitSet notYetCalled;
 
     /** For each thread, the calls and deallocs in progress, innermost first. */
     private final List<Deque<Event>> stacks = new ArrayList<>();
 
+    private List<CallStack> callStacks = List.of();
     private @Nullable String schedule;
     private int thread;
     private boolean forked;
@@ -71,6 +75,23 @@ final class Reply {
 
     List<Switch> switches() {
         return switches;
+    }
+
+    List<CallStack> callStacks() {
+        return callStacks;
+    }
+
+    private CallStack callStack(String stackLine) {
+        line = stackLine;
+        List<String> words = List.of(line.split(" ", -1));
+        require(words.size() >= 3, "a role and a thread are due");
+        return new CallStack(
+                word(CallStack.Role.class, words.get(1)),
+                (int) number(words.get(2), 0, request.threads()),
+                words.stream()
+                        .skip(3)
+                        .flatMap(name -> places.frames(name).stream())
+                        .toList());
     }
 
     @Nullable
@@ -101,7 +122,12 @@ final class Reply {
             case "thread" -> thread = (int) number(rest, 0, forked ? request.threads() : 0);
             case "fork" -> fork(true);
             case "join" -> fork(false);
-            case "switch" -> switches.add(new Switch(events.size(), thread, rest));
+            case "switch" -> switches.add(new Switch(events.size(), thread, places.describe(rest)));
+            case "place" -> {
+                require(ADDRESS.matcher(first(rest(rest))).matches(), "a name, an offset and a path are due");
+                places.add(first(rest), first(rest(rest)), rest(rest(rest)));
+            }
+            case "stack" -> stackLines.add(line);
             case "schedule" -> {
                 require(SCHEDULE.matcher(rest).matches(), "a schedule is words with none of # { } ; , = in them");
                 schedule = rest;
@@ -127,6 +153,7 @@ final class Reply {
         }
         events.add(outcome == Outcome.COMPLETED ? Event.End.COMPLETED : new Event.End(thread, outcome, detail));
         ended = true;
+        callStacks = stackLines.stream().map(this::callStack).toList();
     }
 
     private void call(String rest) {
@@ -205,8 +232,8 @@ final class Reply {
         Edge nearest = words.length == 2
                 ? null
                 : new Edge(
-                        new Access(other, words[2] + " " + words[3], words[4]),
-                        new Access(thread, words[6] + " " + words[7], words[8]),
+                        new Access(other, words[2] + " " + words[3], places.describe(words[4])),
+                        new Access(thread, words[6] + " " + words[7], places.describe(words[8])),
                         words[5].equals("suffices"),
                         words[9].equals("suffices"));
         return new Event.Unordered(thread, other, Callback.DEALLOC, object(words[0]), nearest);

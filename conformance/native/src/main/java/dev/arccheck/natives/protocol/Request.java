@@ -9,6 +9,7 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,7 +27,9 @@ final class Request {
     private final int threads;
     private long repetitions;
 
-    Request(Program program, Effort effort) {
+    /** The options are lines that only a runner which claims {@code stacks} may be sent. */
+    Request(Program program, Effort effort, String... options) {
+        Stream.of(options).forEach(option -> text.append(option).append('\n'));
         threads = program.threads().size();
         block(program.before(), true);
         if (program.isConcurrent()) {

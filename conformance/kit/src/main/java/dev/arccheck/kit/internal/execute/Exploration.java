@@ -12,15 +12,40 @@ import org.jspecify.annotations.Nullable;
  * @param histories how many were produced
  * @param switches the thread switches of the rejected history, if there is one
  * @param schedule words that make this target try the rejected schedule first: see {@link Step.Parallel}
+ * @param stacks where the rejected history went wrong, as far as the target was asked and can tell
+ * @param dependsOnAddresses whether the same program is known to pass when its blocks lie elsewhere
  */
 public record Exploration(
-        long histories, List<Switch> switches, @Nullable String schedule, Reach reach) implements Serializable {
+        long histories,
+        List<Switch> switches,
+        @Nullable String schedule,
+        Reach reach,
+        List<CallStack> stacks,
+        boolean dependsOnAddresses)
+        implements Serializable {
+    public Exploration(long histories, List<Switch> switches, @Nullable String schedule, Reach reach) {
+        this(histories, switches, schedule, reach, List.of(), false);
+    }
+
     public Exploration(long histories, List<Switch> switches, @Nullable String schedule) {
         this(histories, switches, schedule, Reach.UNKNOWN);
     }
 
     public Exploration with(Reach other) {
-        return new Exploration(histories, switches, schedule, other);
+        return new Exploration(histories, switches, schedule, other, stacks, dependsOnAddresses);
+    }
+
+    public Exploration withStacks(List<CallStack> others) {
+        return new Exploration(histories, switches, schedule, reach, List.copyOf(others), dependsOnAddresses);
+    }
+
+    /** The same, for a search that took so many histories. */
+    public Exploration after(long count) {
+        return new Exploration(count, switches, schedule, reach, stacks, dependsOnAddresses);
+    }
+
+    public Exploration dependingOnAddresses() {
+        return new Exploration(histories, switches, schedule, reach, stacks, true);
     }
 
     public static Exploration of(long histories) {

@@ -6,6 +6,7 @@ import dev.arccheck.kit.internal.execute.Bindings.Named;
 import dev.arccheck.spec.history.Event;
 import dev.arccheck.spec.runtime.ArcRuntime;
 import dev.arccheck.spec.runtime.Capability;
+import dev.arccheck.spec.runtime.Fault;
 import dev.arccheck.spec.runtime.HeapAccounting;
 import dev.arccheck.spec.runtime.Host;
 import dev.arccheck.spec.runtime.Inspection;
@@ -20,6 +21,7 @@ import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.Step.Call;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -43,6 +45,9 @@ public final class Interpreter {
 
     /** The same, for a race. A snapshot is no atomic step, so it can be taken only when no thread is running. */
     private final @Nullable Snapshots atJoin;
+
+    private @Nullable Throwable endedBy;
+    private int endedOn;
 
     public Interpreter(Program program, Function<Host, ArcRuntime> factory, Consumer<Event> sink) {
         this.program = program;
@@ -111,6 +116,19 @@ public final class Interpreter {
             return;
         }
         recorder.emit(Blame.end(recorder.thread(), thrown));
+        endedBy = thrown;
+        endedOn = recorder.thread();
+    }
+
+    /** Where the runtime threw, if that is how the history ended. */
+    public Optional<CallStack> failedAt() {
+        return Optional.ofNullable(endedBy)
+                .map(thrown -> StackLog.of(
+                        thrown instanceof Fault fault && fault.kind() == Fault.Kind.DEADLOCK
+                                ? CallStack.Role.WAITS
+                                : CallStack.Role.FAILED,
+                        endedOn,
+                        thrown.getStackTrace()));
     }
 
     /** Takes a snapshot of everything in use, if the program is inspected. The sink may ask for one. */

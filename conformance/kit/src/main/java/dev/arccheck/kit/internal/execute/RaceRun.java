@@ -7,6 +7,7 @@ import dev.arccheck.spec.runtime.ArcRuntime;
 import dev.arccheck.spec.runtime.Host;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -67,6 +68,10 @@ public final class RaceRun implements Progress {
                         .mapToInt(event -> event instanceof Event.Call ? 1 : event instanceof Event.Return ? -1 : 0)
                         .sum()
                 > 0;
+    }
+
+    public Optional<CallStack> failedAt() {
+        return interpreter.failedAt();
     }
 
     public boolean isOver() {

@@ -22,6 +22,16 @@ public interface Target extends AutoCloseable {
      */
     Exploration run(Program program, Effort effort, Predicate<List<Event>> acceptable);
 
+    /** The same as {@link #run}, for a program that is known to fail. It takes longer, and says all that it can of where and why. */
+    default Exploration locate(Program program, Effort effort, Predicate<List<Event>> acceptable) {
+        return run(program, effort, acceptable);
+    }
+
+    /** Whether a program that fails has a first history that is right when the runtime's blocks lie elsewhere. */
+    default boolean passesAtOtherAddresses(Program program, Predicate<List<Event>> isRight) {
+        return false;
+    }
+
     /** For each call in turn, the places in the runtime's code that it reaches. There are none if the target cannot tell. */
     default List<BitSet> sitesReached(List<Step> steps) {
         return List.of();

@@ -44,15 +44,21 @@ public record Failure(Trace trace, Violation violation, List<Event> history, Exp
 
     /** The call in which, or just after which, the rule was broken. */
     public Optional<Step.Call> culprit() {
+        return culpritPosition().map(position -> ((Event.Call) history.get(position)).step());
+    }
+
+    /** Where that call is in the history. */
+    public Optional<Integer> culpritPosition() {
         if (violation.position() >= history.size()) {
             return Optional.empty();
         }
         Event at = history.get(violation.position());
-        Deque<Step.Call> open = new ArrayDeque<>();
-        Step.Call returned = null;
-        for (Event event : history.subList(0, violation.position() + 1)) {
-            if (event instanceof Event.Call call && call.thread() == at.thread()) {
-                open.push(call.step());
+        Deque<Integer> open = new ArrayDeque<>();
+        Integer returned = null;
+        for (int position = 0; position <= violation.position(); position++) {
+            Event event = history.get(position);
+            if (event instanceof Event.Call && event.thread() == at.thread()) {
+                open.push(position);
                 returned = null;
             } else if (event instanceof Event.Return && event.thread() == at.thread()) {
                 returned = open.pop();
@@ -62,6 +68,11 @@ public record Failure(Trace trace, Violation violation, List<Event> history, Exp
         }
         boolean ofWholeRun = at instanceof Event.Census || at instanceof Event.Join;
         return ofWholeRun ? Optional.empty() : Optional.ofNullable(returned != null ? returned : open.peek());
+    }
+
+    /** Whether the start of the history has been left out. */
+    public boolean mayBeAbridged() {
+        return !trace.isConcurrent() && history.size() >= MOST_EVENTS;
     }
 
     /** The kinds of operation in the trace, sorted. With the rule, they identify a shrunk failure. */

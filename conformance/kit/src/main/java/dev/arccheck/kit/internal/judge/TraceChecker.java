@@ -1,5 +1,6 @@
 package dev.arccheck.kit.internal.judge;
 
+import dev.arccheck.kit.internal.execute.CallStack;
 import dev.arccheck.kit.internal.execute.Descriptor;
 import dev.arccheck.kit.internal.execute.Effort;
 import dev.arccheck.kit.internal.execute.Exploration;
@@ -21,14 +22,22 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.LongPredicate;
+import java.util.function.Predicate;
 
 /** Runs traces on one target, has each history judged, and counts what was covered. */
 public final class TraceChecker {
     private final Target target;
     private final Descriptor descriptor;
     private final Coverage coverage;
+    private final boolean locates;
 
     public TraceChecker(Target target, Level level, Coverage coverage) {
+        this(target, level, coverage, false);
+    }
+
+    /** With {@code locates}, each run is slower, and a failure says where in the runtime's code it went wrong. */
+    public TraceChecker(Target target, Level level, Coverage coverage, boolean locates) {
+        this.locates = locates;
         this.target = target;
         this.descriptor = target.descriptor().at(level);
         this.coverage = coverage;
@@ -106,10 +115,16 @@ public final class TraceChecker {
     }
 
     /** The verdict on a history that was cut short from outside, by a hang or an exit of the whole process. */
-    public Verdict judgeCutShort(Trace trace, List<Event> history) {
+    public Verdict judgeCutShort(Trace trace, List<Event> history, CallStack stack) {
         Judge judge = new Judge(Program.of(trace, descriptor), descriptor.claim(), coverage);
         return judge.judge(history)
-                .<Verdict>map(violation -> new Failure(trace, violation, history, Exploration.of(1)).abridged())
+                .<Verdict>map(violation -> new Failure(
+                                trace,
+                                violation,
+                                history,
+                                Exploration.of(1)
+                                        .withStacks(Evidence.of(List.of(stack), history, violation.position())))
+                        .abridged())
                 .orElseGet(() -> new Verdict.Inconclusive(judge.undecided().orElse("the run was cut short")));
     }
 
@@ -156,7 +171,15 @@ public final class TraceChecker {
         Verdict verdict(Trace trace, Effort effort, LongPredicate mayGoOn) {
             Exploration exploration;
             try {
-                exploration = target.run(program, effort, history -> accepts(history, mayGoOn));
+                Predicate<List<Event>> acceptable = history -> accepts(history, mayGoOn);
+                exploration =
+                        locates ? target.locate(program, effort, acceptable) : target.run(program, effort, acceptable);
+                if (locates
+                        && violation.isPresent()
+                        && target.passesAtOtherAddresses(
+                                Program.of(trace.withSchedule(exploration.schedule()), descriptor), this::isRight)) {
+                    exploration = exploration.dependingOnAddresses();
+                }
             } catch (Undecided gap) {
                 return new Verdict.Inconclusive(String.valueOf(gap.getMessage()));
             }
@@ -166,12 +189,23 @@ public final class TraceChecker {
                                 trace.withSchedule(exploration.schedule()),
                                 violation.get(),
                                 last,
-                                exploration.with(Reach.UNKNOWN))
+                                exploration
+                                        .with(Reach.UNKNOWN)
+                                        .withStacks(Evidence.of(
+                                                exploration.stacks(),
+                                                last,
+                                                violation.get().position())))
                         .abridged();
             }
             return judge.undecided()
                     .<Verdict>map(Verdict.Inconclusive::new)
                     .orElse(stopped ? Verdict.Inconclusive.OUT_OF_TIME : new Verdict.Passed());
+        }
+
+        private boolean isRight(List<Event> history) {
+            return new Judge(program, descriptor.claim(), new Coverage())
+                    .judge(history)
+                    .isEmpty();
         }
 
         private boolean accepts(List<Event> history, LongPredicate mayGoOn) {

@@ -2,6 +2,7 @@ package dev.arccheck.kit.internal.report;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.arccheck.kit.internal.execute.CallStack;
 import dev.arccheck.kit.internal.judge.Failure;
 import dev.arccheck.kit.internal.runner.Cause;
 import dev.arccheck.kit.internal.runner.Result;
@@ -16,6 +17,9 @@ public final class FailureText {
     public static final Comparator<Failure> SMALLEST_FIRST = Comparator.comparing(
                     (Failure failure) -> failure.trace().size())
             .thenComparing(failure -> failure.trace().isConcurrent());
+
+    public static final String DEPENDS_ON_ADDRESSES =
+            "It depends on addresses: with its blocks elsewhere the trace passes, so a step may be there only to move one.";
 
     private static final int MOST_IN_FULL = 3;
     private static final int MOST_OTHERS = 5;
@@ -87,7 +91,18 @@ public final class FailureText {
                         .map(FailureText::indented)
                         .collect(joining("\n" + " ".repeat("  actual    ".length())))
                 + "\n"
+                + failure.exploration().stacks().stream()
+                        .map(stack -> stack(stack, failure.trace().isConcurrent()))
+                        .collect(joining())
+                + (failure.exploration().dependsOnAddresses() ? "  note      " + DEPENDS_ON_ADDRESSES + "\n" : "")
                 + "  hint      " + failure.rule().hint() + "\n";
+    }
+
+    private static String stack(CallStack stack, boolean withThread) {
+        return "  where     " + stack.heading(withThread) + "\n"
+                + stack.frames().stream()
+                        .map(frame -> "              " + Text.line(frame.toString()) + "\n")
+                        .collect(joining());
     }
 
     private static String indented(String line) {

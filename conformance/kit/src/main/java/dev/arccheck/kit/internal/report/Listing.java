@@ -3,9 +3,9 @@ package dev.arccheck.kit.internal.report;
 import dev.arccheck.kit.internal.judge.Failure;
 import dev.arccheck.spec.history.Event;
 import dev.arccheck.spec.trace.Step;
+import dev.arccheck.spec.trace.Trace;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 
 /** The lines of a failing trace that are worth showing, with the one that broke the rule marked. */
 public final class Listing {
@@ -13,8 +13,24 @@ public final class Listing {
     private static final int LINES_AFTER_MARK = 3;
     private static final int MOST_CLEAN_UP_LINES = 6;
 
-    /** One line to show. Its number is empty if it is not in the trace's text. */
-    public record Line(String number, String text, boolean marked) {}
+    /** The key of the line about what is left after the clean-up. */
+    public static final String CENSUS = "left";
+
+    /**
+     * One line to show. Its number is empty if it is not in the trace's text.
+     *
+     * @param key by which a step finds its line: the number, or see {@link #cleanUpKey}
+     */
+    public record Line(String number, String text, boolean marked, String key) {
+        public Line(String number, String text, boolean marked) {
+            this(number, text, marked, number);
+        }
+    }
+
+    /** The key of the clean-up's call with this ordinal, from 0. */
+    public static String cleanUpKey(int ordinal) {
+        return "clean-up " + ordinal;
+    }
 
     private Listing() {}
 
@@ -30,17 +46,18 @@ public final class Listing {
 
     /** Where the failing step is once the trace is printed. A trace keeps the numbers of the text it came from. */
     public static int printedLine(Failure failure) {
-        Optional<Step.Call> culprit = failure.culprit();
-        int line = culprit.map(Step::line).orElse(Step.NO_LINE);
-        List<Step> steps = failure.trace().allSteps();
-        for (int i = 0; line > 0 && i < steps.size(); i++) {
-            if (steps.get(i) instanceof Step.Call call
-                    && call.line() == line
-                    && call.op() == culprit.orElseThrow().op()) {
-                return failure.trace().numbered().allSteps().get(i).line();
+        return failure.culprit().map(call -> printedLine(failure.trace(), call)).orElse(Step.NO_LINE);
+    }
+
+    /** The same for any call that the trace made. */
+    public static int printedLine(Trace trace, Step.Call made) {
+        List<Step> steps = trace.allSteps();
+        for (int i = 0; made.line() > 0 && i < steps.size(); i++) {
+            if (steps.get(i) instanceof Step.Call call && call.line() == made.line() && call.op() == made.op()) {
+                return trace.numbered().allSteps().get(i).line();
             }
         }
-        return Math.min(line, Step.NO_LINE);
+        return Math.min(made.line(), Step.NO_LINE);
     }
 
     private static List<Line> of(Failure failure, String source, int marked) {
@@ -78,10 +95,11 @@ public final class Listing {
         int first = Math.max(0, calls.size() - MOST_CLEAN_UP_LINES);
         omit(listing, first, "clean-up step");
         for (int i = first; i < calls.size(); i++) {
-            listing.add(new Line("", calls.get(i) + "   # clean-up", lastIsCulprit && i == calls.size() - 1));
+            listing.add(new Line(
+                    "", calls.get(i) + "   # clean-up", lastIsCulprit && i == calls.size() - 1, cleanUpKey(i)));
         }
         if (position < history.size() && history.get(position) instanceof Event.Census) {
-            listing.add(new Line("", "# what is left after the clean-up", true));
+            listing.add(new Line("", "# what is left after the clean-up", true, CENSUS));
         }
     }
 

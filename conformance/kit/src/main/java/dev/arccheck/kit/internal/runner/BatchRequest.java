@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param cutsQuickRaces whether the deadline also stops a quick exploration
  * @param mostSchedules how many to try of each race
  * @param failFast whether to stop once there are enough failures to choose a small one from
+ * @param locates whether a failure is to say where in the runtime's code it went wrong
  */
 public record BatchRequest(
         Batch batch,
@@ -30,21 +31,29 @@ public record BatchRequest(
         @Nullable Instant deadline,
         boolean cutsQuickRaces,
         long mostSchedules,
-        boolean failFast)
+        boolean failFast,
+        boolean locates)
         implements Serializable {
     public static final Duration HANG_TIMEOUT = Duration.ofSeconds(2);
 
     /** A request that is no part of a longer run. */
     public static BatchRequest alone(Batch batch, Level level, Duration hangTimeout) {
-        return new BatchRequest(batch, level, List.of(), List.of(), hangTimeout, null, true, Long.MAX_VALUE, true);
+        return new BatchRequest(
+                batch, level, List.of(), List.of(), hangTimeout, null, true, Long.MAX_VALUE, true, false);
     }
 
     public BatchRequest until(@Nullable Instant other) {
         return new BatchRequest(
-                batch, level, found, avoid, hangTimeout, other, cutsQuickRaces, mostSchedules, failFast);
+                batch, level, found, avoid, hangTimeout, other, cutsQuickRaces, mostSchedules, failFast, locates);
     }
 
     public BatchRequest within(long schedules) {
-        return new BatchRequest(batch, level, found, avoid, hangTimeout, deadline, cutsQuickRaces, schedules, failFast);
+        return new BatchRequest(
+                batch, level, found, avoid, hangTimeout, deadline, cutsQuickRaces, schedules, failFast, locates);
+    }
+
+    public BatchRequest locating() {
+        return new BatchRequest(
+                batch, level, found, avoid, hangTimeout, deadline, cutsQuickRaces, mostSchedules, failFast, true);
     }
 }

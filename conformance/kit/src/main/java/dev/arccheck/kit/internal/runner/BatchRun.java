@@ -1,8 +1,10 @@
 package dev.arccheck.kit.internal.runner;
 
+import dev.arccheck.kit.internal.execute.CallStack;
 import dev.arccheck.kit.internal.execute.Descriptor;
 import dev.arccheck.kit.internal.execute.Effort;
 import dev.arccheck.kit.internal.execute.Progress;
+import dev.arccheck.kit.internal.execute.StackLog;
 import dev.arccheck.kit.internal.execute.Target;
 import dev.arccheck.kit.internal.generate.Batch;
 import dev.arccheck.kit.internal.generate.BatchContext;
@@ -65,7 +67,7 @@ public final class BatchRun implements BatchContext {
         this.request = request;
         this.target = target;
         descriptor = target.descriptor().at(request.level());
-        judge = new TraceChecker(target, request.level(), coverage);
+        judge = new TraceChecker(target, request.level(), coverage, request.locates());
     }
 
     public BatchResult run() {
@@ -78,12 +80,18 @@ public final class BatchRun implements BatchContext {
     }
 
     /** The result of a batch whose current trace will never finish. */
-    BatchResult cutShort(Progress progress, Outcome outcome, String detail) {
+    BatchResult cutShort(Progress progress, Outcome outcome, String detail, StackTraceElement[] stack) {
         List<Event> history = progress.historySoFar();
         history.removeIf(Objects::isNull);
         history.add(new Event.End(
                 history.isEmpty() ? 0 : history.get(history.size() - 1).thread(), outcome, detail));
-        last = judge.judgeCutShort(current, history);
+        last = judge.judgeCutShort(
+                current,
+                history,
+                StackLog.of(
+                        outcome == Outcome.HUNG ? CallStack.Role.WAITS : CallStack.Role.FAILED,
+                        history.get(history.size() - 1).thread(),
+                        stack));
         return result(true);
     }
 

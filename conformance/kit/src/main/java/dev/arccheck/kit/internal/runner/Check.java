@@ -244,7 +244,8 @@ public final class Check implements AutoCloseable {
                 deadline,
                 false,
                 Long.MAX_VALUE,
-                options.failFast() && earlier.known().isEmpty());
+                options.failFast() && earlier.known().isEmpty(),
+                false);
         return new Pending(
                 work,
                 request,

@@ -117,7 +117,7 @@ public final class TraceWorker implements AutoCloseable {
                 outOfTime);
     }
 
-    /** Runs a failure's trace in a new JVM, where nothing that an earlier trace or the machine did can be the cause. */
+    /** Runs a failure's trace in a new JVM, where nothing that an earlier trace or the machine did can be the cause. The failure that it gives has its stacks. */
     public Optional<Failure> repeat(Failure failure) {
         worker.restart();
         Trace trace = failure.trace();
@@ -133,7 +133,27 @@ public final class TraceWorker implements AutoCloseable {
                             .within(needed))
                     .last();
         }
-        return verdict instanceof Failure again ? Optional.of(again) : Optional.empty();
+        return verdict instanceof Failure again ? Optional.of(located(again)) : Optional.empty();
+    }
+
+    /** Taking stacks disturbs a run, so it is done apart from the verdict, and what it gives is kept only if it is the same failure. */
+    private Failure located(Failure failure) {
+        if (!failure.exploration().stacks().isEmpty()) {
+            return failure;
+        }
+        Verdict again = worker.run(
+                        BatchRequest.alone(Replay.of(List.of(failure.trace())), level, BatchRequest.HANG_TIMEOUT)
+                                .locating())
+                .last();
+        return again instanceof Failure same
+                        && same.rule() == failure.rule()
+                        && same.trace().equals(failure.trace())
+                ? new Failure(
+                        same.trace(),
+                        same.violation(),
+                        same.history(),
+                        same.exploration().after(failure.exploration().histories()))
+                : failure;
     }
 
     /** A smaller trace that fails as a shrunk one does, if there now is one. */

@@ -65,7 +65,7 @@ public final class WorkerMain {
         Watchdog watchdog = new Watchdog(runner);
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             if (watchdog.isExiting()) {
-                cutShort(Outcome.CRASHED, "the runtime called System.exit");
+                cutShort(Outcome.CRASHED, "the runtime called System.exit", runner);
             }
             quit();
         }));
@@ -74,7 +74,7 @@ public final class WorkerMain {
                         () -> {
                             BatchRun current = session;
                             if (current != null && watchdog.isStuck(progress().orElse(null), current::hangTimeout)) {
-                                cutShort(Outcome.HUNG, "stuck" + watchdog.whereabouts());
+                                cutShort(Outcome.HUNG, "stuck" + watchdog.whereabouts(), runner);
                             }
                         },
                         0,
@@ -119,9 +119,11 @@ public final class WorkerMain {
         return Optional.ofNullable(target).flatMap(Target::progress);
     }
 
-    private void cutShort(Outcome outcome, String detail) {
+    private void cutShort(Outcome outcome, String detail, Thread runner) {
         try {
-            progress().ifPresent(progress -> send(requireNonNull(session).cutShort(progress, outcome, detail)));
+            progress()
+                    .ifPresent(progress ->
+                            send(requireNonNull(session).cutShort(progress, outcome, detail, runner.getStackTrace())));
         } finally {
             quit();
         }

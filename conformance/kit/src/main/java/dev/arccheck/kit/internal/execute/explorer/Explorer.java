@@ -13,10 +13,12 @@ import dev.arccheck.kit.internal.execute.Reach;
 import dev.arccheck.kit.internal.execute.order.Finding;
 import dev.arccheck.model.Undecided;
 import dev.arccheck.spec.history.Event;
+import dev.arccheck.spec.history.Outcome;
 import dev.arccheck.spec.runtime.RuntimeProvider;
 import dev.arccheck.spec.trace.Step;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -92,24 +94,27 @@ public final class Explorer implements AutoCloseable {
         }
         Reach reach = new Reach(switches > 2, false, null, search.pairsSeen, search.pairsTried);
         String words = race.returnsAreFree ? "switches " + Math.max(2, switches) : null;
-        List<Exploration.Switch> places = new ArrayList<>();
-        if (search.rejected) {
-            race.run(search.schedule(), places::add);
-            return new Exploration(search.histories, places, words, reach);
+        if (search.rejected != null) {
+            Narrator narrator = new Narrator(search.rejected.get(search.rejected.size() - 1) instanceof Event.End end
+                    && end.outcome() == Outcome.HUNG);
+            Search.Run run = race.run(search.schedule(), narrator);
+            return new Exploration(search.histories, narrator.switches, words, reach)
+                    .withStacks(narrator.stacks(run.scheduler().accesses, run.failedAt()));
         }
         // A wrong result says more than the missing order behind it, so that is offered only when no schedule has shown
         // one.
         if (search.unordered != null) {
-            Search.Run run = race.run(search.unordered, places::add);
+            Narrator narrator = new Narrator(false);
+            Search.Run run = race.run(search.unordered, narrator);
             Finding finding = run.scheduler()
                     .orders
                     .failure()
                     .orElseThrow(() -> new Undecided("the runtime took another path through the same schedule"));
             List<Event> history = new ArrayList<>(run.history().subList(0, finding.position()));
             history.add(finding.event());
-            places.removeIf(place -> place.position() > finding.position());
+            narrator.switches.removeIf(place -> place.position() > finding.position());
             boolean unused = acceptable.test(history);
-            return new Exploration(search.histories + 1, places, words, reach);
+            return new Exploration(search.histories + 1, narrator.switches, words, reach);
         }
         if (switches <= 1 && !race.returnsAreFree) {
             throw new Undecided(
@@ -144,14 +149,14 @@ public final class Explorer implements AutoCloseable {
             this.program = program;
         }
 
-        Search.Run run(List<Departure> schedule, @Nullable Consumer<Exploration.Switch> onSwitch) {
+        Search.Run run(List<Departure> schedule, @Nullable Narrator narrator) {
             startThreads(program.threads().size());
             try {
-                Search.Run run = ownThreads.watch(() -> runOnce(schedule, onSwitch));
+                Search.Run run = ownThreads.watch(() -> runOnce(schedule, narrator));
                 ownThreads.complaint().ifPresent(complaint -> {
                     throw new CannotFollow(complaint);
                 });
-                return run.scheduler().classInitialized ? run(schedule, onSwitch) : run;
+                return run.scheduler().classInitialized ? run(schedule, narrator) : run;
             } catch (CannotFollow unknown) {
                 // A thread may be blocked for good.
                 close();
@@ -161,14 +166,9 @@ public final class Explorer implements AutoCloseable {
             }
         }
 
-        private Search.Run runOnce(List<Departure> schedule, @Nullable Consumer<Exploration.Switch> onSwitch) {
-            int[] events = {0};
-            Scheduler scheduler = new Scheduler(
-                    threads.subList(0, program.threads().size()),
-                    schedule,
-                    onSwitch == null
-                            ? null
-                            : (thread, where) -> onSwitch.accept(new Exploration.Switch(events[0], thread, where)));
+        private Search.Run runOnce(List<Departure> schedule, @Nullable Narrator narrator) {
+            Scheduler scheduler =
+                    new Scheduler(threads.subList(0, program.threads().size()), schedule, narrator);
             RaceRun run = new RaceRun(program, provider::create, event -> {
                 if (event.thread() != 0 && !(event instanceof Event.End)) {
                     scheduler.requireRunning();
@@ -183,7 +183,9 @@ public final class Explorer implements AutoCloseable {
                 if (event.thread() == 0) {
                     AfterJoin.follow(scheduler.orders.followsMainThread() ? scheduler : null);
                 }
-                events[0]++;
+                if (narrator != null) {
+                    narrator.observe(event);
+                }
             });
             watch.accept(run);
             run.play(Interpreter::before, Explorer::triage);
@@ -211,7 +213,7 @@ public final class Explorer implements AutoCloseable {
             if (history.get(history.size() - 1).equals(Event.End.COMPLETED)) {
                 history.addAll(history.size() - 1, scheduler.orders.notes());
             }
-            return new Search.Run(scheduler, history);
+            return new Search.Run(scheduler, history, narrator == null ? Optional.empty() : run.failedAt());
         }
     }
 

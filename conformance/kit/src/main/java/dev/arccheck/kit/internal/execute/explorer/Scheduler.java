@@ -1,7 +1,6 @@
 package dev.arccheck.kit.internal.execute.explorer;
 
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
 
 import dev.arccheck.kit.internal.execute.Frames;
 import dev.arccheck.kit.internal.execute.order.OrderChecker;
@@ -13,7 +12,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +28,7 @@ final class Scheduler {
     private static final int MOST_ACCESSES = 4_000_000;
     private static final Duration POLL = Duration.ofMillis(50);
     private static final int POLLS_UNTIL_BLOCKED = 10;
-    private static final int FRAMES_SHOWN = 3;
+
     private static final ThreadLocal<@Nullable Scheduler> OF_SET_UP = new ThreadLocal<>();
 
     /** Unwinds the threads of a run that is over. */
@@ -68,7 +66,7 @@ final class Scheduler {
     private final @Nullable BooleanSupplier[] blockedUntil = new BooleanSupplier[Limits.THREADS + 1];
     private final boolean[] hasWaited = new boolean[Limits.THREADS + 1];
     private final Set<List<Object>> threadLocalsUsed = new HashSet<>();
-    private final @Nullable BiConsumer<Integer, String> onSwitch;
+    private final @Nullable Narrator narrator;
     private IntConsumer body = thread -> {};
     private volatile int current;
     private int unfinished;
@@ -82,12 +80,12 @@ final class Scheduler {
     private boolean deadlocked;
     private @Nullable CannotFollow unfollowed;
 
-    /** Prepares a run, whose set-up the calling thread is about to play. {@code onSwitch} is told where each switch is. */
-    Scheduler(List<RaceThread> threads, List<Departure> schedule, @Nullable BiConsumer<Integer, String> onSwitch) {
+    /** Prepares a run, whose set-up the calling thread is about to play.  */
+    Scheduler(List<RaceThread> threads, List<Departure> schedule, @Nullable Narrator narrator) {
         this.threads = List.copyOf(threads);
         this.schedule = schedule;
-        this.onSwitch = onSwitch;
-        orders = new OrderChecker(this::current, onSwitch == null ? null : Scheduler::placeInRuntime);
+        this.narrator = narrator;
+        orders = new OrderChecker(this::current, narrator == null ? null : Narrator::placeInRuntime);
         OF_SET_UP.set(this);
     }
 
@@ -211,6 +209,9 @@ final class Scheduler {
         if (accesses.size() == MOST_ACCESSES) {
             throw cannotFollow("one schedule makes over " + MOST_ACCESSES + " accesses");
         }
+        if (narrator != null && mode == Mode.WRITE) {
+            narrator.wrote(current, accesses.size());
+        }
         accesses.add(current, object, index, mode, site);
     }
 
@@ -222,7 +223,9 @@ final class Scheduler {
                 && !classInitialized
                 && !(mayHoldRealLock && isInsideJdkLock())) {
             departuresTaken++;
-            describe("");
+            if (narrator != null) {
+                narrator.preempted(current);
+            }
             int self = 1 << current;
             preempted |= self;
             switchTo(due.next());
@@ -265,8 +268,8 @@ final class Scheduler {
         }
         requireRunning();
         endTurn(lastUsefulAccess);
-        if (!hasWaited[current]) {
-            describe(", waiting");
+        if (narrator != null && !hasWaited[current]) {
+            narrator.waits(current);
         }
         // Only a call's first wait is a free choice, or a spin would be an endless supply of them.
         int next = hasWaited[current] ? successor() : choose();
@@ -348,22 +351,5 @@ final class Scheduler {
             }
         }
         requireRunning();
-    }
-
-    private void describe(String state) {
-        if (onSwitch != null) {
-            String where = placeInRuntime();
-            if (!where.isEmpty()) {
-                onSwitch.accept(current, where + state);
-            }
-        }
-    }
-
-    private static String placeInRuntime() {
-        return StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE)
-                .walk(frames -> frames.filter(frame -> ProbedLoader.isProbed(frame.getDeclaringClass()))
-                        .limit(FRAMES_SHOWN)
-                        .map(frame -> Frames.name(frame.toStackTraceElement()))
-                        .collect(joining(" < ")));
     }
 }

@@ -2,6 +2,7 @@ package dev.arccheck.kit.internal.execute.explorer;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.arccheck.kit.internal.execute.CallStack;
 import dev.arccheck.spec.history.Event;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -9,6 +10,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -28,7 +30,7 @@ final class Search {
     private static final int MOST_ACCESSES_COMPARED = 1_000;
 
     /** A schedule that has been run. */
-    record Run(Scheduler scheduler, List<Event> history) {}
+    record Run(Scheduler scheduler, List<Event> history, Optional<CallStack> failedAt) {}
 
     private final Function<List<Departure>, Run> runner;
     private final Predicate<List<Event>> acceptable;
@@ -41,7 +43,10 @@ final class Search {
     final Set<Long> pairsSeen = new HashSet<>();
     final Set<Long> pairsTried = new HashSet<>();
     long histories;
-    boolean rejected;
+
+    /** The history that was not acceptable, once one has been. */
+    @Nullable
+    List<Event> rejected;
 
     /** The first schedule whose declared memory orders break a rule. Its history was offered without that. */
     @Nullable
@@ -79,8 +84,8 @@ final class Search {
                 return false;
             }
             histories++;
-            rejected = !acceptable.test(run.history());
-            if (rejected) {
+            if (!acceptable.test(run.history())) {
+                rejected = run.history();
                 return false;
             }
             if (unordered == null && scheduler.orders.failure().isPresent()) {

@@ -1,5 +1,6 @@
 package dev.arccheck.kit.internal.execute.jvm;
 
+import dev.arccheck.kit.internal.execute.CallStack;
 import dev.arccheck.kit.internal.execute.Effort;
 import dev.arccheck.kit.internal.execute.Exploration;
 import dev.arccheck.kit.internal.execute.OwnThreads;
@@ -80,6 +81,19 @@ public final class JvmRaces {
                     first.reach().noting("also searched by Lincheck"));
         } catch (Undecided | ToolException e) {
             return first.with(first.reach().noting("searched by the explorer alone, because " + e.getMessage()));
+        }
+    }
+
+    /** Where the lock was taken that a sequential program waits for. Only the explorer sees that, so its steps are run as a thread. */
+    List<CallStack> whoLocked(Program program) {
+        Program onThread = new Program(
+                List.of(), List.of(program.before()), null, List.of(), List.of(), false, program.movesEndSource());
+        try {
+            return explorer().explore(onThread, Effort.QUICK, history -> false).stacks().stream()
+                    .filter(stack -> stack.role() == CallStack.Role.LOCKED)
+                    .toList();
+        } catch (CannotFollow | Undecided unknown) {
+            return List.of();
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.arccheck.kit.internal.execute.jvm;
 
+import dev.arccheck.kit.internal.execute.CallStack;
 import dev.arccheck.kit.internal.execute.Descriptor;
 import dev.arccheck.kit.internal.execute.Effort;
 import dev.arccheck.kit.internal.execute.Exploration;
@@ -8,6 +9,7 @@ import dev.arccheck.kit.internal.execute.OwnThreads;
 import dev.arccheck.kit.internal.execute.Program;
 import dev.arccheck.kit.internal.execute.Progress;
 import dev.arccheck.kit.internal.execute.SetupException;
+import dev.arccheck.kit.internal.execute.StackLog;
 import dev.arccheck.kit.internal.execute.Target;
 import dev.arccheck.kit.internal.execute.lincheck.Agent;
 import dev.arccheck.spec.Level;
@@ -111,19 +113,43 @@ public final class JvmTarget implements Target {
             return races.explore(program, effort, acceptable);
         }
         Agent.idle();
-        boolean unused = acceptable.test(ownThreads.watch(() -> history(program)));
+        boolean unused = acceptable.test(ownThreads.watch(() -> history(program, null)));
         return Exploration.of(1);
     }
 
-    private List<Event> history(Program program) {
+    @Override
+    public Exploration locate(Program program, Effort effort, Predicate<List<Event>> acceptable) {
+        if (program.isConcurrent()) {
+            return run(program, effort, acceptable);
+        }
+        StackLog log = new StackLog();
+        boolean unused = acceptable.test(ownThreads.watch(() -> history(program, log)));
+        if (log.stacks().stream().anyMatch(stack -> stack.role() == CallStack.Role.WAITS)) {
+            races.whoLocked(program).forEach(log::add);
+        }
+        return Exploration.of(1).withStacks(log.stacks());
+    }
+
+    private List<Event> history(Program program, @Nullable StackLog log) {
         List<Event> history = new ArrayList<>();
-        Interpreter interpreter = new Interpreter(program, provider::create, history::add);
+        Interpreter interpreter = new Interpreter(
+                program,
+                provider::create,
+                log == null
+                        ? history::add
+                        : event -> {
+                            log.observe(event);
+                            history.add(event);
+                        });
         current = new Run(interpreter, history);
         try {
             interpreter.before();
             interpreter.after();
         } catch (RuntimeException | Error thrown) {
             interpreter.ended(thrown);
+            if (log != null) {
+                interpreter.failedAt().ifPresent(log::add);
+            }
         } finally {
             current = null;
         }

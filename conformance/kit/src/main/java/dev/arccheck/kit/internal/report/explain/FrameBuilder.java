@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.arccheck.kit.internal.execute.Interpreter;
 import dev.arccheck.kit.internal.execute.Program;
+import dev.arccheck.kit.internal.report.Listing;
 import dev.arccheck.kit.internal.report.Text;
 import dev.arccheck.spec.Profile;
 import dev.arccheck.spec.history.Event;
@@ -32,9 +33,11 @@ final class FrameBuilder {
     private static final class Open {
         final Event.Call event;
         final boolean shown;
+        final String key;
         boolean hasFrame;
 
-        Open(Event.Call event, boolean shown) {
+        Open(Event.Call event, boolean shown, String key) {
+            this.key = key;
             this.event = event;
             this.shown = shown;
         }
@@ -63,6 +66,7 @@ final class FrameBuilder {
     private final List<String> pendingNotes = new ArrayList<>();
     private Heap heap = Heap.EMPTY;
     private @Nullable List<Event> snapshots;
+    private int cleanUpCalls;
     private int folded;
     private int foldedLine;
     private boolean preset;
@@ -115,7 +119,8 @@ final class FrameBuilder {
 
     private void called(Event.Call event) {
         Step.Call call = event.step();
-        over = call.line() == Step.CLEAN_UP && event.thread() == 0 && !withCleanUp;
+        boolean isCleanUp = call.line() == Step.CLEAN_UP && event.thread() == 0;
+        over = isCleanUp && !withCleanUp;
         boolean shown = isShown(call.line(), call.op());
         if (shown || over) {
             unfold();
@@ -124,7 +129,8 @@ final class FrameBuilder {
             foldedLine = call.line();
         }
         preset |= call.op() == Op.PRESET_COUNT || call.op() == Op.PRESET_COUNT_FROM_ABOVE;
-        open.push(new Open(event, shown));
+        open.push(
+                new Open(event, shown, isCleanUp ? Listing.cleanUpKey(cleanUpCalls++) : Integer.toString(call.line())));
     }
 
     private void entered(Open caller, Event.Enter enter) {
@@ -135,6 +141,8 @@ final class FrameBuilder {
             String callback = Words.of(enter.callback()) + " of " + enter.object();
             frame(
                     caller.call().line(),
+                    caller.key,
+                    enter.object(),
                     open.size() - 1,
                     caller.title() + (caller.hasFrame ? " goes on" : ""),
                     look(),
@@ -159,7 +167,7 @@ final class FrameBuilder {
                 && !result.equals(Words.TOKEN)
                 && (call.expected() != null || !call.operands().contains(result));
         String title = callee.title() + (callee.hasFrame ? " returns" : "") + (tells ? " => " + result : "");
-        frame(call.line(), open.size(), title, now, notes);
+        frame(call.line(), callee.key, "", open.size(), title, now, notes);
     }
 
     private void ended(Event.End end) {
@@ -170,6 +178,8 @@ final class FrameBuilder {
             Open last = requireNonNull(open.peek());
             frame(
                     last.call().line(),
+                    last.key,
+                    "",
                     open.size() - 1,
                     last.title(),
                     heap,
@@ -185,7 +195,7 @@ final class FrameBuilder {
         if (folded > 0) {
             String title = "... " + Text.count(folded, "more step");
             folded = 0;
-            frame(foldedLine, open.size(), title, look(), List.of());
+            frame(foldedLine, Integer.toString(foldedLine), "", open.size(), title, look(), List.of());
         }
     }
 
@@ -197,7 +207,7 @@ final class FrameBuilder {
         return heaps.build(taken);
     }
 
-    private void frame(int line, int depth, String title, Heap now, List<String> lastNotes) {
+    private void frame(int line, String key, String inside, int depth, String title, Heap now, List<String> lastNotes) {
         Difference difference = new Difference(profile, heap, now, dying, preset);
         List<String> notes = new ArrayList<>();
         if (folded > 0) {
@@ -206,7 +216,7 @@ final class FrameBuilder {
         notes.addAll(pendingNotes);
         notes.addAll(difference.notes);
         notes.addAll(lastNotes);
-        frames.add(line, depth, title, now, difference, notes);
+        frames.add(line, key, inside, depth, title, now, difference, notes);
         heap = now;
         pendingNotes.clear();
         folded = 0;

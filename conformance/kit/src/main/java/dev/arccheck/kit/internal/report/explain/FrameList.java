@@ -23,7 +23,15 @@ final class FrameList {
         this.mostFrames = mostFrames;
     }
 
-    void add(int line, int depth, String title, Heap heap, Difference difference, List<String> notes) {
+    void add(
+            int line,
+            String key,
+            String inside,
+            int depth,
+            String title,
+            Heap heap,
+            Difference difference,
+            List<String> notes) {
         if (frames.size() == mostFrames) {
             throw new InvalidTraceException(
                     line, "the explanation passes its limit of " + Text.count(mostFrames, "step") + " here");
@@ -36,7 +44,8 @@ final class FrameList {
                         || slots.contains(change.subject())
                         || change.subject().equals(Frame.Change.POOLS))
                 .toList();
-        frames.add(new Frame(line, depth, title, changes, bounded(notes), shown, size(heap) - size(shown)));
+        frames.add(
+                new Frame(line, key, inside, depth, title, changes, bounded(notes), shown, size(heap) - size(shown)));
     }
 
     List<Frame> frames() {

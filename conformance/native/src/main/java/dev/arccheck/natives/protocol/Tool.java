@@ -1,4 +1,4 @@
-package dev.arccheck.natives;
+package dev.arccheck.natives.protocol;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -6,15 +6,15 @@ import java.io.IOException;
 import java.util.List;
 
 /** What a program of the system's toolchain printed, on both streams, and how it ended. */
-record Tool(int status, String output) {
+public record Tool(int status, String output) {
     /** The status of a program that is not on the PATH, as in a shell. */
-    static final int NOT_FOUND = 127;
+    public static final int NOT_FOUND = 127;
 
-    static Tool run(List<String> command) {
+    public static Tool run(List<String> command) {
         return run(new ProcessBuilder(command));
     }
 
-    static Tool run(ProcessBuilder builder) {
+    public static Tool run(ProcessBuilder builder) {
         try {
             Process process = builder.redirectErrorStream(true).start();
             process.getOutputStream().close();

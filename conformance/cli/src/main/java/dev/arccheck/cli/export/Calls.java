@@ -1,0 +1,148 @@
+package dev.arccheck.cli.export;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.arccheck.kit.internal.execute.SetupException;
+import dev.arccheck.spec.Level;
+import dev.arccheck.spec.runtime.Ivars;
+import dev.arccheck.spec.trace.Footprint;
+import dev.arccheck.spec.trace.Op;
+import dev.arccheck.spec.trace.Operand;
+import dev.arccheck.spec.trace.Step;
+import dev.arccheck.spec.trace.Words;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Each operation as a C expression. */
+final class Calls {
+    private final Identifiers names;
+    private final boolean throughAdapter;
+
+    /** Without an adapter, the calls are those of an Objective-C runtime. */
+    Calls(Identifiers names, boolean throughAdapter) {
+        this.names = names;
+        this.throughAdapter = throughAdapter;
+    }
+
+    /** Whether a test can make the call with no adapter. */
+    static boolean isPlain(Step.Call call) {
+        return call.traits().isEmpty() && call.op().level() == Level.ARC && call.op() != Op.TAGGED;
+    }
+
+    String value(String name) {
+        return name.equals(Words.NIL) ? "NULL" : names.object(name) + ".id";
+    }
+
+    String of(Step.Call call) {
+        return switch (call.op()) {
+            case ALLOC ->
+                "MAKE(" + names.object(call.subject()) + ", "
+                        + (call.traits().isEmpty() ? "allocate()" : "adapter.allocate_instance(" + classOf(call) + ")")
+                        + ")";
+            case TAGGED -> made(call, "adapter.tagged(" + names.objects().size() + " + 1)");
+            case LITERAL -> made(call, "adapter.literal()");
+            case CLASS_OBJECT -> made(call, "adapter.class_object()");
+            case SET_CLASS -> "adapter.set_class(" + operand(call, 0) + ", " + classOf(call) + ")";
+            case RETAIN -> plain(call, "retain");
+            case RELEASE -> plain(call, "release");
+            case TRY_RETAIN -> plain(call, "try_retain");
+            case RETAIN_COUNT -> plain(call, "retain_count");
+            case IS_DEALLOCATING -> plain(call, "is_deallocating");
+            case INIT_WEAK -> plain(call, "weak_init");
+            case STORE_WEAK -> plain(call, "weak_store");
+            case INIT_WEAK_OR_NIL -> plain(call, "weak_init_or_nil");
+            case STORE_WEAK_OR_NIL -> plain(call, "weak_store_or_nil");
+            case LOAD_WEAK_RETAINED -> plain(call, "weak_load");
+            case LOAD_WEAK -> plain(call, "weak_load_autoreleased");
+            case COPY_WEAK -> plain(call, "weak_copy");
+            case MOVE_WEAK -> plain(call, "weak_move");
+            case DESTROY_WEAK -> plain(call, "weak_destroy");
+            case PEEK_WEAK -> "*" + operand(call, 0);
+            case OVERWRITE_WEAK -> "*" + operand(call, 0) + " = " + operand(call, 1);
+            case PUSH -> operand(call, 0) + " = " + function("objc_autoreleasePoolPush", "pool_push") + "()";
+            case POP -> invoke(function("objc_autoreleasePoolPop", "pool_pop"), call);
+            case AUTORELEASE -> plain(call, "autorelease");
+            case RETAIN_AUTORELEASE -> plain(call, "retain_autorelease");
+            case EXIT_THREAD -> plain(call, "exit_thread");
+            case AUTORELEASE_RETURN_VALUE -> plain(call, "autorelease_return_value");
+            case RETAIN_AUTORELEASE_RETURN_VALUE -> plain(call, "retain_autorelease_return_value");
+            case RETAIN_AUTORELEASED_RETURN_VALUE -> plain(call, "retain_autoreleased_return_value");
+            case UNSAFE_CLAIM_AUTORELEASED_RETURN_VALUE -> plain(call, "unsafe_claim_autoreleased_return_value");
+            case STORE_STRONG -> plain(call, "store_strong");
+            case LOAD_STRONG -> names.of(Operand.VARIABLE, call.subject());
+            case SET_IVAR ->
+                switch (call.ivar()) {
+                    case STRONG -> "adapter.store_strong(" + ivar(call) + ", " + operand(call, 2) + ")";
+                    case WEAK -> "adapter.weak_store(" + ivar(call) + ", " + operand(call, 2) + ")";
+                    case UNRETAINED -> "*" + ivar(call) + " = " + operand(call, 2);
+                };
+            case GET_IVAR ->
+                call.ivar() == Ivars.Kind.WEAK ? "adapter.weak_load(" + ivar(call) + ")" : "*" + ivar(call);
+            case SET_ASSOCIATED -> invoke(function("objc_setAssociatedObject", "associate"), call);
+            case GET_ASSOCIATED -> invoke(function("objc_getAssociatedObject", "associated"), call);
+            case REMOVE_ASSOCIATED -> invoke(function("objc_removeAssociatedObjects", "remove_associations"), call);
+            case EXPECT -> names.object(call.subject()) + ".deallocs > 0";
+            case ALLOC_BESIDE, PRESET_COUNT, PRESET_COUNT_FROM_ABOVE ->
+                throw new SetupException("a test cannot do " + call.op() + "; write the retains and releases out");
+        };
+    }
+
+    String releaseOf(String expression) {
+        return function("objc_release", "release") + "(" + expression + ")";
+    }
+
+    /** A returning call and its accepting call, made together as a compiler would. */
+    String pair(Step.Call returning, Step.Call accepting) {
+        return "adapter.paired_return(" + operand(returning, 0) + ", "
+                + (Footprint.of(returning).subjectGain() == 0) + ", "
+                + (Footprint.of(accepting).subjectGain() > 0) + ")";
+    }
+
+    private String made(Step.Call call, String expression) {
+        return "MAKE(" + names.object(call.subject()) + ", " + expression + ")";
+    }
+
+    private String classOf(Step.Call call) {
+        return "class_for(&" + names.object(call.subject()) + ", "
+                + Stream.concat(Stream.of("0"), call.traits().stream().map(trait -> "ARCCHECK_" + trait.name()))
+                        .collect(joining(" | "))
+                + ")";
+    }
+
+    private String ivar(Step.Call call) {
+        return "adapter.ivar(" + operand(call, 0) + ", ARCCHECK_" + call.ivar().name() + "_IVAR)";
+    }
+
+    private String plain(Step.Call call, String member) {
+        return invoke(function("objc_" + call.op(), member), call);
+    }
+
+    private String function(String entryPoint, String member) {
+        return throughAdapter ? "adapter." + member : entryPoint;
+    }
+
+    private String invoke(String function, Step.Call call) {
+        return IntStream.range(0, call.operands().size())
+                .mapToObj(i -> operand(call, i))
+                .collect(joining(", ", function + "(", ")"));
+    }
+
+    private String operand(Step.Call call, int position) {
+        String word = call.operand(position);
+        Operand kind = call.op().operand(position);
+        return switch (kind) {
+            case NEW_OBJECT, OBJECT, VALUE -> value(word);
+            case SLOT ->
+                position == 0 && Footprint.of(call.op()).opensSlot()
+                        ? names.of(kind, word) + " = new_slot()"
+                        : names.of(kind, word);
+            case POOL -> names.of(kind, word);
+            case VARIABLE -> "&" + names.of(kind, word);
+            case KEY -> call.names(position) ? "&" + names.of(kind, word) : "NULL";
+            case POLICY ->
+                (throughAdapter ? "ARCCHECK_" : "OBJC_ASSOCIATION_")
+                        + call.policy().name();
+            case IVAR, COUNT, TRAITS -> throw new IllegalArgumentException(call + " has no plain operands");
+        };
+    }
+}

@@ -1,0 +1,74 @@
+package dev.arccheck.cli.export;
+
+import dev.arccheck.kit.internal.execute.SetupException;
+import dev.arccheck.kit.internal.judge.Failure;
+import dev.arccheck.model.monitor.Monitor;
+import dev.arccheck.spec.Claim;
+import dev.arccheck.spec.Level;
+import dev.arccheck.spec.history.Event;
+import dev.arccheck.spec.history.Outcome;
+import dev.arccheck.spec.rule.Rule;
+import dev.arccheck.spec.trace.Callback;
+import dev.arccheck.spec.trace.Step;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What an exported test looks for, beyond what it always does: a crash, a hang, a use of freed memory and a second dealloc.
+ *
+ * @param after the call after which to look, or null for after the threads
+ */
+record Symptom(Kind kind, Step.@Nullable Call after, String object) {
+    enum Kind {
+        NOTHING_MORE,
+        /** The call gives the result that it gave in the failing run. */
+        SAME_RESULT,
+        /** Every call of the race does, and no order of the threads explains those results. */
+        SAME_RESULTS,
+        DIED_EARLY,
+        STILL_ALIVE,
+        LEAK
+    }
+
+    static final Set<Rule> OUTLIVING = Set.of(Rule.LIFE_NOT_LATE, Rule.POOL_DRAINS, Rule.ASSOC_RELEASES);
+    private static final Pattern OVERDUE = Pattern.compile("dealloc of ([^ ,]+)");
+
+    /** @throws SetupException if the failure is not one that a program can see from outside */
+    static Symptom of(Failure failure, Claim claim, boolean inOwnSchedule) {
+        Event at = failure.history().get(failure.violation().position());
+        Step.Call culprit = failure.culprit().orElse(null);
+        Matcher overdue = OVERDUE.matcher(failure.violation().expected());
+        if ((at instanceof Event.End end && end.outcome() != Outcome.COMPLETED) || failure.rule() == Rule.LIFE_ONCE) {
+            return new Symptom(Kind.NOTHING_MORE, null, "");
+        } else if (at instanceof Event.Census) {
+            return new Symptom(Kind.LEAK, null, "");
+        } else if (at instanceof Event.Unordered) {
+            throw new SetupException(
+                    "a missing memory order does not show in a run on most machines, so it cannot be exported");
+        } else if (!inOwnSchedule) {
+            // The test checks that an object is alive while a thread holds it, and dead once nobody does.
+            boolean anyOrder = at instanceof Event.Return returned
+                    && !returned.result().isEmpty()
+                    && Monitor.checkUnordered(
+                                    failure.history()
+                                            .subList(0, failure.violation().position() + 1),
+                                    claim)
+                            .isPresent();
+            return new Symptom(anyOrder ? Kind.SAME_RESULTS : Kind.NOTHING_MORE, null, "");
+        } else if (at instanceof Event.Enter enter
+                && enter.callback() == Callback.DEALLOC
+                && failure.rule().level() == Level.ARC) {
+            return new Symptom(Kind.DIED_EARLY, culprit, enter.object());
+        } else if (OUTLIVING.contains(failure.rule()) && overdue.lookingAt()) {
+            return new Symptom(Kind.STILL_ALIVE, culprit, overdue.group(1));
+        } else if (at instanceof Event.Return returned
+                && !returned.result().isEmpty()
+                && failure.rule() != Rule.CLASS_CUSTOM_RR) {
+            return new Symptom(Kind.SAME_RESULT, culprit, "");
+        }
+        throw new SetupException("a failure of " + failure.rule()
+                + " of this kind cannot be exported, since the test would have nothing to look at");
+    }
+}

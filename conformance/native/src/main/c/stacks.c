@@ -1,0 +1,97 @@
+#include "stacks.h"
+
+#include "code.h"
+#include "threads.h"
+
+#include <string.h>
+#include <unwind.h>
+
+// A dealloc can nest a thousand deep, and only the innermost frames are kept.
+enum { MAX_UNWOUND = 200 };
+
+static struct kept {
+    size_t count;
+    struct entry {
+        const char *role;
+        struct stack stack;
+    } entry[64];
+} * kept;
+
+static bool wanted;
+static _Thread_local int unwound;
+static _Thread_local bool unwinding;
+
+static _Unwind_Reason_Code add_frame(struct _Unwind_Context *context, void *argument) {
+    struct stack *stack = argument;
+    int was_interrupted;
+    uintptr_t code = _Unwind_GetIPInfo(context, &was_interrupted);
+    // A return address may belong to the next line.
+    code -= !was_interrupted;
+    if (code_is_runtime(code))
+        stack->frame[stack->depth++] = code;
+    return stack->depth == COUNT_OF(stack->frame) || ++unwound == MAX_UNWOUND ? _URC_END_OF_STACK : _URC_NO_REASON;
+}
+
+struct stack stacks_take(void) {
+    struct stack stack = {.thread = threads_current()};
+    if (wanted && !unwinding) {
+        unwinding = true;
+        unwound = 0;
+        _Unwind_Backtrace(add_frame, &stack);
+        unwinding = false;
+    }
+    return stack;
+}
+
+void stacks_set_up(void) {
+    kept = reserve_shared(sizeof *kept);
+}
+
+void stacks_reset(bool is_wanted) {
+    if (kept->count)
+        kept->count = 0;
+    wanted = is_wanted;
+}
+
+bool stacks_are_wanted(void) {
+    return wanted;
+}
+
+bool stacks_is_unwinding(void) {
+    return unwinding;
+}
+
+void stacks_keep(const char *role, struct stack stack) {
+    if (wanted && kept->count < COUNT_OF(kept->entry))
+        kept->entry[kept->count++] = (struct entry){role, stack};
+}
+
+static struct stack *find(const char *role, int thread) {
+    for (struct entry *entry = kept->entry; wanted && entry < kept->entry + kept->count; entry++)
+        if (strcmp(entry->role, role) == 0 && entry->stack.thread == thread)
+            return &entry->stack;
+    return NULL;
+}
+
+const struct stack *stacks_find(const char *role, int thread) {
+    return find(role, thread);
+}
+
+void stacks_replace(const char *role, struct stack stack) {
+    struct stack *earlier = find(role, stack.thread);
+    if (earlier)
+        *earlier = stack;
+    else if (stack.depth > 0)
+        stacks_keep(role, stack);
+}
+
+void stacks_print(FILE *out) {
+    for (const struct entry *entry = kept->entry; entry < kept->entry + kept->count; entry++) {
+        for (int i = 0; i < entry->stack.depth; i++)
+            code_print_place(out, entry->stack.frame[i]);
+        fprintf(out, "stack %s %d", entry->role, entry->stack.thread);
+        for (int i = 0; i < entry->stack.depth; i++)
+            fprintf(out, " %s", code_name(entry->stack.frame[i]));
+        fputc('\n', out);
+    }
+}
