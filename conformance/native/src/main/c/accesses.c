@@ -18,7 +18,7 @@ void accesses_log(bool on, uint32_t new_during) {
     during = new_during;
 }
 
-void accesses_note(enum access_kind kind, const volatile void *address, size_t size) {
+LEAVES_NO_REGISTERS void accesses_note(enum access_kind kind, const volatile void *address, size_t size) {
     if (!logging || size == 0)
         return;
     if (accesses->length == MAX_ACCESSES)

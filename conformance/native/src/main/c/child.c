@@ -48,7 +48,7 @@ pid_t child_thread_id(void) {
 
 void on_signal(int signal, signal_handler *handler) {
     // An instruction that the handler of a fault emulates may fault in its turn.
-    int flags = SA_SIGINFO | SA_RESTART | (signal == SIGSEGV ? SA_NODEFER : 0);
+    int flags = SA_SIGINFO | SA_RESTART | SA_ONSTACK | (signal == SIGSEGV ? SA_NODEFER : 0);
     sigaction(signal, &(struct sigaction){.sa_sigaction = handler, .sa_flags = flags}, NULL);
 }
 

@@ -78,9 +78,15 @@ static void serve(void) {
     }
 }
 
+// While glibc says that there is one thread, libstdc++ and others count without atomics. Set-up must see what a race
+// will.
+extern char __libc_single_threaded __attribute__((weak));
+
 int main(int argc, char **argv) {
     if (argc < 2)
         fail("usage: %s [DEPENDENCY...] LIBRARY", argv[0]);
+    if (&__libc_single_threaded)
+        __libc_single_threaded = false;
     open_streams();
     child_set_up();
     stacks_set_up();

@@ -216,6 +216,7 @@ struct result operation_perform(const struct step *step) {
     if (footprint->marks & OPENS_SLOT)
         open_slot(subject);
     objects[subject].held += footprint->subject_gain;
+    threads_clear_stack();
     struct result result = call_runtime(step);
     if (step->operation == OP_tryRetain && result.word[0] == 'f')
         objects[subject].held--;

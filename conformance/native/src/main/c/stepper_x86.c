@@ -122,10 +122,9 @@ static void after_leaving(const greg_t *registers) {
 // Follows the thread up to an instruction that the processor must step through. Returns false if it leaves the runtime
 // first, or is no longer traced.
 static bool trace(greg_t *registers) {
-    uintptr_t stack = (uintptr_t)registers[REG_RSP];
     while (tracing && code_is_runtime((uintptr_t)registers[REG_RIP])) {
         before_instruction(registers);
-        if (!x86_emulate(registers, stack)) {
+        if (!x86_emulate(registers)) {
             code_unfence((uintptr_t)registers[REG_RIP]);
             return true;
         }

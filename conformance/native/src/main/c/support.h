@@ -36,3 +36,11 @@ void *reserve_shared(size_t size);
 
 // The exit status of fail().
 enum { FAILED = 70 };
+
+// For a function that runs just before the runtime does, and does more in a traced run than in another. What it left in
+// a register could be taken for padding: see threads_clear_stack.
+#if __has_attribute(zero_call_used_regs)
+#define LEAVES_NO_REGISTERS __attribute__((zero_call_used_regs("all-gpr")))
+#else
+#define LEAVES_NO_REGISTERS
+#endif

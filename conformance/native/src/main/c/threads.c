@@ -10,8 +10,10 @@
 #include "stepper.h"
 #include "watch.h"
 
+#include <string.h>
+
 // A correct runtime gets on after a few waits, since each one lets another thread run for as long as it can.
-enum { MAX_FRUITLESS_WAITS = 1000, MAX_POINTS = 1 << 20, STACK_SIZE = 8 << 20 };
+enum { MAX_FRUITLESS_WAITS = 1000, MAX_POINTS = 1 << 20, STACK_SIZE = 8 << 20, HANDLER_STACK_SIZE = 1 << 18 };
 
 struct recording *recording;
 
@@ -212,6 +214,9 @@ bool threads_set_up(void) {
 static void *start(void *number) {
     self.has_turn = false;
     self.number = (int)(intptr_t)number;
+    // A handler would otherwise leave bytes on the runtime's stack in a traced run that it does not leave in another.
+    static char handler_stacks[MAX_THREADS][HANDLER_STACK_SIZE];
+    sigaltstack(&(stack_t){.ss_sp = handler_stacks[self.number - 1], .ss_size = HANDLER_STACK_SIZE}, NULL);
     progress->thread[self.number] = child_thread_id();
     await_turn();
     thread_body(self.number);
@@ -247,6 +252,12 @@ void threads_note_progress(void) {
     }
     self.seems_to_spin = false;
     fruitless_waits = 0;
+}
+
+LEAVES_NO_REGISTERS void threads_clear_stack(void) {
+    char below[2048];
+    if (self.number != 0)
+        explicit_bzero(below, sizeof below);
 }
 
 void threads_before_call(void) {

@@ -59,6 +59,10 @@ void threads_note_progress(void);
 
 // The calling thread is about to begin a call, or has just entered a dealloc method or a +initialize.
 void threads_before_call(void);
+
+// Zeroes the stack that the next call will use. A compare-and-swap of a struct also compares its padding, so what is
+// left there can decide a runtime's path, and has to be the same in every run.
+void threads_clear_stack(void);
 void threads_in_callback(void);
 
 // The runtime has called a hook, where a thread that spins spends most of its time.

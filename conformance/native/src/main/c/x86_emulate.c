@@ -5,14 +5,12 @@
 #include "x86_decode.h"
 
 enum { CARRY = 1, PARITY = 4, ADJUST = 0x10, ZERO = 0x40, SIGN = 0x80, OVERFLOW = 0x800 };
-enum { RED_ZONE = 128, HANDLER_STACK = 1 << 20 };
 
 // In the order of their encodings. TEST has none among them.
 enum arithmetic { ADD, OR, ADC, SBB, AND, SUB, XOR, CMP, TEST };
 
 struct machine {
     greg_t *registers;
-    uintptr_t stack;
     struct instruction it;
     uintptr_t next;
 };
@@ -39,10 +37,8 @@ static uint64_t load(struct operand from) {
     return value;
 }
 
-static bool store(const struct machine *m, struct operand to, uint64_t value) {
-    uintptr_t depth = m->stack - (uintptr_t)to.address;
-    if (!to.is_register && depth > RED_ZONE && depth < HANDLER_STACK)
-        return false;
+// This, push and jump always succeed, and say so in order that an instruction can end with one.
+static bool store(struct operand to, uint64_t value) {
     value = truncated(value, to.size);
     // To write 32 bits of a register clears the rest.
     for (size_t i = 0; i < (to.is_register && to.size == 4 ? 8 : to.size); i++)
@@ -80,8 +76,7 @@ static uint64_t take_constant(struct machine *m, size_t size) {
 }
 
 static bool push(struct machine *m, uint64_t value) {
-    if (!store(m, (struct operand){(void *)(m->registers[REG_RSP] - 8), 8, false}, value))
-        return false;
+    store((struct operand){(void *)(m->registers[REG_RSP] - 8), 8, false}, value);
     m->registers[REG_RSP] -= 8;
     return true;
 }
@@ -92,8 +87,8 @@ static uint64_t pop(struct machine *m) {
 }
 
 static bool jump(struct machine *m, uintptr_t target, bool is_call) {
-    if (is_call && !push(m, m->next))
-        return false;
+    if (is_call)
+        push(m, m->next);
     m->next = target;
     return true;
 }
@@ -129,8 +124,8 @@ static bool calculate(struct machine *m, enum arithmetic operation, struct opera
     } else {
         result = operation == OR ? a | b : operation == XOR ? a ^ b : a & b;
     }
-    if (operation < CMP && !store(m, to, result))
-        return false;
+    if (operation < CMP)
+        store(to, result);
     set_flags(m, result, to.size, flags);
     return true;
 }
@@ -146,8 +141,7 @@ static bool shift(struct machine *m, struct operand to, uint64_t constant) {
                                     : (uint64_t)((int64_t)sign_extended(a, to.size) >> count);
     bool carry = a >> (kind == SHL ? 8 * to.size - count : count - 1) & 1;
     bool overflow = kind == SHL ? top_bit(result, to.size) != carry : kind == SHR && top_bit(a, to.size);
-    if (!store(m, to, result))
-        return false;
+    store(to, result);
     set_flags(m, result, to.size, (carry ? CARRY : 0) | (overflow ? OVERFLOW : 0));
     return true;
 }
@@ -181,30 +175,30 @@ static bool execute(struct machine *m) {
     }
 
     if (among(op, 0x88, 0x89)) // mov
-        return store(m, rm(m, size, 0), load(reg(m, size)));
+        return store(rm(m, size, 0), load(reg(m, size)));
     if (among(op, 0x8a, 0x8b))
-        return store(m, reg(m, size), load(rm(m, size, 0)));
+        return store(reg(m, size), load(rm(m, size, 0)));
     if (among(op, 0xb8, 0xbf))
-        return store(m, in_register(m, op & 7, m->it.rex & REX_B, full), take_constant(m, full));
+        return store(in_register(m, op & 7, m->it.rex & REX_B, full), take_constant(m, full));
     if (among(op, 0xc6, 0xc7) && variant(m) == 0) {
         struct operand to = rm(m, size, constant);
-        return store(m, to, take_constant(m, constant));
+        return store(to, take_constant(m, constant));
     }
     if (op == 0x8d && !m->it.is_thread_local) // lea
-        return store(m, reg(m, full), (uintptr_t)rm(m, full, 0).address);
+        return store(reg(m, full), (uintptr_t)rm(m, full, 0).address);
     if (op == 0x63) // movsxd
-        return store(m, reg(m, full), sign_extended(load(rm(m, 4, 0)), 4));
+        return store(reg(m, full), sign_extended(load(rm(m, 4, 0)), 4));
     if (among(op, 0x0fb6, 0x0fb7)) // movzx
-        return store(m, reg(m, full), load(rm(m, 1 + (op & 1), 0)));
+        return store(reg(m, full), load(rm(m, 1 + (op & 1), 0)));
     if (among(op, 0x0f40, 0x0f4f)) { // cmov
         uint64_t value = load(rm(m, full, 0));
-        return store(m, reg(m, full), holds(m, op) ? value : load(reg(m, full)));
+        return store(reg(m, full), holds(m, op) ? value : load(reg(m, full)));
     }
     if (among(op, 0x0f90, 0x0f9f)) // setcc
-        return store(m, rm(m, 1, 0), holds(m, op));
+        return store(rm(m, 1, 0), holds(m, op));
     if (among(op, 0x50, 0x5f)) { // push, pop
         struct operand named = in_register(m, op & 7, m->it.rex & REX_B, 8);
-        return op < 0x58 ? push(m, load(named)) : store(m, named, pop(m));
+        return op < 0x58 ? push(m, load(named)) : store(named, pop(m));
     }
 
     if (among(op, 0x70, 0x7f) || among(op, 0x0f80, 0x0f8f)) { // conditional jumps
@@ -220,8 +214,8 @@ static bool execute(struct machine *m) {
     return op == 0xc3 && jump(m, pop(m), false); // ret
 }
 
-bool x86_emulate(greg_t *registers, uintptr_t stack) {
-    struct machine m = {registers, stack, x86_decode((uintptr_t)registers[REG_RIP]), 0};
+bool x86_emulate(greg_t *registers) {
+    struct machine m = {registers, x86_decode((uintptr_t)registers[REG_RIP]), 0};
     m.next = (uintptr_t)m.it.operands;
     if (m.it.is_locked || !execute(&m))
         return false;

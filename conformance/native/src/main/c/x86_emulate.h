@@ -5,6 +5,6 @@
 
 #include <ucontext.h>
 
-// Carries out the instruction that the registers stand before, or changes nothing and returns false. `stack` is the
-// stack pointer at the time of the signal: the handler's frames lie below its red zone, and are never written to.
-bool x86_emulate(greg_t *registers, uintptr_t stack);
+// Carries out the instruction that the registers stand before, or changes nothing and returns false. The
+// handler must run on a stack of its own.
+bool x86_emulate(greg_t *registers);

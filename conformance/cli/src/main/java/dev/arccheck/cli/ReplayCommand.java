@@ -18,6 +18,7 @@ import dev.arccheck.kit.internal.runner.Result;
 import dev.arccheck.kit.internal.runner.Result.Status;
 import dev.arccheck.kit.internal.runner.TraceWorker;
 import dev.arccheck.natives.NativeTargets;
+import dev.arccheck.spec.runtime.Capability;
 import dev.arccheck.stress.Stress;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -89,6 +90,11 @@ final class ReplayCommand implements Callable<Integer> {
                 }
                 Replayed replayed = replay(worker, file, time, terminal);
                 statuses.add(report(file, replayed));
+                if (replayed.verdict() instanceof Verdict.Passed
+                        && file.trace().isConcurrent()
+                        && !worker.target().has(Capability.MEMORY_ORDER)) {
+                    terminal.print("  unchecked the memory orders, which this target does not show\n");
+                }
                 if (debug && replayed.verdict() instanceof Failure failure) {
                     NativeTargets.debug(spec, worker.target(), failure);
                 }

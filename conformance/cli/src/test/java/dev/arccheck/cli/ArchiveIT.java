@@ -91,6 +91,22 @@ class ArchiveIT {
     }
 
     @Test
+    @EnabledIfEnvironmentVariable(
+            named = "ARCCHECK_GDB",
+            matches = ".+",
+            disabledReason = "set ARCCHECK_GDB=1, with gdb on the PATH")
+    void theDebuggerStopsInTheFailingCallOfTheSavedSchedule() throws IOException, InterruptedException {
+        Files.writeString(
+                work.resolve("race.trace"),
+                "alloc a; initWeak w a; parallel { thread { release a }; thread { loadWeakRetained w } }");
+        Run run = sh(
+                "cp \"$TOUR\"/../c/* . && printf 'bt 1\\nkill\\n' | \"$A\" replay adapter.c --cflags tiny.c race.trace --debug");
+        assertThat(run.exits(1).out())
+                .containsPattern("#0 .*(weak_get|try_retain|weak_load).* at \\S*(tiny|adapter)\\.c:\\d+")
+                .doesNotContain("SIGTRAP", "SIGSEGV");
+    }
+
+    @Test
     void aSignalLeavesAReportAndNoChild() throws IOException, InterruptedException {
         Process check = start("exec " + SOAK);
         List<ProcessHandle> children = awaitJvms(check, 3);

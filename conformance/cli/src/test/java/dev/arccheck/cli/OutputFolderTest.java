@@ -138,7 +138,8 @@ class OutputFolderTest {
             Failure failure = Reports.failure(rule, "alloc a\nalloc b\nalloc c\nalloc d\n" + "retain a\n".repeat(60));
             failures.addAll(Collections.nCopies(8, failure));
         }
-        String page = Pages.report(Reports.of(failures.toArray(Failure[]::new)).result(), List.of(), failure -> "");
+        String page =
+                Pages.report(Reports.of(failures.toArray(Failure[]::new)).result(), List.of(), failure -> "", "1");
         assertThat(page).contains("More traces that break this rule: 3").hasSizeLessThan(5_000_000);
     }
 }

@@ -65,4 +65,23 @@ final class Reports {
         Baseline.Entry entry = new Baseline.Entry("life.once-00000000", HOSTILE, TraceParser.parse("alloc a"));
         return new Report(result, EntryStatus.in(new Baseline(List.of(entry)), result, Map.of()), failure -> MARKUP);
     }
+
+    static Report of(Descriptor target, List<Cause> causes, List<String> problems) {
+        Coverage coverage = new Coverage();
+        coverage.tested(Rule.RUN_NO_CRASH);
+        return new Report(
+                new Result(
+                        target.name(),
+                        target,
+                        Options.defaults(),
+                        coverage,
+                        causes,
+                        List.of(),
+                        List.of(),
+                        Map.of(),
+                        problems,
+                        Duration.ofSeconds(3)),
+                List.of(),
+                Failure::id);
+    }
 }

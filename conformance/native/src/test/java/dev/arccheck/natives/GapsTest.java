@@ -78,4 +78,11 @@ class GapsTest {
                     .hasMessageContaining("killed from outside");
         }
     }
+
+    @Test
+    void whatIsLeftOnTheStackIsTheSameInEveryRun() {
+        try (Target target = Libraries.withHabit("READS_LEFTOVERS")) {
+            assertThat(Runs.of(target, RACE).broken()).isEmpty();
+        }
+    }
 }

@@ -64,6 +64,7 @@ static const enum {
     LOOPS_LONG,
     RUNS_LONG,
     CHANGES_PATH,
+    READS_LEFTOVERS,
     BLOCKS_SIGNALS,
     LOADS_LIBRARY,
     STARTS_THREAD,
@@ -352,6 +353,17 @@ static void indulge_habit(id object) {
         if (++*runs <= 3)
             objc_release(objc_retain(object));
         break;
+#ifdef __x86_64__
+    case READS_LEFTOVERS: {
+        // As a compare-and-swap does with the padding of its expected value.
+        uintptr_t leftover = 0;
+        for (long depth = -256; depth > -1024; depth -= 8)
+            __asm__ volatile("or (%%rsp,%1), %0" : "+r"(leftover) : "r"(depth));
+        if (leftover)
+            objc_release(objc_retain(object));
+        break;
+    }
+#endif
     case BLOCKS_SIGNALS: pthread_sigmask(SIG_BLOCK, &all, &before), pthread_sigmask(SIG_SETMASK, &before, NULL); break;
     case LOADS_LIBRARY: dlopen("libresolv.so.2", RTLD_NOW); break;
     case STARTS_THREAD: start_thread(keep_house, NULL); break;

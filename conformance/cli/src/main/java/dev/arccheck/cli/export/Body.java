@@ -29,6 +29,8 @@ import java.util.stream.Stream;
 final class Body {
     record Function(String name, List<String> statements) {}
 
+    private static final String TURN = "await_turn();";
+
     final List<Function> functions = new ArrayList<>();
     final List<String> results = new ArrayList<>();
 
@@ -101,6 +103,8 @@ final class Body {
             run.add("hooks_are_over = true;");
             run.addAll(cleanUp);
         }
+        // The main thread takes no turns.
+        run.removeIf(TURN::equals);
         functions.add(new Function("run", run));
     }
 
@@ -154,7 +158,7 @@ final class Body {
                 statements.add(calls.of(call) + ";");
             }
         }
-        if (Symptom.OUTLIVING.contains(failure.rule())) {
+        if (Symptom.overdue(failure).isPresent()) {
             mortal.forEach(object ->
                     statements.add("CHECK(" + object + ".deallocs > 0, \"an object outlived its last reference\");"));
         }
@@ -199,7 +203,7 @@ final class Body {
                         || (isCulprit && symptom.kind() == Symptom.Kind.SAME_RESULT));
         boolean isKept = loops() && Footprint.of(call).resultGain() > 0;
 
-        List<String> statements = new ArrayList<>(takesTurns ? List.of("await_turn();") : List.of());
+        List<String> statements = new ArrayList<>(takesTurns ? List.of(TURN) : List.of());
         if (compared || isKept || (isCulprit && symptom.kind() == Symptom.Kind.SAME_RESULT)) {
             String result = names.unique("result_" + (results.size() + 1));
             results.add(result);
@@ -219,7 +223,7 @@ final class Body {
                             : calls.of(call))));
         }
         if (takesTurns) {
-            statements.add("await_turn();");
+            statements.add(TURN);
         }
         if (isCulprit) {
             statements.addAll(checks());

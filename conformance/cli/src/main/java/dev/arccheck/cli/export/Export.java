@@ -9,6 +9,7 @@ import dev.arccheck.kit.internal.execute.SetupException;
 import dev.arccheck.kit.internal.judge.Failure;
 import dev.arccheck.model.ValidTrace;
 import dev.arccheck.spec.history.Event;
+import dev.arccheck.spec.trace.Callback;
 import dev.arccheck.spec.trace.Operand;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -39,6 +40,10 @@ public final class Export {
             boolean loops,
             boolean looksForLeak,
             boolean searchesAddresses) {
+        public int attempts() {
+            return loops ? Integer.MAX_VALUE : searchesAddresses ? 4_096 : 2;
+        }
+
         public boolean hasThreads() {
             return !threads.isEmpty();
         }
@@ -93,13 +98,14 @@ public final class Export {
         }.compile("test.mustache").execute(new StringWriter(), view).toString();
     }
 
-    /** Whose each call, return and dealloc was, among the threads. */
+    /** Whose each start and end of a call or a dealloc was, among the threads. */
     private static String turns(Failure failure) {
         return failure.history().stream()
                 .filter(event -> event.thread() != 0
                         && (event instanceof Event.Call
                                 || event instanceof Event.Return
-                                || event instanceof Event.Enter))
+                                || (event instanceof Event.Enter enter && enter.callback() == Callback.DEALLOC)
+                                || (event instanceof Event.Leave leave && leave.callback() == Callback.DEALLOC)))
                 .map(event -> Integer.toString(event.thread()))
                 .collect(joining());
     }

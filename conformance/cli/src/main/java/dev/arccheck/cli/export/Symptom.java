@@ -10,6 +10,7 @@ import dev.arccheck.spec.history.Outcome;
 import dev.arccheck.spec.rule.Rule;
 import dev.arccheck.spec.trace.Callback;
 import dev.arccheck.spec.trace.Step;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -32,14 +33,15 @@ record Symptom(Kind kind, Step.@Nullable Call after, String object) {
         LEAK
     }
 
-    static final Set<Rule> OUTLIVING = Set.of(Rule.LIFE_NOT_LATE, Rule.POOL_DRAINS, Rule.ASSOC_RELEASES);
+    private static final Set<Rule> OUTLIVING =
+            Set.of(Rule.LIFE_NOT_LATE, Rule.POOL_DRAINS, Rule.ASSOC_RELEASES, Rule.RACE_LINEARIZABLE);
     private static final Pattern OVERDUE = Pattern.compile("dealloc of ([^ ,]+)");
 
     /** @throws SetupException if the failure is not one that a program can see from outside */
     static Symptom of(Failure failure, Claim claim, boolean inOwnSchedule) {
         Event at = failure.history().get(failure.violation().position());
         Step.Call culprit = failure.culprit().orElse(null);
-        Matcher overdue = OVERDUE.matcher(failure.violation().expected());
+
         if ((at instanceof Event.End end && end.outcome() != Outcome.COMPLETED) || failure.rule() == Rule.LIFE_ONCE) {
             return new Symptom(Kind.NOTHING_MORE, null, "");
         } else if (at instanceof Event.Census) {
@@ -61,8 +63,8 @@ record Symptom(Kind kind, Step.@Nullable Call after, String object) {
                 && enter.callback() == Callback.DEALLOC
                 && failure.rule().level() == Level.ARC) {
             return new Symptom(Kind.DIED_EARLY, culprit, enter.object());
-        } else if (OUTLIVING.contains(failure.rule()) && overdue.lookingAt()) {
-            return new Symptom(Kind.STILL_ALIVE, culprit, overdue.group(1));
+        } else if (overdue(failure).isPresent()) {
+            return new Symptom(Kind.STILL_ALIVE, culprit, overdue(failure).orElseThrow());
         } else if (at instanceof Event.Return returned
                 && !returned.result().isEmpty()
                 && failure.rule() != Rule.CLASS_CUSTOM_RR) {
@@ -70,5 +72,13 @@ record Symptom(Kind kind, Step.@Nullable Call after, String object) {
         }
         throw new SetupException("a failure of " + failure.rule()
                 + " of this kind cannot be exported, since the test would have nothing to look at");
+    }
+
+    /** The object that outlived its last reference, if that is the failure. */
+    static Optional<String> overdue(Failure failure) {
+        Matcher expected = OVERDUE.matcher(failure.violation().expected());
+        return OUTLIVING.contains(failure.rule()) && expected.lookingAt()
+                ? Optional.of(expected.group(1))
+                : Optional.empty();
     }
 }

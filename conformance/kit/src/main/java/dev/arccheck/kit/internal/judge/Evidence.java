@@ -11,7 +11,9 @@ import java.util.Deque;
 import java.util.EnumSet;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** Chooses, from all the stacks of a run, those that bear on its violation. */
@@ -52,35 +54,34 @@ final class Evidence {
                 .toList();
     }
 
-    /** Each dealloc of the object whose dealloc is wrong, or the one that the wrong result came inside, or else perhaps the latest. */
+    /** Each dealloc of the object whose dealloc is wrong, or those during which a call went wrong, or else perhaps the latest. */
     private static List<CallStack> deallocs(List<CallStack> stacks, List<Event> history, boolean wantsLatest) {
         Event at = history.get(history.size() - 1);
         Iterator<CallStack> inOrder = stacks.stream()
                 .filter(stack -> stack.role() == CallStack.Role.DEALLOC)
                 .iterator();
         List<CallStack> all = new ArrayList<>();
-        Deque<CallStack> open = new ArrayDeque<>();
+        Map<Integer, Deque<CallStack>> open = new TreeMap<>();
         for (Event event : history) {
             if (event instanceof Event.Enter enter && enter.callback() == Callback.DEALLOC) {
                 if (!inOrder.hasNext()) {
                     return List.of();
                 }
                 all.add(inOrder.next().about(enter.object()));
-                if (event.thread() == at.thread()) {
-                    open.push(all.get(all.size() - 1));
-                }
-            } else if (event instanceof Event.Leave leave
-                    && leave.callback() == Callback.DEALLOC
-                    && event.thread() == at.thread()) {
-                open.poll();
+                open.computeIfAbsent(event.thread(), unused -> new ArrayDeque<>())
+                        .push(all.get(all.size() - 1));
+            } else if (event instanceof Event.Leave leave && leave.callback() == Callback.DEALLOC) {
+                open.getOrDefault(event.thread(), new ArrayDeque<>()).poll();
             }
         }
         if (at instanceof Event.Enter enter) {
             return all.stream()
                     .filter(stack -> stack.object().equals(enter.object()))
                     .toList();
-        } else if (at instanceof Event.Return) {
-            return open.stream().limit(1).toList();
+        } else if (at instanceof Event.Return || (at instanceof Event.End end && end.outcome() == Outcome.HUNG)) {
+            return open.values().stream()
+                    .flatMap(nested -> nested.stream().limit(1))
+                    .toList();
         }
         return wantsLatest && !all.isEmpty() ? List.of(all.get(all.size() - 1)) : List.of();
     }

@@ -27,7 +27,7 @@ public final class Summary {
 
     private static final int MOST_DATA_RACES = 5;
     private static final String HOW_TO_SHOW_ORDERS =
-            "for memory-order, compile a library with -fsanitize=thread and link it without";
+            "for memory-order, compile a library with -fsanitize=thread and link it without; its release must not be assembly";
 
     private Summary() {}
 

@@ -53,11 +53,25 @@ record Diagnosis(Failure part, boolean samePlace) {
             Failure shrunk = listed.test(part) ? part : shrinker.apply(part);
             // Two races meet at their parallel block. A later failure that needs no threads says nothing about them.
             boolean samePlace = isSamePlace(whole, part) || shrunk.trace().isConcurrent();
-            if ((samePlace || !whole.trace().isConcurrent()) && !shrunk.id().equals(whole.id())) {
+            if ((samePlace || mayFollowFrom(whole, shrunk))
+                    && !Whereabouts.disagree(whole, shrunk)
+                    && !shrunk.id().equals(whole.id())) {
                 return Optional.of(new Diagnosis(shrunk, samePlace));
             }
         }
         return Optional.empty();
+    }
+
+    /** Something that is merely left over cannot stop a run, and a wrong result does not make a later call wait. */
+    private static boolean mayFollowFrom(Failure whole, Failure part) {
+        return !whole.trace().isConcurrent()
+                && (isLeftOver(whole) || !isLeftOver(part))
+                && (whole.rule() != Rule.RUN_NO_HANG || part.rule() == Rule.RUN_NO_HANG);
+    }
+
+    /** Whether it says that an object or its bookkeeping stayed. */
+    static boolean isLeftOver(Failure failure) {
+        return OUTLIVING.contains(failure.rule()) || failure.rule() == Rule.MEMORY_NO_LEAK;
     }
 
     private static boolean isSamePlace(Failure whole, Failure part) {

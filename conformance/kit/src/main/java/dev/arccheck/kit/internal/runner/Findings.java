@@ -3,7 +3,7 @@ package dev.arccheck.kit.internal.runner;
 import static java.util.Objects.requireNonNull;
 
 import dev.arccheck.kit.internal.judge.Failure;
-import java.util.Collection;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -15,6 +15,10 @@ import java.util.stream.Stream;
 
 /** The distinct failures of a run, by cause. Another thread may read them at any time. */
 final class Findings {
+    private static final Comparator<Failure> SIMPLEST_FIRST = Comparator.comparing(
+                    (Failure failure) -> failure.trace().isConcurrent())
+            .thenComparing(failure -> failure.trace().size());
+
     private final KnownFailures known;
     private final boolean hasBaseline;
     private final Map<String, Failure> byId = new LinkedHashMap<>();
@@ -92,10 +96,20 @@ final class Findings {
 
     /** In the order found. If the run stopped during a diagnosis, that failure counts, unless it might have been known. */
     synchronized List<Cause> causes() {
-        Collection<List<Failure>> groups = byId.values().stream()
+        List<List<Failure>> groups = new ArrayList<>();
+        for (List<Failure> group : byId.values().stream()
                 .collect(Collectors.groupingBy(
                         failure -> requireNonNull(simplest.get(failure.id())), LinkedHashMap::new, Collectors.toList()))
-                .values();
+                .values()) {
+            groups.stream()
+                    .filter(earlier -> seemOneCause(earlier.get(0), group.get(0)))
+                    .findFirst()
+                    .ifPresentOrElse(
+                            earlier -> earlier.addAll(
+                                    SIMPLEST_FIRST.compare(group.get(0), earlier.get(0)) < 0 ? 0 : earlier.size(),
+                                    group),
+                            () -> groups.add(new ArrayList<>(group)));
+        }
         return Stream.concat(
                         groups.stream(),
                         undiagnosed.values().stream()
@@ -103,5 +117,15 @@ final class Findings {
                                 .map(List::of))
                 .map(group -> isListed(group.get(0)) ? Cause.ledBy(group.get(0), group, true) : Cause.of(group))
                 .toList();
+    }
+
+    /** For two failures of which neither is a part of the other. A guess never puts a new failure under a known one. */
+    private boolean seemOneCause(Failure one, Failure other) {
+        return isListed(one) == isListed(other)
+                && (Whereabouts.agree(one, other)
+                        || (Diagnosis.isLeftOver(one)
+                                && Diagnosis.isLeftOver(other)
+                                && !one.trace().isConcurrent()
+                                && one.kinds().equals(other.kinds())));
     }
 }

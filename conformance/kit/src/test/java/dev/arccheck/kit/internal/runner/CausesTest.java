@@ -2,6 +2,7 @@ package dev.arccheck.kit.internal.runner;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.arccheck.kit.internal.execute.CallStack;
 import dev.arccheck.kit.internal.execute.Exploration;
 import dev.arccheck.kit.internal.judge.Failure;
 import dev.arccheck.kit.internal.judge.Verdict;
@@ -16,6 +17,8 @@ import dev.arccheck.spec.trace.TraceParser;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -154,5 +157,47 @@ class CausesTest {
     @Test
     void aKnownFailureDoesNotCoverItsOwnParts() {
         assertThat(findings(List.of(COPY), COPY, LOAD).anyNew()).isTrue();
+    }
+
+    private static Failure located(Rule rule, String trace, CallStack.Role role, int line) {
+        Failure failure = new Defect(rule, Op.RELEASE, Set.of())
+                .in(TraceParser.parse(trace).numbered())
+                .orElseThrow();
+        return new Failure(
+                failure.trace(),
+                failure.violation(),
+                failure.history(),
+                Exploration.of(1)
+                        .withStacks(List.of(new CallStack(role, 1, List.of(new CallStack.Frame("f", "f.c", line))))));
+    }
+
+    private static int countCauses(Failure... failures) {
+        Findings findings = new Findings(List.of());
+        Stream.of(failures).forEach(failure -> findings.add(failure, Optional.empty()));
+        return findings.causes().size();
+    }
+
+    @Test
+    void racesThatNeedAPauseAtTheSameLineAreOneCause() {
+        Failure load = located(Rule.RACE_LINEARIZABLE, RACE.formatted("loadWeakRetained w"), CallStack.Role.PAUSED, 7);
+        assertThat(countCauses(
+                        load, located(Rule.LIFE_ONCE, RACE.formatted("storeWeak w nil"), CallStack.Role.PAUSED, 7)))
+                .isOne();
+        assertThat(countCauses(
+                        load, located(Rule.LIFE_ONCE, RACE.formatted("storeWeak w nil"), CallStack.Role.PAUSED, 8)))
+                .isEqualTo(2);
+    }
+
+    @Test
+    void aHangIsNotListedUnderALeakOrUnderAHangElsewhere() {
+        Failure hang = located(Rule.RUN_NO_HANG, HOLD + "; alloc c; release a", CallStack.Role.WAITS, 7);
+        Function<Failure, Optional<Diagnosis>> under =
+                part -> Diagnosis.of(hang, trace -> part, failure -> false, UnaryOperator.identity());
+        assertThat(under.apply(located(Rule.MEMORY_NO_LEAK, "alloc a", CallStack.Role.LEAKED, 7)))
+                .isEmpty();
+        assertThat(under.apply(located(Rule.RUN_NO_HANG, "alloc a", CallStack.Role.WAITS, 8)))
+                .isEmpty();
+        assertThat(under.apply(located(Rule.RUN_NO_HANG, "alloc a", CallStack.Role.WAITS, 7)))
+                .isPresent();
     }
 }

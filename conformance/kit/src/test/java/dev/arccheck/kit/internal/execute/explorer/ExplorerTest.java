@@ -3,6 +3,7 @@ package dev.arccheck.kit.internal.execute.explorer;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.arccheck.kit.internal.execute.CallStack;
 import dev.arccheck.kit.internal.execute.Copied;
 import dev.arccheck.kit.internal.execute.Descriptor;
 import dev.arccheck.kit.internal.execute.Effort;
@@ -60,6 +61,20 @@ class ExplorerTest {
                         || failure.exploration().switches().size() == 1)
                 .isTrue();
         assertThat(judge(guard, failure.trace(), Effort.QUICK)).isEqualTo(failure);
+    }
+
+    @Test
+    void aHangSaysWhereEachThreadWaitsAndWhereItsLockWasTaken() {
+        try (Target target = Copied.target(Guarded.class, Guard.TWO_LOCKS_IN_EITHER_ORDER)) {
+            Failure hang = (Failure)
+                    new TraceChecker(target, Level.ARC, coverage, true).judge(THREE_THREADS, Effort.TWO_SWITCHES);
+            assertThat(hang.exploration().stacks())
+                    .extracting(CallStack::role)
+                    .contains(CallStack.Role.WAITS, CallStack.Role.LOCKED, CallStack.Role.PAUSED);
+            assertThat(hang.exploration().stacks())
+                    .extracting(stack -> stack.frames().get(0))
+                    .allMatch(frame -> "Guarded.java".equals(frame.file()) && frame.line() > 0);
+        }
     }
 
     @Test

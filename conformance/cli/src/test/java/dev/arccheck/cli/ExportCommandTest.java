@@ -1,0 +1,91 @@
+package dev.arccheck.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.arccheck.natives.protocol.Tool;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+@EnabledOnOs(value = OS.LINUX, architectures = "amd64")
+class ExportCommandTest {
+    private static final Path INCLUDE = Run.TOUR.resolve("../../conformance/native/src/main/c/include");
+
+    @TempDir
+    Path folder;
+
+    private Tool buildAndRun(String test, Object... inputs) throws IOException {
+        Path source = Files.writeString(folder.resolve("test.c"), test);
+        Path program = folder.resolve("test");
+        Tool cc = Tool.run(Stream.concat(
+                        Stream.of("cc", "-Wall", "-Wextra", "-Werror", "-pthread", "-o", program, source),
+                        Stream.of(inputs))
+                .map(Object::toString)
+                .toList());
+        assertThat(cc.status()).as(cc.output()).isZero();
+        return Tool.run(List.of(program.toString()));
+    }
+
+    private Tool runOn(String test, Path tiny) throws IOException {
+        return buildAndRun(test, TinyDefect.ADAPTER, tiny, "-I" + INCLUDE, "-I" + TinyDefect.EXAMPLE);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "DANGLING, Segmentation fault",
+        "HANG, a call does not return",
+        "LEAK, leaves blocks allocated",
+        "WRONG_RESULT, expected nil",
+        "EARLY_DEALLOC, a stays alive"
+    })
+    void theTestFailsUntilTheDefectIsMended(TinyDefect defect, String message) throws IOException {
+        String test = defect.run("export", folder).exits(0).out();
+        Tool broken = runOn(test, folder.resolve("tiny.c"));
+        assertThat(broken.status()).isOne();
+        assertThat(broken.output()).contains(message);
+        assertThat(runOn(test, TinyDefect.EXAMPLE.resolve("tiny.c")).status()).isZero();
+    }
+
+    @Test
+    void aRaceFindsItsOwnPlaceToSwitch() throws IOException {
+        String test = TinyDefect.RACE.run("export", folder).exits(0).out();
+        assertThat(test).contains("loops on real threads");
+        assertThat(runOn(test, folder.resolve("tiny.c")).status()).isOne();
+    }
+
+    @Test
+    @EnabledIfEnvironmentVariable(
+            named = "ARCCHECK_OBJFW",
+            matches = ".+",
+            disabledReason = "it needs Debian's ObjFW: see docs/native.md")
+    void theBuildLineOfAHangThatDependsOnAddressesWorks() throws IOException {
+        Path trace = Files.writeString(
+                folder.resolve("a.trace"), "alloc a; alloc b; setAssociated a k b retain; release b; release a");
+        String test = Run.of("export", Path.of(System.getenv("ARCCHECK_OBJFW"), "trixie", "libobjfw.so.1"), trace)
+                .exits(0)
+                .out();
+        assertThat(test).contains("depends on addresses", "objc_setAssociatedObject(object_a.id, &key_k, object_b.id");
+        Files.writeString(folder.resolve("test.c"), test);
+        String build = test.replaceFirst("(?s).*?\n//     (cc [^\n]*).*", "$1");
+        assertThat(Tool.run(List.of("sh", "-c", "cd \"$0\" && " + build + " && ./test", folder.toString()))
+                        .output())
+                .contains("a call does not return");
+    }
+
+    @Test
+    void thereIsNothingToExportOfAPassOrOfAJvmRuntime() throws IOException {
+        Path trace = Files.writeString(folder.resolve("a.trace"), "alloc a");
+        Run.of("export", "reference", trace).isRefusal("shared library or an adapter");
+        Run.of("export", TinyDefect.ADAPTER, "--cflags", TinyDefect.EXAMPLE.resolve("tiny.c"), trace)
+                .isRefusal("passes on");
+    }
+}
