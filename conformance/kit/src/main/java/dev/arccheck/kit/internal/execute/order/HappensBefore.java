@@ -9,7 +9,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -120,7 +119,7 @@ public final class HappensBefore {
     /** Of the ways from one thread at time {@code since} to another thread now, the latest of those that lack least. */
     @Nullable
     Edge nearestEdge(int from, int since, int to) {
-        Map<Location, TimedAccess> writes = new IdentityHashMap<>();
+        IdentityHashMap<Location, TimedAccess> writes = new IdentityHashMap<>();
         Edge nearest = null;
         for (TimedAccess access : requireNonNullElse(log, List.<TimedAccess>of())) {
             TimedAccess write = writes.get(access.location());

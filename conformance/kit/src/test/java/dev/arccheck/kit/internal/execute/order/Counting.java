@@ -62,7 +62,10 @@ record Counting(String style) implements RuntimeProvider {
         private final ReadWriteLock lock = new ReentrantReadWriteLock();
         private final Map<Long, Long> map;
         private final Queue<Long> permits = new ConcurrentLinkedQueue<>(List.of(1L));
+
+        @SuppressWarnings("unused") // reached by its name
         private volatile long field;
+
         private long plain;
 
         @SuppressWarnings("JdkObsolete") // it is one of the ways
