@@ -42,6 +42,11 @@ void arccheck_initialize(void *class) {
         observer->initialize(class);
 }
 
+void arccheck_moved(void *from, void *to) {
+    if (observer)
+        observer->moved(from, to);
+}
+
 void arccheck_sent(enum arccheck_message message, void *object) {
     if (observer)
         observer->sent(message, object);
@@ -53,7 +58,7 @@ void arccheck_warned(enum arccheck_warning warning) {
 }
 
 #define NEEDS(member, other)                                                                                           \
-    if (adapter.member && !adapter.other)                                                                              \
+    if ((adapter.member) && !(adapter.other))                                                                          \
     fail("the adapter sets " #member ", so it must set " #other " too")
 
 #define TOGETHER(member, other)                                                                                        \
@@ -93,6 +98,18 @@ static void check_description(void) {
     NEEDS(traits & ARCCHECK_IVARS, ivar);
     NEEDS(traits & ARCCHECK_IVARS, store_strong);
     NEEDS(traits & ARCCHECK_IVARS, weak_init);
+    TOGETHER(get_property, set_property);
+    NEEDS(get_property, traits & ARCCHECK_IVARS);
+    NEEDS(get_property, pool_push);
+    NEEDS(set_property_optimized, set_property);
+    TOGETHER(get_struct, set_struct);
+    TOGETHER(stack_block, global_block);
+    TOGETHER(stack_block, byref);
+    TOGETHER(stack_block, end_scope);
+    TOGETHER(stack_block, captured);
+    TOGETHER(stack_block, block_copy);
+    TOGETHER(stack_block, block_release);
+    TOGETHER(stack_block, retain_block);
     NEEDS(slots_hold_pointers, weak_init);
     TOGETHER(retain_count, try_retain);
     TOGETHER(retain_count, is_deallocating);
@@ -152,10 +169,16 @@ void adapter_print_claims(FILE *out) {
         {"tagged", adapter.tagged},
         {"immortals", adapter.literal},
         {"destructors", has_traits(ARCCHECK_DESTRUCTOR | ARCCHECK_SUBCLASS)},
+        {"destructor-steps", has_traits(ARCCHECK_DESTRUCTOR | ARCCHECK_SUBCLASS)},
         {"ivars", has_traits(ARCCHECK_IVARS)},
         {"raw-isa", has_traits(ARCCHECK_RAW)},
         {"custom-rr",
          has_traits(ARCCHECK_CUSTOM | (adapter.objc4 ? ARCCHECK_REFUSES_WEAK | ARCCHECK_REFUSES_LOAD : 0))},
+        {"single-overrides", has_traits(SINGLE_OVERRIDES)},
+        {"properties", adapter.get_property},
+        {"optimized-setters", adapter.set_property_optimized},
+        {"atomic-structs", adapter.get_struct},
+        {"blocks", adapter.stack_block},
         {"forbidding-classes", has_traits(ARCCHECK_FORBIDS_ASSOCIATIONS)},
         {"initialize", has_traits(ARCCHECK_UNINITIALIZED)},
         {"class-changes", adapter.set_class},

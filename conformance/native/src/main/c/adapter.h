@@ -8,6 +8,8 @@
 
 typedef void *id;
 
+enum { SINGLE_OVERRIDES = ARCCHECK_CUSTOM_RETAIN | ARCCHECK_CUSTOM_RELEASE | ARCCHECK_CUSTOM_AUTORELEASE };
+
 extern struct arccheck_adapter adapter;
 
 // Where the adapter's callbacks go.
@@ -16,6 +18,7 @@ extern const struct observer {
     void (*initialize)(void *class);
     void (*sent)(enum arccheck_message, id);
     void (*warned)(enum arccheck_warning);
+    void (*moved)(id from, id to);
 } * observer;
 
 // Loads libraries in order, the one under test last, and has its adapter describe it. That is the library's own, or

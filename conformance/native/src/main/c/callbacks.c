@@ -92,10 +92,27 @@ static void on_message(enum arccheck_message message, id self) {
         callbacks_read_warnings();
         history_message(words[message], self, names_spell(self));
     }
+    struct object *object = names_find(self);
+    if (message == ARCCHECK_SENT_DESTRUCT && object->hook[DESTRUCT].begin) {
+        history_add("enter %s destruct", names_spell(self));
+        run_callback(object, DESTRUCT, " destruct");
+    }
+}
+
+// The name goes with it. What the runner did to a block on the stack took no reference.
+static void on_moved(id from, id to) {
+    struct object *object = names_find(from);
+    if (adapter.objc4)
+        history_add("placed %s", names_spell_address(to));
+    history_add("sent moveToHeap %s", names_spell(from));
+    if (object != objects)
+        names_bind((uint32_t)(object - objects), to);
+    if (object->made_by == OP_stackBlock)
+        object->held = 0;
 }
 
 void callbacks_begin(void (*new_run_hook)(struct block)) {
-    static const struct observer reporter = {on_dealloc, on_initialize, on_message, on_warning};
+    static const struct observer reporter = {on_dealloc, on_initialize, on_message, on_warning, on_moved};
     observer = &reporter;
     run_hook = new_run_hook;
 }

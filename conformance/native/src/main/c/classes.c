@@ -9,7 +9,8 @@ static void **prepared;
 static const struct program *program;
 
 bool classes_exist(unsigned traits) {
-    return (traits & ~adapter.traits) == 0;
+    unsigned overrides = traits & (SINGLE_OVERRIDES | ARCCHECK_CUSTOM | ARCCHECK_REFUSES_WEAK | ARCCHECK_REFUSES_LOAD);
+    return (traits & ~adapter.traits) == 0 && (!(traits & SINGLE_OVERRIDES) || __builtin_popcount(overrides) == 1);
 }
 
 void classes_define(void) {
@@ -20,12 +21,12 @@ void classes_define(void) {
 }
 
 static bool takes_traits(const struct step *step) {
-    return step->operation == OP_alloc || step->operation == OP_setClass;
+    return step->operation == OP_alloc || step->operation == OP_allocBeside || step->operation == OP_setClass;
 }
 
 static bool needs_own(const struct step *step) {
     return !step->is_hook && (step->operation == OP_literal || step->operation == OP_classObject ||
-                              (takes_traits(step) && step->operand[1] & ARCCHECK_UNINITIALIZED));
+                              (takes_traits(step) && step->traits & ARCCHECK_UNINITIALIZED));
 }
 
 bool classes_prepare(const struct program *new_program) {
@@ -37,13 +38,13 @@ bool classes_prepare(const struct program *new_program) {
             prepared = reserve((size_t)(program->clean_up.end - program->before.begin + 1) * sizeof *prepared);
         prepared[step->number] = step->operation == OP_literal       ? adapter.literal()
                                  : step->operation == OP_classObject ? adapter.class_object()
-                                                                     : adapter.define_class(step->operand[1]);
+                                                                     : adapter.define_class(step->traits);
     }
     return prepared;
 }
 
 void *classes_of(const struct step *step) {
-    return needs_own(step) ? prepared[step->number] : classes[step->operand[1]];
+    return needs_own(step) ? prepared[step->number] : classes[step->traits];
 }
 
 uint32_t classes_instance(const void *class) {
@@ -53,10 +54,10 @@ uint32_t classes_instance(const void *class) {
     return 0;
 }
 
-id classes_allocate(unsigned traits, void *class) {
+id classes_allocate(unsigned traits, void *class, id neighbour) {
     static size_t block_size[TRAIT_SETS];
     size_t *usual_size = &block_size[traits % TRAIT_SETS];
-    heap_begin_object(*usual_size);
+    heap_begin_object(*usual_size, neighbour);
     id object = traits == 0 ? adapter.allocate() : adapter.allocate_instance(class ? class : classes[traits]);
     *usual_size = heap_end_object(object);
     return object;

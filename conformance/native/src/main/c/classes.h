@@ -22,5 +22,5 @@ void *classes_of(const struct step *);
 // The name of the object that an uninitialized class was made for, or 0.
 uint32_t classes_instance(const void *class);
 
-// A new object. `class` may be null if that is the usual one for its traits.
-id classes_allocate(unsigned traits, void *class);
+// A new object. `class` may be null if that is the usual one for its traits, and `neighbour` if it has none.
+id classes_allocate(unsigned traits, void *class, id neighbour);

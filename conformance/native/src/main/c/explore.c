@@ -46,7 +46,7 @@ static struct schedule unordered;
 static bool has_unordered;
 static const char *gap;
 
-static const char *const places[] = {"fork", "end", "wait", "call", "dealloc"};
+static const char *const places[] = {"fork", "end", "wait", "call", "dealloc", "copy"};
 
 // THREAD/CALL/PLACE/OCCURRENCE/NEXT. The next call reuses the buffer.
 static const char *spell(const struct departure *departure) {

@@ -19,7 +19,7 @@
 // The heap is a no-access region for poison to point into, then cells, then the arena. Each of a run's first objects
 // gets a cell, where it can be protected by itself. All else is packed into the arena, in blocks whose sizes are powers
 // of 2. No lock is needed: threads take turns, and never in here.
-enum { CELL_SIZE = 1 << 16, CELLS = 64, MIN_ORDER = 4, MAX_ORDER = 32 };
+enum { CELL_SIZE = 1 << 16, CELLS = 64, MIN_ORDER = 4, MAX_ORDER = 32, FIRST_ALIAS = 2, ALIASES = 20 };
 #define POISON_SIZE ((size_t)2 * POISON_REACH << 16)
 #define ARENA_SIZE ((size_t)8 << 30)
 
@@ -45,11 +45,13 @@ static size_t cells_used;
 static long live_blocks, live_objects;
 static uint16_t last_poison;
 static uint32_t scatter;
+static size_t object_offset; // in its block
 
 // The object that this thread is making, if any, and the latest blocks allocated for it.
 static _Thread_local struct {
     bool in_progress;
     size_t usual_size, blocks;
+    const char *neighbour;
     struct extent {
         uintptr_t begin;
         size_t size;
@@ -102,6 +104,33 @@ static struct header *take_cell(void) {
     return (struct header *)(base + ++cells_used * CELL_SIZE + stagger);
 }
 
+static void *page_of(const void *address) {
+    return (void *)((uintptr_t)address & -(uintptr_t)getpagesize());
+}
+
+static size_t pages_length(const struct header *block, int order) {
+    return (size_t)((const char *)(block + 1) - (char *)page_of(block)) + ((size_t)1 << order);
+}
+
+static bool is_in_alias(uintptr_t address) {
+    return FIXED_ADDRESS(FIRST_ALIAS) <= address && address < FIXED_ADDRESS(FIRST_ALIAS + ALIASES);
+}
+
+// Pages of its own, where the object will agree with its neighbour in the low 34 bits of its address. No known runtime
+// chooses a lock by any other.
+static struct header *take_beside(int order) {
+    uintptr_t low = ((uintptr_t)making.neighbour - object_offset) % (FIXED_ADDRESS(1) - FIXED_ADDRESS(0));
+    for (int alias = FIRST_ALIAS; alias < FIRST_ALIAS + ALIASES; alias++) {
+        struct header *block = (struct header *)(FIXED_ADDRESS(alias) + (low & -sizeof *block)) - 1;
+        void *pages = mmap(page_of(block), pages_length(block, order), PROT_READ | PROT_WRITE,
+                           MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        if (pages == page_of(block))
+            return block;
+        munmap(pages, pages_length(block, order));
+    }
+    return NULL;
+}
+
 static struct header *take_block(int order, size_t alignment) {
     if (free_blocks[order] && alignment <= sizeof(struct header))
         return pop(&free_blocks[order]);
@@ -128,7 +157,8 @@ static void *allocate(size_t size, size_t alignment) {
     // The order of two allocations decides their addresses.
     accesses_note(WRITE, &top, sizeof top);
     bool fits_cell = size <= CELL_SIZE / 2 && alignment <= sizeof(struct header);
-    struct header *block = making.in_progress && size == making.usual_size && fits_cell ? take_cell() : NULL;
+    bool is_object = making.in_progress && size == making.usual_size && fits_cell;
+    struct header *block = !is_object ? NULL : making.neighbour ? take_beside(order) : take_cell();
     if (!block)
         block = take_block(order, alignment);
     *block = (struct header){.state = LIVE, .order = (uint8_t)order};
@@ -171,6 +201,8 @@ void free(void *memory) {
         push(in_cell ? &free_cells : &free_blocks[block->order], block);
     } else if (in_cell) {
         mprotect(base + ((char *)block - base) / CELL_SIZE * CELL_SIZE, CELL_SIZE, PROT_NONE);
+    } else if (is_in_alias((uintptr_t)memory)) {
+        mprotect(page_of(block), pages_length(block, block->order), PROT_NONE);
     } else {
         for (void **word = memory; word < (void **)memory + capacity(block) / sizeof *word; word++)
             *word = poison_of(block);
@@ -230,7 +262,8 @@ void heap_scatter(uint32_t seed) {
     scatter = seed;
 }
 
-void heap_begin_object(size_t usual_size) {
+void heap_begin_object(size_t usual_size, const void *neighbour) {
+    making.neighbour = neighbour;
     making.in_progress = true;
     making.usual_size = usual_size;
     making.blocks = 0;
@@ -243,6 +276,7 @@ size_t heap_end_object(const void *object) {
         if ((uintptr_t)object - block.begin < block.size) {
             ((struct header *)block.begin - 1)->holds_object = true;
             live_objects++;
+            object_offset = (uintptr_t)object - block.begin;
             return block.size;
         }
     }
@@ -266,7 +300,7 @@ void *heap_poison(void) {
 }
 
 bool heap_is_freed(uintptr_t address) {
-    return (uintptr_t)base - POISON_SIZE <= address && address < (uintptr_t)arena;
+    return ((uintptr_t)base - POISON_SIZE <= address && address < (uintptr_t)arena) || is_in_alias(address);
 }
 
 void heap_verify(void) {

@@ -18,8 +18,8 @@ void heap_begin(enum heap_mode);
 void heap_scatter(uint32_t seed);
 
 // The calling thread is about to have the runtime make an object, which may allocate other blocks too. Those of
-// `usual_size` bytes are placed as objects are.
-void heap_begin_object(size_t usual_size);
+// `usual_size` bytes are placed as objects are, or if there is a neighbour, so that they share its locks.
+void heap_begin_object(size_t usual_size, const void *neighbour);
 
 // Counts the block that holds the object, and returns its size, or 0 if it is none that the thread has just allocated.
 size_t heap_end_object(const void *object);

@@ -32,7 +32,7 @@ static void open_streams(void) {
 static void greet(bool has_threads) {
     fprintf(out, "arccheck 1\nname %s\ncapabilities", adapter.name);
     adapter_print_claims(out);
-    fprintf(out, " stacks%s%s%s\n", self_test_can_count_objects() ? " heap-accounting" : "",
+    fprintf(out, " stacks%s%s%s\n", self_test_can_count_objects() ? " heap-accounting placement" : "",
             has_threads ? " threads" : "", has_threads && self_test_can_see_orders() ? " memory-order" : "");
 }
 

@@ -11,6 +11,8 @@ struct object *objects;
 struct slot *slots;
 struct pool *pools;
 id *variables;
+struct words *structs;
+struct frame *frames;
 char *keys;
 
 // Names by address, with linear probing.
@@ -38,8 +40,11 @@ void names_reset(const struct program *program) {
     slots = carve(program->names * sizeof *slots);
     pools = carve(program->names * sizeof *pools);
     variables = carve(program->names * sizeof *variables);
+    structs = carve(program->names * sizeof *structs);
+    frames = carve(program->names * sizeof *frames);
     keys = carve(program->names);
-    index_size = 2 * (size_t)program->names;
+    // A block is bound twice.
+    index_size = 3 * (size_t)program->names;
     index_cells = carve(index_size * sizeof *index_cells);
 }
 
@@ -54,6 +59,10 @@ void names_bind(uint32_t name, id object) {
     accesses_note(WRITE, &objects[name].id, sizeof object);
     objects[name].id = object;
     *cell_of(object) = name;
+}
+
+bool names_is_struct(const void *address) {
+    return (const void *)structs <= address && address < (const void *)frames;
 }
 
 struct object *names_find(id object) {

@@ -6,6 +6,7 @@
 
 extern struct object {
     id id;
+    enum operation made_by;
     long held; // the references that the runner owns
     bool dead; // it has begun dealloc
     struct block hook[CALLBACKS];
@@ -31,6 +32,12 @@ extern struct pool {
 
 extern id *variables;
 
+// Each word of a struct property holds the same value.
+extern struct words { id word[4]; } * structs;
+
+// Where a block or a __block variable is until it moves to the heap.
+extern struct frame { _Alignas(16) char bytes[ARCCHECK_FRAME_SIZE]; } * frames;
+
 // A key is the address of one of these.
 extern char *keys;
 
@@ -40,6 +47,8 @@ void names_set_up(void);
 void names_reset(const struct program *);
 
 void names_bind(uint32_t name, id);
+
+bool names_is_struct(const void *address);
 
 // The last object made at this address. For nil and any other address it is objects[0], whose id is nil.
 struct object *names_find(id);

@@ -125,7 +125,41 @@ static const void *key(uint32_t name) {
     return name ? &keys[name] : NULL;
 }
 
-static void make(uint32_t name, id made) {
+static void set_struct(struct words *property, id value) {
+    struct words own;
+    for (size_t i = 0; i < COUNT_OF(own.word); i++)
+        own.word[i] = value;
+    adapter.set_struct(property, &own, sizeof own);
+}
+
+static struct result get_struct(const struct words *property) {
+    struct words own;
+    adapter.get_struct(&own, property, sizeof own);
+    for (size_t i = 1; i < COUNT_OF(own.word); i++)
+        if (own.word[i] != own.word[0])
+            return (struct result){.kind = TORN, .object = own.word[0], .other = own.word[i]};
+    return object(own.word[0]);
+}
+
+// A literal refers to a __block variable by its place on the stack, wherever it has gone since.
+static id stack_block(uint32_t name, uint32_t captured) {
+    enum operation kind = objects[captured].made_by;
+    if (kind == OP_byref)
+        return adapter.stack_block(&frames[name], &frames[captured], ARCCHECK_BYREF_FIELD);
+    bool is_block = kind == OP_stackBlock || kind == OP_globalBlock;
+    return adapter.stack_block(&frames[name], value(captured), is_block ? ARCCHECK_BLOCK_FIELD : ARCCHECK_OBJECT_FIELD);
+}
+
+static void release(uint32_t name) {
+    if (objects[name].made_by == OP_byref)
+        adapter.end_scope(&frames[name]);
+    else
+        adapter.release(value(name));
+}
+
+static void make(const struct step *step, id made) {
+    uint32_t name = step->operand[0];
+    objects[name].made_by = step->operation;
     if (!made || (names_find(made)->id == made && !names_find(made)->dead))
         end_run(USED_AFTER_FREE, 0, "a new object is nil, or has the address of one that is alive");
     names_bind(name, made);
@@ -160,15 +194,16 @@ static struct result call_runtime(const struct step *step) {
     if (step->is_paired && adapter.paired_return)
         return object(return_in_pair(step, value(a)));
     switch (step->operation) {
-    case OP_alloc: make(a, classes_allocate(b, classes_of(step))); break;
-    case OP_tagged: make(a, adapter.tagged(a)); break;
+    case OP_alloc: make(step, classes_allocate(step->traits, classes_of(step), NULL)); break;
+    case OP_allocBeside: make(step, classes_allocate(step->traits, classes_of(step), value(b))); break;
+    case OP_tagged: make(step, adapter.tagged(a)); break;
     case OP_literal:
-    case OP_classObject: make(a, classes_of(step)); break;
+    case OP_classObject: make(step, classes_of(step)); break;
     case OP_setClass: adapter.set_class(value(a), classes_of(step)); break;
     case OP_expect: return word(objects[a].dead ? "dead" : "live");
 
     case OP_retain: return object(adapter.retain(value(a)));
-    case OP_release: adapter.release(value(a)); break;
+    case OP_release: release(a); break;
     case OP_tryRetain: return truth(adapter.try_retain(value(a)));
     case OP_retainCount: return (struct result){.kind = NUMBER, .number = adapter.retain_count(value(a))};
     case OP_isDeallocating: return truth(adapter.is_deallocating(value(a)));
@@ -206,6 +241,20 @@ static struct result call_runtime(const struct step *step) {
     case OP_setAssociated: adapter.associate(value(a), key(b), value(c), d); break;
     case OP_getAssociated: return object(adapter.associated(value(a), key(b)));
     case OP_removeAssociated: adapter.remove_associations(value(a)); break;
+
+    case OP_setProperty: adapter.set_property(value(a), value(b), c); break;
+    case OP_setPropertyOptimized: adapter.set_property_optimized(value(a), value(b), c); break;
+    case OP_getProperty: return object(adapter.get_property(value(a), b == ARCCHECK_RETAIN || b == ARCCHECK_COPY));
+    case OP_setStruct: set_struct(&structs[a], value(b)); break;
+    case OP_getStruct: return get_struct(&structs[a]);
+
+    case OP_stackBlock: make(step, stack_block(a, b)); break;
+    case OP_globalBlock: make(step, adapter.global_block(&frames[a])); break;
+    case OP_byref: make(step, adapter.byref(&frames[a])); break;
+    case OP_blockCopy: return object(adapter.block_copy(value(a)));
+    case OP_retainBlock: return object(adapter.retain_block(value(a)));
+    case OP_blockRelease: adapter.block_release(value(a)); break;
+    case OP_getCapture: return object(adapter.captured(value(a)));
     }
     return nothing;
 }

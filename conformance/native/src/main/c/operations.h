@@ -4,10 +4,10 @@
 #include "adapter.h"
 #include "program.h"
 
-// An object, a fixed word, a number, or nothing.
+// An object, a fixed word, a number, the two objects in a torn struct, or nothing.
 struct result {
-    enum { NOTHING, OBJECT, WORD, NUMBER } kind;
-    id object;
+    enum { NOTHING, OBJECT, WORD, NUMBER, TORN } kind;
+    id object, other;
     const char *word;
     uintptr_t number;
 };

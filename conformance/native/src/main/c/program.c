@@ -21,6 +21,9 @@ static const struct {
     {"subclass", ARCCHECK_SUBCLASS},
     {"raw", ARCCHECK_RAW},
     {"custom", ARCCHECK_CUSTOM},
+    {"customRetain", ARCCHECK_CUSTOM_RETAIN},
+    {"customRelease", ARCCHECK_CUSTOM_RELEASE},
+    {"customAutorelease", ARCCHECK_CUSTOM_AUTORELEASE},
     {"refusesWeak", ARCCHECK_REFUSES_WEAK},
     {"refusesLoad", ARCCHECK_REFUSES_LOAD},
     {"forbidsAssociations", ARCCHECK_FORBIDS_ASSOCIATIONS},
@@ -84,8 +87,8 @@ static struct step call(const char *step_number, char *rest) {
             step.times = number(word + 1);
         else if (isdigit((unsigned char)word[0]))
             step.count = strtoull(word, NULL, 10);
-        else if (i > 0 && footprints[step.operation].operands[1] == 't')
-            step.operand[1] |= operand(word);
+        else if (i >= strcspn(footprints[step.operation].operands, "t"))
+            step.traits |= operand(word);
         else if (i < COUNT_OF(step.operand))
             step.operand[i] = operand(word);
     }
@@ -133,7 +136,9 @@ const struct program *program_read(FILE *in) {
                 pair(next - 1, next);
             next++;
         } else if (strncmp(word, "on", 2) == 0 && depth < MAX_NESTING) {
-            enum callback callback = strcmp(word, "onDealloc") == 0 ? DEALLOC : INITIALIZE;
+            enum callback callback = strcmp(word, "onDealloc") == 0    ? DEALLOC
+                                     : strcmp(word, "onDestruct") == 0 ? DESTRUCT
+                                                                       : INITIALIZE;
             open_hooks[depth++] = next;
             *next++ = (struct step){.is_hook = true, .operand = {operand(next_word(&rest)), 0, callback}};
         } else if (strcmp(word, "}") == 0 && depth > 0) {

@@ -11,7 +11,7 @@
 enum operation { OPERATIONS(AS_CONSTANT) };
 
 enum { IVAR_COUNT = ARCCHECK_UNRETAINED_IVAR + 1 };
-enum callback { DEALLOC, INITIALIZE, CALLBACKS };
+enum callback { DEALLOC, INITIALIZE, DESTRUCT, CALLBACKS };
 enum { MAX_THREADS = 4 };
 
 enum mark {
@@ -34,7 +34,7 @@ extern const struct footprint {
 } footprints[];
 
 struct step {
-    bool is_hook;   // an onDealloc or an onInitialize, which is no operation
+    bool is_hook;   // an onDealloc or the like, which is no operation
     bool is_paired; // a returning call with its accepting call just after it, or that accepting call
     enum operation operation;
     uint32_t number;
@@ -42,6 +42,7 @@ struct step {
     // A name's number, 0 for nil and null, or a fixed word's value. A hook has its object, the length of its
     // body, which follows it, and its callback.
     uint32_t operand[4];
+    unsigned traits;
     uint64_t count; // of a preset
 };
 

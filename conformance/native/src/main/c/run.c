@@ -17,6 +17,7 @@
 #include "watch.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 // A table that doubles keeps one block, and a cache or a set of stripes fills up. Only a leak grows this many times in
 // a row. A program too big for that within the other two limits gets no verdict on its bookkeeping.
@@ -25,7 +26,6 @@ enum { LEAK_REPETITIONS = 2048, LEAK_CALLS = 1 << 25, LEAK_BYTES = 1 << 28 };
 static const struct program *program;
 static const struct schedule *schedule;
 static enum heap_mode mode;
-static bool hooks_armed;
 
 static struct result perform(const struct step *step) {
     progress->pulse++;
@@ -56,6 +56,9 @@ static void call(const struct step *step, uint32_t times) {
     for (uint32_t i = 1; i < times && are_same(first, other); i++)
         other = perform(step);
 
+    if (first.kind == TORN)
+        other.object = first.other;
+
     callbacks_read_warnings();
     if (!are_same(first, other)) {
         char spelled[32];
@@ -81,11 +84,6 @@ static void run_block(struct block block) {
     }
 }
 
-static void run_hook(struct block body) {
-    if (hooks_armed)
-        run_block(body);
-}
-
 static void release_all(const struct step *step) {
     const struct object *object = &objects[step->operand[0]];
     if (object->held > 1)
@@ -95,7 +93,8 @@ static void release_all(const struct step *step) {
 }
 
 static void clean_up(void) {
-    hooks_armed = false;
+    for (uint32_t name = 0; name < program->names; name++)
+        memset(objects[name].hook, 0, sizeof objects[name].hook);
     operations_abandon_slots(program);
     for (const struct step *step = program->clean_up.begin; step < program->clean_up.end; step++) {
         if (!operation_applies(step))
@@ -113,7 +112,6 @@ static void run_thread(int number) {
 
 static void run_once(void) {
     names_reset(program);
-    hooks_armed = true;
     run_block(program->before);
     if (schedule) {
         history_add("fork");
@@ -152,7 +150,7 @@ static void in_child(void) {
     heap_scatter(program->scatter);
     // What a runtime allocates for a new class is never freed, so that cannot be told from a leak.
     bool makes_classes = classes_prepare(program);
-    callbacks_begin(run_hook);
+    callbacks_begin(run_block);
     blocks_restart();
     watch_begin();
     long objects_before = heap_live_objects(), blocks_before = heap_live_blocks();

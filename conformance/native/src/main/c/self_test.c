@@ -6,12 +6,17 @@
 #include "order.h"
 
 static int deallocs;
-static id last_dealloc;
+static id last_dealloc, last_moved;
 static bool objects_are_blocks = true, orders_are_visible;
 
 static void count_dealloc(id object) {
     deallocs++;
     last_dealloc = object;
+}
+
+static void note_move(id from, id to) {
+    (void)from;
+    last_moved = to;
 }
 
 static void ignore_class(void *class) {
@@ -82,7 +87,7 @@ static void exercise(id object) {
 static void check_class(unsigned traits) {
     // The first allocation may set the class up, and so allocate more than the object.
     set_up_step = "allocating an object";
-    id first = classes_allocate(traits, NULL);
+    id first = classes_allocate(traits, NULL, NULL);
     expect(first != NULL, "no object could be allocated");
     if (adapter.associate && !(traits & ARCCHECK_FORBIDS_ASSOCIATIONS)) {
         set_up_step = "using an association";
@@ -94,7 +99,7 @@ static void check_class(unsigned traits) {
 
     deallocs = 0;
     long objects = heap_live_objects();
-    id object = classes_allocate(traits, NULL);
+    id object = classes_allocate(traits, NULL, NULL);
     objects_are_blocks &= heap_live_objects() > objects;
     if (!(traits & (ARCCHECK_REFUSES_WEAK | ARCCHECK_REFUSES_LOAD)))
         exercise(object);
@@ -107,18 +112,43 @@ static void check_class(unsigned traits) {
     expect(!objects_are_blocks || heap_live_objects() == objects, "disposing of an object did not free its memory");
 }
 
+static void check_property(void) {
+    set_up_step = "using a property";
+    id owner = classes_allocate(ARCCHECK_IVARS, NULL, NULL), value = classes_allocate(0, NULL, NULL);
+    void *pool = adapter.pool_push();
+    adapter.set_property(owner, value, ARCCHECK_RETAIN);
+    expect(*adapter.ivar(owner, ARCCHECK_STRONG_IVAR) == value, "set_property did not store into the strong ivar");
+    expect(adapter.get_property(owner, true) == value, "get_property did not give the strong ivar's value");
+    adapter.pool_pop(pool);
+    adapter.release(value);
+    adapter.release(owner);
+}
+
+static void check_block(void) {
+    set_up_step = "copying a block";
+    static _Alignas(16) char frame[ARCCHECK_FRAME_SIZE];
+    id block = adapter.block_copy(adapter.stack_block(frame, NULL, ARCCHECK_OBJECT_FIELD));
+    expect(block && block == last_moved, "a block's copy helper did not call arccheck_moved");
+    adapter.block_release(block);
+    expect(block == last_dealloc, "a block's dispose helper did not call arccheck_dealloc");
+}
+
 bool self_test_can_count_objects(void) {
     return objects_are_blocks;
 }
 
 void self_test_run(void) {
-    static const struct observer counter = {count_dealloc, ignore_class, ignore_message, ignore_warning};
+    static const struct observer counter = {count_dealloc, ignore_class, ignore_message, ignore_warning, note_move};
     observer = &counter;
     heap_begin(HEAP_REUSE);
 
     for (unsigned traits = 0; traits < TRAIT_SETS; traits++)
         if (classes_exist(traits))
             check_class(traits);
+    if (adapter.get_property)
+        check_property();
+    if (adapter.stack_block)
+        check_block();
     if (!(adapter.deviations & ARCCHECK_NO_NIL_COUNTS)) {
         set_up_step =
             "retaining and releasing null. If the runtime does not allow that, declare ARCCHECK_NO_NIL_COUNTS";
@@ -137,7 +167,7 @@ bool self_test_can_see_orders(void) {
 void self_test_watch_release(void) {
     if (!code_is_any_instrumented())
         return;
-    id object = adapter.retain(classes_allocate(0, NULL));
+    id object = adapter.retain(classes_allocate(0, NULL, NULL));
     size_t before = order_writes();
     adapter.release(object);
     orders_are_visible = order_writes() > before;

@@ -282,6 +282,17 @@ void threads_in_callback(void) {
         offer_turn(IN_DEALLOC, self.number);
 }
 
+void threads_in_copy(void) {
+    if (self.number == 0)
+        return;
+    int next = choose(IN_COPY, ++self.visits[IN_COPY], self.number);
+    if (next != self.number) {
+        history_add("switch the middle of memcpy");
+        stacks_keep("paused", stacks_take());
+    }
+    pass_turn(next);
+}
+
 void threads_wait(void) {
     if (++fruitless_waits == MAX_FRUITLESS_WAITS)
         end_run(HUNG, 0, others() ? "every thread waits for another" : "the call waits, and no other thread can run");

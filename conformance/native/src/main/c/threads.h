@@ -7,7 +7,7 @@
 #include "support.h"
 
 // A place is the address of an instruction in the runtime, or one of these.
-enum place { AT_FORK, AT_END, AT_WAIT, BEFORE_CALL, IN_DEALLOC, PLACES };
+enum place { AT_FORK, AT_END, AT_WAIT, BEFORE_CALL, IN_DEALLOC, IN_COPY, PLACES };
 
 struct point {
     int thread;
@@ -59,6 +59,9 @@ void threads_note_progress(void);
 
 // The calling thread is about to begin a call, or has just entered a dealloc method or a +initialize.
 void threads_before_call(void);
+
+// The runtime is half way through copying a struct property.
+void threads_in_copy(void);
 
 // Zeroes the stack that the next call will use. A compare-and-swap of a struct also compares its padding, so what is
 // left there can decide a runtime's path, and has to be the same in every run.

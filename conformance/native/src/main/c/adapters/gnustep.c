@@ -41,6 +41,7 @@ static Class begin_base_class(const char *name, size_t extra) {
     ADD_METHOD(class, "_ARCCompliantRetainRelease", objc_do_nothing, "v@:");
     ADD_METHOD(class, "retain", find_or("objc_retain_fast_np", arccheck_find("objc_retain")), "@@:");
     ADD_METHOD(class, "release", find_or("objc_release_fast_np", arccheck_find("objc_release")), "v@:");
+    ADD_METHOD(class, "autorelease", arccheck_find("objc_autorelease"), "@@:");
     ADD_METHOD(class, "retainCount", find_or("object_getRetainCount_np", count_before), "Q@:");
     return class;
 }
@@ -75,6 +76,18 @@ static void define_pool_class(void) {
     }
 }
 
+// Foundation gives the block classes these methods.
+static void define_block_classes(struct arccheck_adapter *adapter) {
+    bool (*objc_create_block_classes_as_subclasses_of)(Class);
+    REQUIRE(objc_create_block_classes_as_subclasses_of);
+    Class class = objc.objc_allocateClassPair(NULL, "ArccheckBlock", 0);
+    ADD_METHOD(class, "copy", adapter->block_copy, "@@:");
+    ADD_METHOD(class, "retain", adapter->block_copy, "@@:");
+    ADD_METHOD(class, "release", adapter->block_release, "v@:");
+    objc.objc_registerClassPair(class);
+    objc_create_block_classes_as_subclasses_of(class);
+}
+
 void gnustep_describe(struct arccheck_adapter *adapter) {
     static struct objc_dialect dialect = {
         .begin_base_class = begin_base_class, .allocate = allocate, .dispose = dispose};
@@ -91,6 +104,10 @@ void gnustep_describe(struct arccheck_adapter *adapter) {
     // libobjc2 loses what is autoreleased before the process's first push.
     adapter->pool_pop(adapter->pool_push());
     objc_define_classes(adapter, &dialect);
+    objc_define_immortals(adapter, false);
+    objc_bind_blocks(adapter);
+    if (adapter->stack_block)
+        define_block_classes(adapter);
     define_tagged_class();
     adapter->tagged = tagged;
 }

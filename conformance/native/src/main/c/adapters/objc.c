@@ -6,7 +6,9 @@
 
 enum {
     IVARS = ARCCHECK_UNRETAINED_IVAR + 1,
-    OVERRIDES = ARCCHECK_CUSTOM | ARCCHECK_REFUSES_WEAK | ARCCHECK_REFUSES_LOAD
+    ALL_OVERRIDES = ARCCHECK_CUSTOM | ARCCHECK_REFUSES_WEAK | ARCCHECK_REFUSES_LOAD,
+    ONE_OVERRIDE = ARCCHECK_CUSTOM_RETAIN | ARCCHECK_CUSTOM_RELEASE | ARCCHECK_CUSTOM_AUTORELEASE,
+    OVERRIDES = ALL_OVERRIDES | ONE_OVERRIDE,
 };
 
 struct objc_functions objc;
@@ -90,6 +92,7 @@ static id copy(id self) {
 
 void objc_add_copying(Class class) {
     ADD_METHOD(class, "copy", copy, "@@:");
+    ADD_METHOD(class, "copyWithZone:", copy, "@@:^v");
 }
 
 static void destruct(id self) {
@@ -150,13 +153,18 @@ static bool retainWeakReference(id self, SEL selector) {
 }
 
 #define OVERRIDE(class, name, function, types)                                                                         \
-    *(IMP *)&super.name = objc.class_getMethodImplementation(classes[0], objc.sel_registerName(#name));                \
-    ADD_METHOD(class, #name, (function), types)
+    *(IMP *)&super.name = objc.class_getMethodImplementation(classes[0], objc.sel_registerName(#name)),                \
+          ADD_METHOD(class, #name, (function), types)
 
 static void add_overrides(Class class, unsigned traits) {
-    OVERRIDE(class, retain, retain, "@@:");
-    OVERRIDE(class, release, release, "v@:");
-    OVERRIDE(class, autorelease, autorelease, "@@:");
+    if (traits & (ALL_OVERRIDES | ARCCHECK_CUSTOM_RETAIN))
+        OVERRIDE(class, retain, retain, "@@:");
+    if (traits & (ALL_OVERRIDES | ARCCHECK_CUSTOM_RELEASE))
+        OVERRIDE(class, release, release, "v@:");
+    if (traits & (ALL_OVERRIDES | ARCCHECK_CUSTOM_AUTORELEASE))
+        OVERRIDE(class, autorelease, autorelease, "@@:");
+    if (traits & ONE_OVERRIDE)
+        return;
     OVERRIDE(class, allowsWeakReference, traits & ARCCHECK_REFUSES_WEAK ? (IMP)refuse_weak : (IMP)allowsWeakReference,
              "B@:");
     OVERRIDE(class, retainWeakReference, traits & ARCCHECK_REFUSES_LOAD ? (IMP)refuse_load : (IMP)retainWeakReference,
@@ -181,14 +189,19 @@ static unsigned own_traits(unsigned traits) {
     return traits;
 }
 
+static const char *new_name(void) {
+    static unsigned serial;
+    char *name = malloc(32);
+    snprintf(name, 32, "ArccheckClass%u", ++serial);
+    return name;
+}
+
 static void *define_class(unsigned traits) {
     if (traits < ARCCHECK_UNINITIALIZED && classes[traits])
         return classes[traits];
-    static unsigned serial;
     unsigned own = own_traits(traits);
     Class superclass = define_class(traits & ~own);
-    char *name = malloc(32);
-    snprintf(name, 32, "ArccheckClass%u", ++serial);
+    const char *name = new_name();
 
     Class class =
         dialect->subclass ? dialect->subclass(superclass, name, own) : objc.objc_allocateClassPair(superclass, name, 0);
@@ -223,8 +236,55 @@ void objc_define_classes(struct arccheck_adapter *adapter, const struct objc_dia
     classes[0] = initialized(base);
 
     adapter->allocate = allocate;
-    adapter->traits |= ARCCHECK_DESTRUCTOR | ARCCHECK_IVARS | ARCCHECK_SUBCLASS;
+    adapter->traits |= ARCCHECK_DESTRUCTOR | ARCCHECK_IVARS | ARCCHECK_SUBCLASS | ARCCHECK_CUSTOM | ONE_OVERRIDE |
+                       ARCCHECK_UNINITIALIZED;
     adapter->define_class = define_class;
     adapter->allocate_instance = allocate_instance;
     adapter->ivar = ivar;
+    objc_bind_properties(adapter, (ptrdiff_t)ivars_offset);
+}
+
+static Class literal_class, class_of_classes;
+
+static uintptr_t endless_count(void) {
+    return UINTPTR_MAX;
+}
+
+static bool no(void) {
+    return false;
+}
+
+// As a constant string has them, and as a root class has for class objects.
+static void add_immortal_methods(Class class) {
+    objc_add_copying(class);
+    ADD_METHOD(class, "retain", objc_self, "@@:");
+    ADD_METHOD(class, "release", objc_do_nothing, "v@:");
+    ADD_METHOD(class, "retainCount", endless_count, "Q@:");
+    ADD_METHOD(class, "_tryRetain", objc_yes, "B@:");
+    ADD_METHOD(class, "_isDeallocating", no, "B@:");
+    ADD_METHOD(class, "retainWeakReference", objc_yes, "B@:");
+}
+
+static id literal(void) {
+    return dialect->allocate(literal_class);
+}
+
+// It has not been sent a message.
+static id class_object(void) {
+    Class class = objc.objc_allocateClassPair(class_of_classes, new_name(), 0);
+    objc.objc_registerClassPair(class);
+    return class;
+}
+
+void objc_define_immortals(struct arccheck_adapter *adapter, bool root_serves_classes) {
+    literal_class = objc.objc_allocateClassPair(classes[0], "ArccheckLiteral", 0);
+    add_immortal_methods(literal_class);
+    objc.objc_registerClassPair(literal_class);
+    initialized(literal_class);
+    adapter->literal = literal;
+
+    class_of_classes = objc.objc_allocateClassPair(classes[0], "ArccheckValue", 0);
+    (root_serves_classes ? objc_add_copying : add_immortal_methods)(*(Class *)class_of_classes);
+    objc.objc_registerClassPair(class_of_classes);
+    adapter->class_object = class_object;
 }

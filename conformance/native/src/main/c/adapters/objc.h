@@ -37,6 +37,16 @@ void objc_bind(struct arccheck_adapter *);
 // Defines the base class, and sets what makes objects. The adapter says which traits its classes can have.
 void objc_define_classes(struct arccheck_adapter *, const struct objc_dialect *);
 
+// Sets what makes literals and class objects, after objc_define_classes. A runtime's root class may already have the
+// class methods that make a class ignore retain and release.
+void objc_define_immortals(struct arccheck_adapter *, bool root_serves_classes);
+
+// Sets the property accessors that the runtime exports, for an ivar at this offset.
+void objc_bind_properties(struct arccheck_adapter *, ptrdiff_t offset);
+
+// Sets the blocks group, if the runtime exports a blocks runtime.
+void objc_bind_blocks(struct arccheck_adapter *);
+
 // Gives a class the methods that copy an object, as an immutable one does.
 void objc_add_copying(Class);
 

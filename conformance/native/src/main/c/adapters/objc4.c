@@ -1,7 +1,6 @@
 // Apple's objc4, built for Linux. A release that the model knows is compared with it exactly.
 #include "objc.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,7 +13,7 @@ static id (*class_createInstance)(Class, size_t);
 static id (*objc_msgSend)(id, SEL);
 
 static struct arccheck_adapter entry;
-static Class root, literal_class, class_of_classes;
+static Class root;
 static SEL retainCount, tryRetain, isDeallocating;
 
 enum { TAG = 6, LOG2_POINTER_ALIGNMENT = 3 };
@@ -86,51 +85,7 @@ static id tagged(uintptr_t payload) {
     return (id)(payload << 4 | TAG << 1 | 1);
 }
 
-static Class ready(Class class) {
-    objc.objc_registerClassPair(class);
-    objc.class_getMethodImplementation(class, retainCount);
-    return class;
-}
-
-static uintptr_t endless_count(void) {
-    return UINTPTR_MAX;
-}
-
-static bool no(void) {
-    return false;
-}
-
-// As Foundation's constant strings are.
-static void define_literal_class(void) {
-    Class class = objc.objc_allocateClassPair(root, "ArccheckLiteral", 0);
-    objc_add_copying(class);
-    ADD_METHOD(class, "retain", objc_self, "@@:");
-    ADD_METHOD(class, "release", objc_do_nothing, "v@:");
-    ADD_METHOD(class, "retainCount", endless_count, "Q@:");
-    ADD_METHOD(class, "_tryRetain", objc_yes, "B@:");
-    ADD_METHOD(class, "_isDeallocating", no, "B@:");
-    literal_class = ready(class);
-}
-
-static id literal(void) {
-    return allocate(literal_class);
-}
-
-static id class_object(void) {
-    static unsigned serial;
-    char name[32];
-    snprintf(name, sizeof name, "ArccheckValue%u", ++serial);
-    return ready(objc.objc_allocateClassPair(class_of_classes, name, 0));
-}
-
-static void define_immortals(struct arccheck_adapter *adapter) {
-    define_literal_class();
-    adapter->literal = literal;
-    class_of_classes = objc.objc_allocateClassPair(root, "ArccheckValue", 0);
-    objc_add_copying(object_getClass(class_of_classes));
-    ready(class_of_classes);
-    adapter->class_object = class_object;
-
+static void define_tagged_class(struct arccheck_adapter *adapter) {
     if (*(uintptr_t *)arccheck_require("objc_debug_taggedpointer_mask") != 1)
         return;
     void (*_objc_registerTaggedPointerClass)(uint16_t, Class);
@@ -139,7 +94,9 @@ static void define_immortals(struct arccheck_adapter *adapter) {
     *(uintptr_t *)arccheck_require("objc_debug_taggedpointer_obfuscator") = 0;
     Class class = objc.objc_allocateClassPair(root, "ArccheckTagged", 0);
     objc_add_copying(class);
-    _objc_registerTaggedPointerClass(TAG, ready(class));
+    objc.objc_registerClassPair(class);
+    objc.class_getMethodImplementation(class, retainCount);
+    _objc_registerTaggedPointerClass(TAG, class);
     adapter->tagged = tagged;
 }
 
@@ -212,10 +169,10 @@ void objc4_describe(struct arccheck_adapter *adapter) {
 
     // The runtime calls those two only with a stripe locked, and no export takes that lock.
     adapter->deviations = ARCCHECK_ABORTS_ON_DYING_STORE | ARCCHECK_NO_RACING_TRY_RETAIN;
-    adapter->traits = ARCCHECK_RAW | ARCCHECK_CUSTOM | ARCCHECK_REFUSES_WEAK | ARCCHECK_REFUSES_LOAD |
-                      ARCCHECK_FORBIDS_ASSOCIATIONS | ARCCHECK_UNINITIALIZED;
+    adapter->traits = ARCCHECK_RAW | ARCCHECK_REFUSES_WEAK | ARCCHECK_REFUSES_LOAD | ARCCHECK_FORBIDS_ASSOCIATIONS;
     objc_define_classes(adapter, &dialect);
-    define_immortals(adapter);
+    objc_define_immortals(adapter, true);
+    define_tagged_class(adapter);
     adapter->set_class = set_class;
     adapter->exit_thread = arccheck_destroy_thread_keys;
     adapter->slots_hold_pointers = true;

@@ -69,12 +69,17 @@ void objfw_describe(struct arccheck_adapter *adapter) {
     static struct objc_dialect dialect = {
         .begin_base_class = begin_ofobject_subclass, .allocate = send_alloc, .dispose = send_super_dealloc};
     describe(adapter, &dialect);
+    objc_define_immortals(adapter, true);
+    objc_bind_blocks(adapter);
 }
 
-// The three methods answer as OFObject's do in these versions.
+// The methods answer as OFObject's do in these versions.
 static Class begin_root_class(const char *name, size_t extra) {
     Class class = objc.objc_allocateClassPair(NULL, name, sizeof(Class) + extra);
     ADD_METHOD(class, "_usesRuntimeRR", objc_do_nothing, "v@:");
+    ADD_METHOD(class, "retain", arccheck_require("_objc_rootRetain"), "@@:");
+    ADD_METHOD(class, "release", arccheck_require("_objc_rootRelease"), "v@:");
+    ADD_METHOD(class, "autorelease", arccheck_require("_objc_rootAutorelease"), "@@:");
     ADD_METHOD(class, "allowsWeakReference", objc_yes, "B@:");
     ADD_METHOD(class, "retainWeakReference", arccheck_require("_objc_rootTryRetain"), "B@:");
     return class;

@@ -15,6 +15,9 @@ extern "C" {
 // The bytes that arccheck gives a weak slot. They are aligned to 16, and hold garbage until the slot is initialized.
 #define ARCCHECK_SLOT_SIZE 32
 
+// The bytes that it gives a block literal or a __block variable, in place of a stack frame.
+#define ARCCHECK_FRAME_SIZE 64
+
 // Where the runtime's own documents differ from clang's ARC. What they leave undefined is not tried.
 enum arccheck_deviation {
     ARCCHECK_ABORTS_ON_DYING_STORE = 1 << 0, // to store an object in a weak slot during its dealloc aborts
@@ -31,7 +34,7 @@ enum arccheck_deviation {
     ARCCHECK_NO_RACING_TRY_RETAIN = 1 << 11, // try_retain and is_deallocating take no lock
 };
 
-// How an association holds its value. The numbers are those of objc_AssociationPolicy.
+// How an association or a property holds its value. The numbers are those of objc_AssociationPolicy.
 enum arccheck_policy {
     ARCCHECK_ASSIGN = 0,
     ARCCHECK_RETAIN_NONATOMIC = 1,
@@ -50,16 +53,23 @@ enum arccheck_trait {
     ARCCHECK_REFUSES_WEAK = 1 << 5,
     ARCCHECK_REFUSES_LOAD = 1 << 6,
     ARCCHECK_FORBIDS_ASSOCIATIONS = 1 << 7,
-    ARCCHECK_UNINITIALIZED = 1 << 8,
+    // A class has one of these three at most, and then no other overrides.
+    ARCCHECK_CUSTOM_RETAIN = 1 << 8,
+    ARCCHECK_CUSTOM_RELEASE = 1 << 9,
+    ARCCHECK_CUSTOM_AUTORELEASE = 1 << 10,
+    ARCCHECK_UNINITIALIZED = 1 << 11,
 };
 
 enum arccheck_ivar { ARCCHECK_STRONG_IVAR, ARCCHECK_WEAK_IVAR, ARCCHECK_UNRETAINED_IVAR };
 
+// What a block captures. The numbers are the flags of _Block_object_assign.
+enum arccheck_field { ARCCHECK_OBJECT_FIELD = 3, ARCCHECK_BLOCK_FIELD = 7, ARCCHECK_BYREF_FIELD = 8 };
+
 enum arccheck_message {
     ARCCHECK_SENT_COPY,              // the object then retains and returns itself
-    ARCCHECK_SENT_DESTRUCT,          // the destructor of the trait `destructor` or `ivars`
+    ARCCHECK_SENT_DESTRUCT,          // the destructor of `destructor` or `ivars`; a trace may make calls from it
     ARCCHECK_SENT_DESTRUCT_SUBCLASS, // the one that the trait `subclass` adds
-    // The overrides of the traits `custom`, `refusesWeak` and `refusesLoad`.
+    // The methods that a class overrides.
     ARCCHECK_SENT_RETAIN,
     ARCCHECK_SENT_RELEASE,
     ARCCHECK_SENT_AUTORELEASE,
@@ -141,6 +151,26 @@ struct arccheck_adapter {
     void **(*ivar)(void *object, enum arccheck_ivar); // its storage; may be null without ARCCHECK_IVARS
     void (*set_class)(void *object, void *cls);       // may be null
 
+    // Properties, with pools and ARCCHECK_IVARS. Their storage is the strong ivar. No policy is ARCCHECK_ASSIGN.
+    void *(*get_property)(void *object, bool atomic);
+    void (*set_property)(void *object, void *value, enum arccheck_policy);
+    void (*set_property_optimized)(void *object, void *value, enum arccheck_policy); // may be null
+
+    // Atomic struct properties.
+    void (*get_struct)(void *into, const void *property, size_t size);
+    void (*set_struct)(void *property, const void *from, size_t size);
+
+    // Blocks. The first three lay a literal out in the frame, as a compiler would, and return the frame. Copy helpers
+    // call arccheck_moved and dispose helpers arccheck_dealloc, each before anything else.
+    void *(*stack_block)(void *frame, void *captured, enum arccheck_field);
+    void *(*global_block)(void *frame);
+    void *(*byref)(void *frame);
+    void (*end_scope)(void *frame); // of a __block variable; calls arccheck_dealloc if it never left the stack
+    void *(*captured)(void *block); // a __block variable is found through its forwarding pointer
+    void *(*block_copy)(void *block);
+    void (*block_release)(void *block);
+    void *(*retain_block)(void *block);
+
     // For a port of objc4, to be compared with the exact model.
     const char *objc4;        // the release and architecture, as in "951.1:x86_64"
     bool slots_hold_pointers; // whether a weak slot's first word is simply its value
@@ -164,6 +194,9 @@ void arccheck_dealloc(void *object);
 
 // The +initialize of a class that was defined with ARCCHECK_UNINITIALIZED.
 void arccheck_initialize(void *cls);
+
+// A block or a __block variable has been copied from the stack to the heap.
+void arccheck_moved(void *from, void *to);
 
 void arccheck_sent(enum arccheck_message, void *object);
 void arccheck_warned(enum arccheck_warning);

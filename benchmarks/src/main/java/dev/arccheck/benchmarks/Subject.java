@@ -38,8 +38,9 @@ public class Subject implements Host {
         return arc.retain(object);
     }
 
-    @Override
-    public void warn(Warning warning) {
+    @Override public void moved(long from, long to) {}
+
+@Override public void warn(Warning warning) {
         throw new IllegalStateException(warning.toString());
     }
 }

@@ -8,6 +8,7 @@ import dev.arccheck.spec.Deviation;
 import dev.arccheck.spec.Level;
 import dev.arccheck.spec.rule.Rule;
 import dev.arccheck.spec.runtime.Capability;
+import dev.arccheck.spec.trace.Callback;
 import dev.arccheck.spec.trace.Op;
 import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.Trace;
@@ -56,6 +57,8 @@ public record Needs(
                 } else if (call.expected() != null && call.op().resultRule() == Rule.WEAK_STORE) {
                     undefinedUnder.add(Deviation.SILENT_WEAK_STORES);
                 }
+            } else if (step instanceof Step.Hook hook && hook.callback() == Callback.DESTRUCT) {
+                capabilities.add(Capability.DESTRUCTOR_STEPS);
             } else if (step instanceof Step.Parallel) {
                 capabilities.add(Capability.THREADS);
             }

@@ -107,4 +107,10 @@ final class Deallocator {
             stripe.lock().unlock();
         }
     }
+
+    /** {@code objc_destructInstance} and {@code free}, for a block, whose own runtime has disposed of it. */
+    void destroy(long block) {
+        destructInstance(block, memory.load(block));
+        instances.free(block);
+    }
 }

@@ -4,17 +4,21 @@ import dev.arccheck.spec.Architecture;
 import dev.arccheck.spec.Profile;
 import dev.arccheck.spec.runtime.ArcRuntime;
 import dev.arccheck.spec.runtime.Associations;
+import dev.arccheck.spec.runtime.AtomicStructs;
 import dev.arccheck.spec.runtime.AutoreleasedLoads;
+import dev.arccheck.spec.runtime.Blocks;
 import dev.arccheck.spec.runtime.ClassChanges;
 import dev.arccheck.spec.runtime.ClassFlag;
 import dev.arccheck.spec.runtime.CountPresets;
 import dev.arccheck.spec.runtime.CustomRetainRelease;
+import dev.arccheck.spec.runtime.CustomRetainRelease.Overrides;
 import dev.arccheck.spec.runtime.HeapAccounting;
 import dev.arccheck.spec.runtime.Host;
 import dev.arccheck.spec.runtime.Immortals;
 import dev.arccheck.spec.runtime.Inspection;
 import dev.arccheck.spec.runtime.Ivars;
 import dev.arccheck.spec.runtime.ObjectState;
+import dev.arccheck.spec.runtime.OptimizedSetters;
 import dev.arccheck.spec.runtime.Placement;
 import dev.arccheck.spec.runtime.Policy;
 import dev.arccheck.spec.runtime.PoolState;
@@ -25,6 +29,7 @@ import dev.arccheck.spec.runtime.ThreadContext;
 import dev.arccheck.spec.runtime.ThreadExit;
 import dev.arccheck.spec.runtime.UnsafeClaims;
 import dev.arccheck.spec.runtime.WeakOrNil;
+import java.lang.reflect.Field;
 import java.util.EnumSet;
 import java.util.Set;
 
@@ -45,6 +50,9 @@ final class ReferenceRuntime
                 ThreadExit,
                 UnsafeClaims,
                 Associations,
+                OptimizedSetters,
+                AtomicStructs,
+                Blocks,
                 HeapAccounting,
                 Inspection {
 
@@ -71,6 +79,8 @@ final class ReferenceRuntime
     private final FastPaths fastPaths;
     private final Messages messages;
     private final Inspector inspector;
+    private final Accessors accessors;
+    private final BlockRuntime blocks;
 
     ReferenceRuntime(Profile profile, IsaLayout layout, Host host) {
         this.host = host;
@@ -94,6 +104,8 @@ final class ReferenceRuntime
         messages = new Messages(
                 dialect, layout, pointers, memory, classes, sideTables, retainer, releaser, counts, deallocator);
         inspector = new Inspector(layout, pointers, memory, classes, sideTables, associations);
+        accessors = new Accessors(architecture, pointers, memory, classes, this, host);
+        blocks = new BlockRuntime(memory, classes, instances, deallocator, this, this, host);
     }
 
     // Objects and classes
@@ -106,6 +118,11 @@ final class ReferenceRuntime
     @Override
     public long allocateBeside(long neighbour) {
         return instances.createBeside(neighbour, classes.root);
+    }
+
+    @Override
+    public long createInstanceBeside(long cls, long neighbour) {
+        return instances.createBeside(neighbour, classes.at(cls));
     }
 
     @Override
@@ -393,6 +410,71 @@ final class ReferenceRuntime
         associations.removeAll(owner);
     }
 
+    // Properties
+
+    @Override
+    public long getProperty(ThreadContext thread, long object, boolean atomic) {
+        long ivar = Instances.ivar(object, Ivars.Kind.STRONG);
+        return atomic ? autoreleaseReturnValue(thread, accessors.getRetained(ivar), false) : memory.load(ivar);
+    }
+
+    @Override
+    public void setProperty(long object, long value, Policy policy) {
+        accessors.set(Instances.ivar(object, Ivars.Kind.STRONG), value, policy);
+    }
+
+    @Override
+    public void setPropertyOptimized(long object, long value, Policy policy) {
+        setProperty(object, value, policy);
+    }
+
+    @Override
+    public void copyStruct(Struct destination, Struct source) {
+        accessors.copyStruct(destination, source);
+    }
+
+    // Blocks
+
+    @Override
+    public long stackBlock(long captured, Field field) {
+        return blocks.stackBlock(captured, field);
+    }
+
+    @Override
+    public long globalBlock() {
+        return blocks.globalBlock();
+    }
+
+    @Override
+    public long byref() {
+        return blocks.byref();
+    }
+
+    @Override
+    public void endScope(long byref) {
+        blocks.endScope(byref);
+    }
+
+    @Override
+    public long blockCopy(long block) {
+        return blocks.copy(block);
+    }
+
+    @Override
+    public void blockRelease(long block) {
+        release(block);
+    }
+
+    @Override
+    public long retainBlock(long block) {
+        return blockCopy(block);
+    }
+
+    @Override
+    public long captured(long block) {
+        return blocks.captured(block);
+    }
+
     // Inspection
 
     @Override
@@ -412,7 +494,7 @@ final class ReferenceRuntime
 
     @Override
     public long liveObjects() {
-        return instances.live();
+        return instances.live() - blocks.literals();
     }
 
     @Override

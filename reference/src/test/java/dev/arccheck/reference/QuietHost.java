@@ -32,4 +32,7 @@ final class QuietHost implements Host {
     public void warn(Warning warning) {
         throw new AssertionError("unexpected " + warning);
     }
+
+    @Override
+    public void moved(long from, long to) {}
 }

@@ -98,7 +98,10 @@ class CheckCommandTest {
                         .exits(0)
                         .out())
                 .containsPattern("run.no-crash-\\w+ is not listed, but shows " + known);
-        assertThat(out().resolve("report.html")).content().contains("same cause as");
+        assertThat(out().resolve("report.html"))
+                .content()
+                .containsPattern("(?s)id=\"cause-1\".*id=\"" + known + "\".*id=\"run.no-crash-")
+                .doesNotContain("cause-2");
     }
 
     @Test

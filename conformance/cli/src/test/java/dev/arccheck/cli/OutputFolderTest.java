@@ -140,6 +140,6 @@ class OutputFolderTest {
         }
         String page =
                 Pages.report(Reports.of(failures.toArray(Failure[]::new)).result(), List.of(), failure -> "", "1");
-        assertThat(page).contains("More traces that break this rule: 3").hasSizeLessThan(5_000_000);
+        assertThat(page).contains("Only the first 100 causes are shown").hasSizeLessThan(5_000_000);
     }
 }

@@ -117,7 +117,7 @@ class ReportPageTest extends BrowserTest {
                 .isTrue();
 
         browser.findElement(By.cssSelector(".source .runs")).click();
-        assertThat(visible("h4")).containsExactly("alloc a");
+        assertThat(visible("h4")).singleElement().asString().startsWith("alloc a");
         browser.findElement(By.className("fault")).click();
         assertThat(visible("h4")).singleElement().asString().startsWith(step);
     }

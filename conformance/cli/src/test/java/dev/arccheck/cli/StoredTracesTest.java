@@ -34,7 +34,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** The stored traces state their own expectations, so a pass here checks the model as well as the reference. */
 class StoredTracesTest {
     private static final Map<String, Trace> TRACES = StoredTraces.all();
-    private static final Set<Rule> ABOUT_RACES = EnumSet.of(Rule.RACE_LINEARIZABLE, Rule.LOCK_OWNER);
+    private static final Set<Rule> ABOUT_RACES =
+            EnumSet.of(Rule.RACE_LINEARIZABLE, Rule.LOCK_OWNER, Rule.ORDER_DEALLOC, Rule.ORDER_DATA_RACE);
 
     @ParameterizedTest
     @MethodSource("dev.arccheck.spec.Profile#all")

@@ -111,9 +111,8 @@ class SequentialDefectsTest {
 
     @Test
     void everyRuleIsBrokenBySomeDefect() {
-        // The first is the author's own, and the second takes a race.
-        Set<Rule> unbroken = EnumSet.complementOf(EnumSet.of(Rule.TRACE_EXPECTATION, Rule.RACE_LINEARIZABLE));
-        for (Named<Defect> defect : defects().toList()) {
+        Set<Rule> unbroken = EnumSet.complementOf(EnumSet.of(Rule.TRACE_EXPECTATION));
+        for (Named<Defect> defect : Stream.concat(defects(), races()).toList()) {
             unbroken.remove(Headers.breaks(defect.getPayload()));
         }
         assertThat(unbroken).isEmpty();

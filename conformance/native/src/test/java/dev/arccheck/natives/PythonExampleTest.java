@@ -52,7 +52,9 @@ class PythonExampleTest {
 
     @Test
     void itAnswersAsTheProtocolsPageSays() throws IOException {
-        List<String> page = Files.readAllLines(ROOT.resolve("docs/protocol.md"));
+        List<String> page = Files.readAllLines(ROOT.resolve("docs/protocol.md")).stream()
+                .takeWhile(line -> !line.equals("## Programs"))
+                .toList();
         Process runner = new ProcessBuilder("sh", "-c", command(EXAMPLE)).start();
         try (var input = runner.outputWriter()) {
             input.write(String.join("\n", marked("> ", page)) + "\n");

@@ -62,7 +62,7 @@ final class AssociationMaps {
                 .filter(pair -> pair.policy().owns() && heap.isObject(pair.value()))
                 .forEach(pair -> due.merge(pair.value(), 1, Integer::sum));
         for (long value : due.size() > 1 ? due.keySet() : Set.<Long>of()) {
-            if (heap.at(value).cls.overrides != null) {
+            if (heap.at(value).cls.overrides != null && !(heap.at(value).cls.overrides instanceof BlockModel)) {
                 throw new Undecided("associated values are sent release in an unspecified order");
             }
             heap.at(value).releaseIsUnordered = true;

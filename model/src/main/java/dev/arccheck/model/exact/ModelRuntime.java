@@ -7,7 +7,9 @@ import dev.arccheck.spec.Architecture;
 import dev.arccheck.spec.Profile;
 import dev.arccheck.spec.runtime.ArcRuntime;
 import dev.arccheck.spec.runtime.Associations;
+import dev.arccheck.spec.runtime.AtomicStructs;
 import dev.arccheck.spec.runtime.AutoreleasedLoads;
+import dev.arccheck.spec.runtime.Blocks;
 import dev.arccheck.spec.runtime.ClassChanges;
 import dev.arccheck.spec.runtime.ClassFlag;
 import dev.arccheck.spec.runtime.CountPresets;
@@ -24,6 +26,7 @@ import dev.arccheck.spec.runtime.ObjectState.Form;
 import dev.arccheck.spec.runtime.ObjectState.Isa;
 import dev.arccheck.spec.runtime.ObjectState.SideRecord;
 import dev.arccheck.spec.runtime.ObjectState.WeakEntry;
+import dev.arccheck.spec.runtime.OptimizedSetters;
 import dev.arccheck.spec.runtime.Placement;
 import dev.arccheck.spec.runtime.Policy;
 import dev.arccheck.spec.runtime.PoolState;
@@ -35,6 +38,7 @@ import dev.arccheck.spec.runtime.ThreadExit;
 import dev.arccheck.spec.runtime.UnsafeClaims;
 import dev.arccheck.spec.runtime.Warning;
 import dev.arccheck.spec.runtime.WeakOrNil;
+import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -54,6 +58,9 @@ public final class ModelRuntime
                 UnsafeClaims,
                 StrongVariables,
                 Associations,
+                OptimizedSetters,
+                AtomicStructs,
+                Blocks,
                 RetainCounts,
                 TaggedPointers,
                 Immortals,
@@ -80,6 +87,7 @@ public final class ModelRuntime
     private final AssociationMaps associations;
     private final Counts counts;
     private final WeakTables weak;
+    private final BlockModel blocks;
 
     public ModelRuntime(Profile profile, Environment environment, Host host) {
         this.architecture = profile.architecture();
@@ -90,6 +98,7 @@ public final class ModelRuntime
         associations = new AssociationMaps(heap, environment, this::release);
         counts = new Counts(dialect, architecture.rcHalf(), environment, host);
         weak = new WeakTables(architecture, environment, host);
+        blocks = new BlockModel(this, heap, host);
     }
 
     // Objects and classes
@@ -262,11 +271,16 @@ public final class ModelRuntime
             destroyWeak(ivar(object, Kind.WEAK));
             storeStrong(ivar(object, Kind.STRONG), NIL);
         }
+        destroy(object.address, hadAssociations);
+    }
+
+    /** The end of {@code objc_destructInstance}, and the free. */
+    void destroy(long object, boolean hadAssociations) {
         if (hadAssociations) {
-            associations.removeAll(object.address);
+            associations.removeAll(object);
         }
-        weak.clear(object.address, memory);
-        heap.free(object.address);
+        weak.clear(object, memory);
+        heap.free(object);
     }
 
     // Weak references
@@ -504,6 +518,75 @@ public final class ModelRuntime
 
     private static long ivar(Instance object, Kind kind) {
         return requireNonNull(object.ivars.get(kind));
+    }
+
+    // Properties
+
+    @Override
+    public long getProperty(ThreadContext thread, long object, boolean atomic) {
+        long value = getIvar(object, Kind.STRONG);
+        return atomic ? retainAutorelease(thread, value) : value;
+    }
+
+    @Override
+    public void setProperty(long object, long value, Policy policy) {
+        long ivar = ivar(heap.at(object), Kind.STRONG);
+        if (policy.copies() || loadStrong(ivar) != value) {
+            long held = value == NIL ? NIL : policy.copies() ? copy(value) : retain(value);
+            release(requireNonNull(memory.put(ivar, held)));
+        }
+    }
+
+    @Override
+    public void setPropertyOptimized(long object, long value, Policy policy) {
+        setProperty(object, value, policy);
+    }
+
+    @Override
+    public void copyStruct(Struct destination, Struct source) {
+        System.arraycopy(source.words, 0, destination.words, 0, source.words.length);
+    }
+
+    // Blocks
+
+    @Override
+    public long stackBlock(long captured, Field field) {
+        return blocks.stackBlock(captured, field);
+    }
+
+    @Override
+    public long globalBlock() {
+        return blocks.globalBlock();
+    }
+
+    @Override
+    public long byref() {
+        return blocks.byref();
+    }
+
+    @Override
+    public void endScope(long byref) {
+        blocks.endScope(byref);
+    }
+
+    @Override
+    public long blockCopy(long block) {
+        return block == NIL ? NIL : blocks.copy(block);
+    }
+
+    @Override
+    public void blockRelease(long block) {
+        release(block);
+    }
+
+    @Override
+    public long retainBlock(long block) {
+        return blockCopy(block);
+    }
+
+    @Override
+    public long captured(long block) {
+        return blocks.captured(block);
     }
 
     // Associations

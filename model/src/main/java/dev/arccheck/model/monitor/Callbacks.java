@@ -10,14 +10,18 @@ import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 
-/** The rules about callbacks that hold in any order of threads: one dealloc an object, and each destructor once. */
+/** The rules about callbacks that hold in any order of threads: one dealloc an object, each destructor once, and the messages that are due. */
 final class Callbacks {
     private final Map<String, Set<Trait>> traits = new HashMap<>();
     private final Set<String> begun = new HashSet<>();
     private final Set<String> classIsRacy = new HashSet<>();
+    private final Set<String> changedByThreads = new HashSet<>();
+    private final Set<String> literals = new HashSet<>();
+    private final Map<String, String> onStack = new HashMap<>();
     private final Map<String, Set<Selector>> destructorsDue = new HashMap<>();
     private final Consumer<Rule> tested;
 
@@ -80,13 +84,33 @@ final class Callbacks {
         destructorsDue.remove(sent.object(), Set.of());
     }
 
-    /** A call is over that had to send this message to the value. */
-    void expectSent(Selector selector, String value, Set<Selector> sent) {
-        if (isMortal(value)) {
-            tested.accept(Rule.ASSOC_COPY);
-            if (!sent.contains(selector)) {
-                throw new RuleBroken(Rule.ASSOC_COPY, Words.of(selector) + " is sent to " + value, "it was not");
-            }
+    /** Whether the runtime has to send the object this message, because its class is certain and has a method of its own. */
+    boolean awaits(Selector selector, String object) {
+        return selector == Selector.COPY
+                ? isMortal(object) && !literals.contains(object)
+                : traits(object).stream().anyMatch(trait -> trait.overrides(selector))
+                        && !changedByThreads.contains(object);
+    }
+
+    /** A thread changes the object's class at some moment of the race. */
+    void classMayChange(String object) {
+        changedByThreads.add(object);
+    }
+
+    void madeOnStack(String name, String captured) {
+        literals.add(name);
+        onStack.put(name, captured);
+    }
+
+    /** What the block or variable has captured, if it was on the stack until now. */
+    Optional<String> leaveStack(String name) {
+        return Optional.ofNullable(onStack.remove(name));
+    }
+
+    void require(Rule rule, boolean holds, String expected, String actual) {
+        tested.accept(rule);
+        if (!holds) {
+            throw new RuleBroken(rule, expected, actual);
         }
     }
 

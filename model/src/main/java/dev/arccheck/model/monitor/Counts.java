@@ -32,6 +32,11 @@ record Counts(Map<String, Life> objects, Map<String, Rule> overdue) {
         objects.put(object, new Life(1, 0, false));
     }
 
+    /** A new object, whose first reference comes with the next step. */
+    void place(String object) {
+        objects.put(object, new Life(0, 0, false));
+    }
+
     boolean isDead(String object) {
         Life life = objects.get(object);
         return life != null && life.dead();

@@ -79,6 +79,7 @@ public record Holdings(Map<String, Held> objects, Map<String, String> slots, Lis
         return switch (cell.kind()) {
             case SLOT -> cell.name();
             case VARIABLE -> "variable " + cell.name();
+            case STRUCT -> "struct " + cell.name();
             case IVAR -> cell.owner() + "." + cell.name();
             case ASSOCIATION -> "key " + cell.name() + " of " + cell.owner();
         };

@@ -204,15 +204,17 @@ public final class Monitor {
             callbacks.deallocBegan(enter.object());
             innermost(thread).tookEffect();
             step(thread, state -> state.deallocBegan(enter.object()));
-        } else if (event instanceof Event.Enter enter) {
+        } else if (event instanceof Event.Enter enter && enter.callback() == Callback.INITIALIZE) {
             initializeBegan(thread, enter.object());
         } else if (event instanceof Event.Leave leave && leave.callback() == Callback.DEALLOC) {
             deallocEnded(thread, leave.object());
+        } else if (event instanceof Event.Leave leave && leave.callback() == Callback.DESTRUCT) {
+            innermost(thread).destructEnded();
         } else if (event instanceof Event.Sent sent) {
             if (sent.selector() == Selector.DESTRUCT || sent.selector() == Selector.DESTRUCT_SUBCLASS) {
                 callbacks.destructed(sent);
             } else {
-                innermost(thread).sent(sent.selector());
+                innermost(thread).sent(sent);
             }
         } else if (event instanceof Event.Warned warned
                 && linearizer != null
@@ -222,9 +224,7 @@ public final class Monitor {
             throw new RuleBroken(rule, "no warning", Words.of(warned.warning()));
         } else if (event instanceof Event.Fork) {
             linearizer = new Linearizer();
-            if (unordered) {
-                noteObjectsOfThreads();
-            }
+            noteClassesOfThreads();
         } else if (event instanceof Event.Join) {
             thread(0).lastEvent = position;
             quiesce();
@@ -303,13 +303,15 @@ public final class Monitor {
         }
     }
 
-    /** One thread's object can die on a thread that is listed before it. */
-    private void noteObjectsOfThreads() {
+    /** A class change takes effect before its call returns. And in an unordered history, one thread's object can die on a thread that is listed before it. */
+    private void noteClassesOfThreads() {
         for (Event event : history) {
-            if (event instanceof Event.Call call
-                    && call.thread() != 0
-                    && Footprint.of(call.step().op()).allocates()) {
-                callbacks.classSet(call.step().subject(), call.step().traits(), false);
+            if (event instanceof Event.Call call && call.thread() != 0) {
+                if (call.step().op() == Op.SET_CLASS) {
+                    callbacks.classMayChange(call.step().subject());
+                } else if (unordered && Footprint.of(call.step().op()).allocates()) {
+                    callbacks.classSet(call.step().subject(), call.step().traits(), false);
+                }
             }
         }
     }

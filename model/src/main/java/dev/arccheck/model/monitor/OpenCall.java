@@ -14,14 +14,15 @@ import dev.arccheck.spec.runtime.Policy;
 import dev.arccheck.spec.trace.Answer;
 import dev.arccheck.spec.trace.Cell;
 import dev.arccheck.spec.trace.Limits;
+import dev.arccheck.spec.trace.Op;
 import dev.arccheck.spec.trace.Primitives;
+import dev.arccheck.spec.trace.Primitives.Literal;
 import dev.arccheck.spec.trace.Primitives.Question;
 import dev.arccheck.spec.trace.Selector;
 import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.Trait;
-import java.util.EnumMap;
-import java.util.EnumSet;
-import java.util.Map;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -36,8 +37,8 @@ final class OpenCall implements Primitives {
     private final Callbacks callbacks;
     private final Consumer<Consumer<ReferenceState>> steps;
     private final BooleanSupplier mayBeAccepted;
-    private final Set<Selector> sent = EnumSet.noneOf(Selector.class);
-    private final Map<Selector, String> mustSend = new EnumMap<>(Selector.class);
+    private final List<Event.Sent> sent = new ArrayList<>(0);
+    private final List<Event.Sent> mustSend = new ArrayList<>(0);
     private boolean expanded;
     private boolean mayAbort;
     private @Nullable String result;
@@ -81,8 +82,37 @@ final class OpenCall implements Primitives {
         }
     }
 
-    void sent(Selector selector) {
-        sent.add(selector);
+    void sent(Event.Sent message) {
+        sent.add(message);
+    }
+
+    private void checkMessages() {
+        for (Event.Sent due : mustSend) {
+            long times = sent.stream()
+                    .filter(one ->
+                            one.selector() == due.selector() && one.object().equals(due.object()))
+                    .mapToLong(Event.Sent::times)
+                    .sum();
+            Rule rule = switch (due.selector()) {
+                case MOVE_TO_HEAP -> Rule.BLOCK_COPY;
+                case COPY -> call.op() == Op.SET_ASSOCIATED ? Rule.ASSOC_COPY : Rule.PROPERTY_COPY;
+                default -> Rule.CLASS_CUSTOM_RR;
+            };
+            callbacks.require(
+                    rule,
+                    times >= due.times(),
+                    due.toString(),
+                    times == 0 ? "it was not" : "it was, " + times + " times");
+        }
+        for (Event.Sent one : sent) {
+            if (one.selector() == Selector.MOVE_TO_HEAP) {
+                callbacks.require(
+                        Rule.BLOCK_COPY,
+                        mustSend.remove(one),
+                        one.object() + " stays where it is",
+                        "it was copied to the heap");
+            }
+        }
     }
 
     /** The object's dealloc method is over. What the object owns goes, in any order, before this call returns. */
@@ -96,10 +126,21 @@ final class OpenCall implements Primitives {
         });
     }
 
+    /** The steps inside a destructor are over. A pop goes on to release what they added. */
+    void destructEnded() {
+        String pool = draining;
+        if (pool != null) {
+            steps.accept(state -> state.drain(thread, pool));
+        }
+    }
+
     void returned(String answer) {
         result = call.op().answers() ? answer : null;
         expand();
-        mustSend.forEach((selector, object) -> callbacks.expectSent(selector, object, sent));
+        checkMessages();
+        if (call.op() == Op.GET_STRUCT) {
+            callbacks.require(Rule.PROPERTY_STRUCT, !answer.contains("/"), "one value in every word", answer);
+        }
         steps.accept(state -> {
             if (call.op().answer() == Answer.ARGUMENT) {
                 state.expect(Rule.CALL_RETURNS_ARGUMENT, call.subject(), answer);
@@ -153,8 +194,10 @@ final class OpenCall implements Primitives {
     }
 
     @Override
-    public void send(Selector selector, String value) {
-        mustSend.put(selector, value);
+    public void send(Selector selector, String value, long times) {
+        if (callbacks.awaits(selector, value)) {
+            mustSend.add(new Event.Sent(thread, selector, value, times));
+        }
     }
 
     @Override
@@ -285,6 +328,10 @@ final class OpenCall implements Primitives {
     @Override
     public void swap(Cell cell, String value, Policy policy) {
         mayAbort |= cell.kind() == Cell.Kind.ASSOCIATION && has(cell.owner(), Trait.FORBIDS_ASSOCIATIONS);
+        if (policy.copies()) {
+            send(Selector.COPY, value, 1);
+            moveToHeap(value);
+        }
         if (policy.owns()) {
             acquire(value, 1);
         }
@@ -295,7 +342,7 @@ final class OpenCall implements Primitives {
     public void read(Cell cell) {
         String answer = result;
         if (answer != null) {
-            steps.accept(state -> state.read(cell, answer));
+            steps.accept(state -> state.read(cell, call.op().resultRule(), answer));
         }
     }
 
@@ -306,19 +353,67 @@ final class OpenCall implements Primitives {
             return;
         }
         String answer = result;
+        steps.accept(answer == null ? state -> mayGet(state, cell) : state -> state.get(thread, cell, answer));
+    }
+
+    private static void mayGet(ReferenceState state, Cell cell) {
+        mayGain(state, state.held(cell).policy().owns() ? state.held(cell).value() : NIL, 1);
+    }
+
+    @Override
+    public void setProperty(Cell cell, String value, Policy policy) {
+        swap(cell, value, policy);
+    }
+
+    @Override
+    public void getProperty(Cell cell, boolean atomic) {
+        String answer = result;
         steps.accept(
                 answer == null
-                        ? state -> mayGain(
-                                state,
-                                state.held(cell).policy().owns()
-                                        ? state.held(cell).value()
-                                        : NIL,
-                                1)
-                        : state -> state.get(thread, cell, answer));
+                        ? state -> mayGet(state, cell)
+                        : state -> state.getProperty(thread, cell, atomic, answer));
     }
 
     @Override
     public void removeAssociations(String owner) {
         steps.accept(state -> state.clear(id, owner, Cell.Kind.ASSOCIATION));
+    }
+
+    @Override
+    public void makeLiteral(String name, Literal kind, String captured) {
+        if (kind != Literal.GLOBAL_BLOCK) {
+            callbacks.madeOnStack(name, captured);
+        }
+        if (kind == Literal.BYREF) {
+            allocate(name, Set.of(), null);
+        }
+    }
+
+    @Override
+    public void copyBlock(String block) {
+        moveToHeap(block);
+        acquire(block, 1);
+    }
+
+    private void moveToHeap(String name) {
+        callbacks.leaveStack(name).ifPresent(captured -> {
+            mustSend.add(new Event.Sent(thread, Selector.MOVE_TO_HEAP, name, 1));
+            if (!callbacks.isMortal(name)) {
+                callbacks.classSet(name, Set.of(), false);
+                steps.accept(state -> state.counts().place(name));
+                moveToHeap(captured);
+                swap(Cell.capture(name), captured, Policy.RETAIN_NONATOMIC);
+            }
+        });
+    }
+
+    @Override
+    public void releaseBlock(String block) {
+        release(block, 1);
+    }
+
+    @Override
+    public void readCapture(String block) {
+        read(Cell.capture(block));
     }
 }

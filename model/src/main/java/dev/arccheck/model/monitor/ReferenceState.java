@@ -212,21 +212,31 @@ record ReferenceState(
     }
 
     /** An unretained reference outlives its object, and the address may then be another's, so it is not judged. */
-    void read(Cell cell, String result) {
+    void read(Cell cell, Rule rule, String result) {
         String value = held(cell).value();
         if (!counts.isDead(value)) {
-            expect(cell.kind() == Cell.Kind.ASSOCIATION ? Rule.ASSOC_VALUE : Rule.STRONG_VALUE, value, result);
+            expect(rule, value, result);
         }
     }
 
     void get(int thread, Cell cell, String result) {
-        read(cell, result);
+        read(cell, Rule.ASSOC_VALUE, result);
         Held held = held(cell);
         if (held.policy().atomic()) {
             counts.gain(held.value(), 1);
             autorelease(thread, held.value(), 1, false);
         } else if (held.policy().owns()) {
             mayAutorelease(thread, held.value());
+        }
+    }
+
+    void getProperty(int thread, Cell cell, boolean atomic, String result) {
+        read(cell, Rule.PROPERTY_VALUE, result);
+        if (atomic) {
+            counts.gain(result, 1);
+            autorelease(thread, result, 1, true);
+        } else {
+            mayAutorelease(thread, result);
         }
     }
 

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.arccheck.model.validity.TracedObject.Life;
 import dev.arccheck.spec.Deviation;
+import dev.arccheck.spec.runtime.Capability;
 import dev.arccheck.spec.runtime.Policy;
 import dev.arccheck.spec.trace.Cell;
 import dev.arccheck.spec.trace.Footprint;
@@ -11,6 +12,7 @@ import dev.arccheck.spec.trace.Limits;
 import dev.arccheck.spec.trace.Op;
 import dev.arccheck.spec.trace.Operand;
 import dev.arccheck.spec.trace.Primitives;
+import dev.arccheck.spec.trace.Primitives.Literal;
 import dev.arccheck.spec.trace.Primitives.Question;
 import dev.arccheck.spec.trace.Selector;
 import dev.arccheck.spec.trace.Step;
@@ -33,6 +35,7 @@ final class CallRules implements Primitives {
 
     private final Ownership ownership;
     private final StrongCells cells;
+    private final BlockRules blocks;
     private final Map<String, StrongCells.Group> variables = new HashMap<>();
     private boolean paired;
 
@@ -45,6 +48,7 @@ final class CallRules implements Primitives {
         pools = new Pools(ownership);
         slots = new WeakCells(ownership);
         cells = new StrongCells(ownership, pools);
+        blocks = new BlockRules(ownership, cells);
     }
 
     /** Checks a call, which may be {@code paired} with a returning call just before it. */
@@ -103,9 +107,33 @@ final class CallRules implements Primitives {
     }
 
     TracedObject usable(String name) {
-        TracedObject object = named(name);
-        ownership.use(object);
+        TracedObject object = usableAnywhere(name);
+        Undefined.unless(!object.isOnStack(), () -> name + " is on the stack; copy it first");
+        Undefined.unless(
+                object.literal != Literal.BYREF,
+                () -> name + " is a __block variable, which can only be captured and released");
         return object;
+    }
+
+    /** The same, but it may be on the stack. */
+    TracedObject usableAnywhere(String name) {
+        TracedObject object = named(name);
+        blocks.use(object);
+        return object;
+    }
+
+    /** A usable object that is no block. */
+    private TracedObject instance(String name) {
+        TracedObject object = usable(name);
+        Undefined.unless(object.literal == null, () -> name + " is a block, and an instance of a class belongs here");
+        return object;
+    }
+
+    /** Whether the value is a block that is on the stack, and may be used there. */
+    private boolean isOnStack(String value) {
+        return objects.containsKey(value)
+                && named(value).isOnStack()
+                && usableAnywhere(value).isOnStack();
     }
 
     /** The usable object that a value names, if it is one whose references count. */
@@ -150,8 +178,13 @@ final class CallRules implements Primitives {
 
     @Override
     public void allocate(String object, Set<Trait> traits, @Nullable String neighbour) {
+        if (neighbour != null) {
+            instance(neighbour);
+        }
         Undefined.unless(
-                neighbour == null || mortal(neighbour).isPresent(), () -> "the neighbour must be an allocated object");
+                traits.stream().noneMatch(trait -> trait.capability() == Capability.SINGLE_OVERRIDES)
+                        || traits.stream().filter(Trait::hasOverrides).count() == 1,
+                () -> "a class that overrides one method can have no other trait that overrides");
         ownership.gain(make(object, traits, true), 1);
     }
 
@@ -164,15 +197,16 @@ final class CallRules implements Primitives {
 
     @Override
     public void changeClass(String name, Set<Trait> traits) {
-        TracedObject object =
-                mortal(name).orElseThrow(() -> new Undefined("only an allocated object can change class"));
+        TracedObject object = instance(name);
+        Undefined.unless(object.mortal, () -> "only an allocated object can change class");
+        object.hasChangedClass = true;
         Undefined.unless(
                 CHANGEABLE.containsAll(object.traits) && CHANGEABLE.containsAll(traits),
                 () -> "a class change can involve only the traits "
                         + CHANGEABLE.stream().map(Words::of).collect(joining(", ")));
         Undefined.unless(
-                object.initialize == null,
-                () -> name + " has an onInitialize block, which a class change could leave unrun");
+                object.initialize == null && object.onDestruct == null,
+                () -> name + " has an onInitialize or onDestruct block, which a class change could leave unrun");
     }
 
     @Override
@@ -181,7 +215,7 @@ final class CallRules implements Primitives {
             noteUnlocked();
         }
         if (question != Question.HAS_DIED) {
-            mortal(name).ifPresent(this::message);
+            message(instance(name));
             return;
         }
         TracedObject object = named(name);
@@ -196,18 +230,21 @@ final class CallRules implements Primitives {
 
     /** The primitive that the message serves has its own conditions. */
     @Override
-    public void send(Selector selector, String value) {}
+    public void send(Selector selector, String value, long times) {}
 
     @Override
     public void acquire(String value, long times) {
         noteNil(value);
-        mortal(value).ifPresent(object -> ownership.gain(message(object), times));
+        if (!isOnStack(value)) {
+            mortal(value).ifPresent(object -> ownership.gain(message(object), times));
+        }
     }
 
     @Override
     public void tryAcquire(String name, long times) {
         noteUnlocked();
-        mortal(name)
+        Optional.of(instance(name))
+                .filter(object -> object.mortal)
                 .map(this::message)
                 .filter(object -> !ownership.isInOwnDealloc(object))
                 .ifPresent(object -> ownership.gain(object, times));
@@ -216,18 +253,25 @@ final class CallRules implements Primitives {
     @Override
     public void release(String value, long times) {
         noteNil(value);
-        mortal(value).ifPresent(object -> {
-            ownership.giveUp(message(object), times);
-            if (!ownership.isInOwnDealloc(object)) {
-                ownership.released(object);
-            }
-        });
+        if (objects.containsKey(value) && named(value).literal == Literal.BYREF) {
+            blocks.requireTopLevel(named(value), "go out of scope");
+            release(usableAnywhere(value), times);
+        } else if (!isOnStack(value)) {
+            mortal(value).ifPresent(object -> release(object, times));
+        }
+    }
+
+    private void release(TracedObject object, long times) {
+        ownership.giveUp(message(object), times);
+        if (!ownership.isInOwnDealloc(object)) {
+            ownership.released(object);
+        }
     }
 
     @Override
     public void presetCount(String name, long count) {
-        TracedObject object =
-                mortal(name).orElseThrow(() -> new Undefined("only an allocated object has a count to preset"));
+        TracedObject object = instance(name);
+        Undefined.unless(object.mortal, () -> "only an allocated object has a count to preset");
         Undefined.unless(
                 object.certain.stored + object.possible == 0
                         && !object.isHeldByBlock()
@@ -295,8 +339,16 @@ final class CallRules implements Primitives {
         });
     }
 
+    private TracedObject owner(String name) {
+        TracedObject owner = instance(name);
+        Undefined.unless(
+                !owner.isTornDown,
+                () -> "the ivars and associations of " + name + " may be gone once its dealloc method is over");
+        return owner;
+    }
+
     private TracedObject withIvars(Cell ivar) {
-        TracedObject owner = usable(ivar.owner());
+        TracedObject owner = owner(ivar.owner());
         Undefined.unless(owner.traits.contains(Trait.IVARS), () -> Names.noIvars(owner.name));
         return owner;
     }
@@ -345,23 +397,44 @@ final class CallRules implements Primitives {
     private StrongCells.Group group(Cell cell) {
         return switch (cell.kind()) {
             case IVAR -> withIvars(cell).ivars;
-            case ASSOCIATION -> usable(cell.owner()).associations;
-            case VARIABLE, SLOT -> variables.computeIfAbsent(cell.name(), unused -> new StrongCells.Group(false));
+            case ASSOCIATION -> owner(cell.owner()).associations;
+            case VARIABLE, SLOT, STRUCT ->
+                variables.computeIfAbsent(cell.name(), unused -> new StrongCells.Group(false));
         };
     }
 
     @Override
     public void swap(Cell cell, String value, Policy policy) {
-        StrongCells.Group group = group(cell);
-        Optional<TracedObject> owned = mortal(value).filter(unused -> policy.owns());
-        cells.swap(group, cell.name(), owned, policy, value.equals(Words.NIL));
-        owned.ifPresent(this::message);
+        store(cell, value, policy, cell.kind() == Cell.Kind.STRUCT);
         noteAssociation(cell);
     }
 
     @Override
+    public void setProperty(Cell cell, String value, Policy policy) {
+        Undefined.unless(policy.owns(), () -> "an assign property needs no runtime; choose another policy");
+        store(cell, value, policy, policy.atomic());
+    }
+
+    private void store(Cell cell, String value, Policy policy, boolean atomic) {
+        StrongCells.Group group = group(cell);
+        cells.noteAccess(group, atomic);
+        Optional<TracedObject> owned = policy.copies() && isOnStack(value)
+                ? Optional.of(movedToHeap(value))
+                : mortal(value).filter(unused -> policy.owns());
+        cells.swap(group, cell.name(), owned, policy, value.equals(Words.NIL));
+        owned.ifPresent(this::message);
+    }
+
+    @Override
     public void read(Cell cell) {
+        cells.noteAccess(group(cell), cell.kind() == Cell.Kind.STRUCT);
         cells.read(group(cell), cell.name());
+    }
+
+    @Override
+    public void getProperty(Cell cell, boolean atomic) {
+        cells.noteAccess(group(cell), atomic);
+        cells.getProperty(group(cell), cell.name(), atomic);
     }
 
     @Override
@@ -373,7 +446,7 @@ final class CallRules implements Primitives {
     @Override
     public void removeAssociations(String owner) {
         if (!owner.equals(Words.NIL)) {
-            cells.clear(usable(owner).associations);
+            cells.clear(owner(owner).associations);
         }
         noteAssociation(Cell.association(owner, ""));
     }
@@ -392,5 +465,38 @@ final class CallRules implements Primitives {
                 || (owner.mayBeDead() && !ownership.isInOwnDealloc(owner))) {
             ownership.reliances.needObjc4();
         }
+    }
+
+    @Override
+    public void makeLiteral(String name, Literal kind, String captured) {
+        TracedObject value = captured.equals(Words.NIL) ? null : named(captured);
+        blocks.make(make(name, Set.of(), kind == Literal.BYREF), kind, value);
+    }
+
+    private TracedObject movedToHeap(String block) {
+        blocks.moveToHeap(named(block));
+        return named(block);
+    }
+
+    /** The block that a value names, if it is on the heap. */
+    private Optional<TracedObject> heapBlock(String value) {
+        Undefined.unless(value.equals(Words.NIL) || usable(value).literal != null, () -> value + " is no block");
+        return mortal(value);
+    }
+
+    @Override
+    public void copyBlock(String block) {
+        (isOnStack(block) ? Optional.of(movedToHeap(block)) : heapBlock(block))
+                .ifPresent(object -> ownership.gain(object, 1));
+    }
+
+    @Override
+    public void releaseBlock(String block) {
+        heapBlock(block).ifPresent(object -> release(object, 1));
+    }
+
+    @Override
+    public void readCapture(String block) {
+        Undefined.unless(heapBlock(block).isPresent(), () -> block + " is a global block, which captures nothing");
     }
 }

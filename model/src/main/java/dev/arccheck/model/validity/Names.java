@@ -3,7 +3,6 @@ package dev.arccheck.model.validity;
 import dev.arccheck.spec.trace.Answer;
 import dev.arccheck.spec.trace.Footprint;
 import dev.arccheck.spec.trace.InvalidTraceException;
-import dev.arccheck.spec.trace.Op;
 import dev.arccheck.spec.trace.Operand;
 import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.Step.Call;
@@ -59,7 +58,8 @@ final class Names {
                 throw new InvalidTraceException(
                         call.line(), result + " is the name of a slot, but an object belongs here");
             }
-            if (call.op() == Op.SET_IVAR
+            if (call.op().needsIvars()
+                    && Footprint.of(call).write().isPresent()
                     && !maker(call.subject(), call).traits().contains(Trait.IVARS)) {
                 throw new InvalidTraceException(call.line(), noIvars(call.subject()));
             }

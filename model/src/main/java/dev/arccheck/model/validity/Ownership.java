@@ -106,6 +106,10 @@ final class Ownership {
         } else {
             references(object).owned += times;
             reliances.own(object.certain.owned);
+            Undefined.unless(
+                    object.literal == null
+                            || references(object).owned + references(object).stored <= BlockRules.MOST_REFERENCES,
+                    () -> "a block has at most " + BlockRules.MOST_REFERENCES + " references");
         }
     }
 
@@ -207,8 +211,28 @@ final class Ownership {
             }
             List<TracedObject> owned = object.associations.empty();
             owned.addAll(object.ivars.empty());
+            object.isTornDown = true;
+            if (object.onDestruct != null) {
+                destruct(object, object.onDestruct);
+            }
             releaseInAnyOrder(owned);
         });
+    }
+
+    /** A runtime may release the object's associations before its destructor or after, so the steps are a block of their own. */
+    private void destruct(TracedObject object, Step.Hook hook) {
+        AsyncBlock block = open(hook.line(), null);
+        within(new Context(block, object, null, context.depth), () -> {
+            checker.accept(hook.body());
+            if (context.selfRetains > 0) {
+                reliances.needObjc4();
+            }
+        });
+        if (context.block == null) {
+            finish(block);
+        } else {
+            context.block.onClose.add(() -> finish(block));
+        }
     }
 
     AsyncBlock open(int firstLine, @Nullable TracedObject dying) {

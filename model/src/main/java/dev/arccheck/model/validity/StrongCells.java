@@ -42,7 +42,7 @@ final class StrongCells {
         }
     }
 
-    /** Cells that threads can race on together: one variable, one object's ivars, or one object's associations. */
+    /** Cells that threads can race on together: one variable or struct, one object's ivars, or one object's associations. */
     static final class Group {
         private final Map<String, Content> cells = new LinkedHashMap<>();
         private final Set<AsyncBlock> readers = new HashSet<>();
@@ -64,6 +64,8 @@ final class StrongCells {
         private boolean mayHoldCertain;
 
         private boolean readByBlock;
+        /** Whether a block has used one of them other than through an atomic accessor. */
+        private boolean usedPlainlyByBlock;
 
         Group(boolean locked) {
             this.locked = locked;
@@ -86,7 +88,9 @@ final class StrongCells {
 
         /** Whether the open blocks would race here if they ran on different threads. */
         boolean isRacy() {
-            return locked ? meet(readers, writers) && everNonatomic : meet(readers, writers) || meet(writers, writers);
+            return locked
+                    ? meet(readers, writers) && everNonatomic
+                    : usedPlainlyByBlock && (meet(readers, writers) || meet(writers, writers));
         }
 
         /** Whether they would race in a way that objc4's lock makes safe, but that Apple's documents do not promise to be. */
@@ -114,9 +118,9 @@ final class StrongCells {
      */
     void swap(Group group, String name, Optional<TracedObject> owned, Policy policy, boolean nil) {
         Content cell = group.cell(name);
+        group.everUntracked |= policy.owns() && !nil && owned.isEmpty();
         if (group.locked) {
             group.everAssigned |= !policy.owns() && !nil;
-            group.everUntracked |= policy.owns() && !nil && owned.isEmpty();
         } else {
             useUnlocked(
                     cell,
@@ -196,13 +200,25 @@ final class StrongCells {
         join(group, group.readers);
     }
 
+    void noteAccess(Group group, boolean atomic) {
+        group.usedPlainlyByBlock |= !atomic && ownership.context.block != null;
+    }
+
     void get(Group group, String name) {
+        get(group, group.cell(name), group.cell(name).atomic, false);
+    }
+
+    void getProperty(Group group, String name, boolean atomic) {
+        useUnlocked(group.cell(name), false);
+        get(group, group.cell(name), atomic, true);
+    }
+
+    private void get(Group group, Content cell, boolean atomic, boolean handsOff) {
         join(group, group.readers);
-        Content cell = group.cell(name);
         boolean inBlock = ownership.context.block != null;
         group.readByBlock |= inBlock;
-        if (cell.certain != null && cell.atomic && !inBlock) {
-            pools.add(cell.certain, 1, false);
+        if (cell.certain != null && atomic && !inBlock) {
+            pools.add(cell.certain, 1, handsOff);
         } else if (cell.certain != null) {
             pools.mayAdd(cell.certain);
         }

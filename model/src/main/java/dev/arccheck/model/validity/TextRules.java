@@ -3,6 +3,7 @@ package dev.arccheck.model.validity;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.arccheck.spec.trace.Callback;
 import dev.arccheck.spec.trace.Footprint;
 import dev.arccheck.spec.trace.InvalidTraceException;
 import dev.arccheck.spec.trace.Limits;
@@ -16,13 +17,30 @@ import java.util.Map;
 /** What must hold of each step as it is written, whether or not it ever runs. */
 final class TextRules {
     private final Map<String, Operand> kinds = new HashMap<>();
+    /** For each name, the object in whose onInitialize block it first stands, or nothing. */
+    private final Map<String, String> scopes = new HashMap<>();
+
+    private final Reliances reliances;
+    private String scope = "";
     private long calls;
     private boolean sawParallel;
     private boolean sawMisuse;
 
+    TextRules(Reliances reliances) {
+        this.reliances = reliances;
+    }
+
     /** Checks a top-level step and all inside it. */
     void check(Step step) {
+        scope = step instanceof Step.Hook hook && hook.callback() == Callback.INITIALIZE ? hook.object() : "";
         check(step, 0);
+    }
+
+    /** Only objc4 says when +initialize runs. That cannot matter to a block which shares no name with the rest. */
+    private void noteScope(String name) {
+        if (!requireNonNullElse(scopes.putIfAbsent(name, scope), scope).equals(scope)) {
+            reliances.needObjc4();
+        }
     }
 
     private void check(Step step, int depth) {
@@ -31,6 +49,8 @@ final class TextRules {
                 call(call, depth);
             } else if (step instanceof Step.Parallel parallel) {
                 parallel(parallel, depth);
+            } else if (step instanceof Step.Hook hook && depth > 0) {
+                noteScope(hook.object());
             }
             Undefined.unless(
                     !sawMisuse || !sawParallel, () -> "misuse is defined only in a trace with no parallel block");
@@ -44,6 +64,9 @@ final class TextRules {
         for (int i = 0; i < call.operands().size(); i++) {
             if (call.names(i)) {
                 declare(call.operand(i), call.op().operand(i));
+                if (call.op().operand(i) != Operand.KEY) {
+                    noteScope(call.operand(i));
+                }
             }
         }
         // Even in a block that never runs, since the clean-up undoes each preset in the text.

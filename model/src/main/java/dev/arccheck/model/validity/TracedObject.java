@@ -1,5 +1,6 @@
 package dev.arccheck.model.validity;
 
+import dev.arccheck.spec.trace.Primitives;
 import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.Trait;
 import java.util.HashMap;
@@ -32,7 +33,21 @@ final class TracedObject {
 
     final String name;
     final Set<Trait> traits;
-    final boolean mortal;
+    /** A block on the stack becomes mortal when it moves to the heap. */
+    boolean mortal;
+
+    /** What it was made as, if it belongs to the blocks runtime. */
+    Primitives.@Nullable Literal literal;
+    /** What it captures, while it is a block on the stack. */
+    @Nullable
+    TracedObject captured;
+    /** Whether it is on the stack and captured by another block there, which alone may move it now. */
+    boolean isCapturedOnStack;
+
+    boolean hasChangedClass;
+    /** Whether its teardown has begun, so that its ivars and associations may be gone. */
+    boolean isTornDown;
+
     Life life = Life.UNUSED;
 
     /** The references of the steps that run in sequence. */
@@ -48,6 +63,7 @@ final class TracedObject {
     final Set<AsyncBlock> borrowers = new LinkedHashSet<>();
 
     Step.@Nullable Hook onDealloc;
+    Step.@Nullable Hook onDestruct;
 
     @Nullable
     AsyncBlock allocatedBy;
@@ -70,6 +86,10 @@ final class TracedObject {
 
     boolean isCertain() {
         return !mortal || certain.any();
+    }
+
+    boolean isOnStack() {
+        return literal == Primitives.Literal.STACK_BLOCK && !mortal;
     }
 
     boolean mayBeDead() {

@@ -3,7 +3,6 @@ package dev.arccheck.model.validity;
 import static java.util.Objects.requireNonNull;
 
 import dev.arccheck.model.validity.Ownership.Context;
-import dev.arccheck.spec.trace.Callback;
 import dev.arccheck.spec.trace.InvalidTraceException;
 import dev.arccheck.spec.trace.Op;
 import dev.arccheck.spec.trace.Step;
@@ -15,8 +14,8 @@ import java.util.List;
  * whatever it admits is defined for every drain order, teardown order, hand-off and schedule.
  */
 public final class Validity {
-    private final TextRules text = new TextRules();
     private final Ownership ownership = new Ownership(this::steps);
+    private final TextRules text = new TextRules(ownership.reliances);
     private final CallRules rules = new CallRules(ownership);
     private boolean sawBadPop;
 
@@ -97,21 +96,37 @@ public final class Validity {
             rules.check(call, paired);
             boolean counted = call.op() == Op.RELEASE || (call.op() == Op.RETAIN && ownership.context.depth == 0);
             ownership.reliances.mayHold(counted ? 0 : call.times());
-        } else if (step instanceof Step.Hook hook && hook.callback() == Callback.DEALLOC) {
-            onDealloc(hook);
         } else if (step instanceof Step.Hook hook) {
-            onInitialize(hook);
+            switch (hook.callback()) {
+                case DEALLOC -> onDealloc(hook);
+                case INITIALIZE -> onInitialize(hook);
+                case DESTRUCT -> onDestruct(hook);
+            }
         } else if (step instanceof Step.Parallel parallel) {
             parallel(parallel);
         }
     }
 
     private void onDealloc(Step.Hook hook) {
+        TracedObject object = rules.usableAnywhere(hook.object());
+        boolean canDie = object.mortal || object.isOnStack();
+        Undefined.unless(
+                canDie && !object.mayBeDead() && object.onDealloc == null,
+                () -> object.name + (canDie ? " already has an onDealloc block" : " never dies"));
+        object.onDealloc = hook;
+    }
+
+    private void onDestruct(Step.Hook hook) {
         TracedObject object = rules.usable(hook.object());
         Undefined.unless(
-                object.mortal && !object.mayBeDead() && object.onDealloc == null,
-                () -> object.name + (object.mortal ? " already has an onDealloc block" : " never dies"));
-        object.onDealloc = hook;
+                (object.traits.contains(Trait.DESTRUCTOR) || object.traits.contains(Trait.IVARS))
+                        && !object.hasChangedClass,
+                () -> "onDestruct needs an object that keeps the class it was made with, as in: alloc " + object.name
+                        + " destructor");
+        Undefined.unless(
+                !object.mayBeDead() && object.onDestruct == null,
+                () -> object.name + " is dying, or already has an onDestruct block");
+        object.onDestruct = hook;
     }
 
     private void onInitialize(Step.Hook hook) {
@@ -140,7 +155,8 @@ public final class Validity {
             ownership.line = block.line;
             Undefined.unless(
                     block.cellsUsed.stream().noneMatch(StrongCells.Group::isRacy),
-                    () -> "this block races with another on a strong variable, an ivar or a nonatomic association");
+                    () ->
+                            "this block races with another on a strong variable, an ivar, or a nonatomic property or association");
             if (block.cellsUsed.stream().anyMatch(StrongCells.Group::needsObjc4Lock)) {
                 ownership.reliances.needObjc4();
             }

@@ -43,7 +43,14 @@ public sealed interface Event extends Serializable {
     record Leave(int thread, Callback callback, String object) implements Event {}
 
     /** The runtime sent a message, so many times with no other event between. */
-    record Sent(int thread, Selector selector, String object, long times) implements Event {}
+    record Sent(int thread, Selector selector, String object, long times) implements Event {
+        @Override
+        public String toString() {
+            return selector == Selector.MOVE_TO_HEAP
+                    ? object + " is copied to the heap"
+                    : Words.of(selector) + " is sent to " + object + (times == 1 ? "" : " x" + times);
+        }
+    }
 
     record Warned(int thread, Warning warning) implements Event {}
 

@@ -112,7 +112,7 @@ public enum Rule {
             "pool.holds",
             ARC,
             CLANG_IN_PART,
-            "An autoreleased object lives until its pool is popped, and (de facto) so does an atomic association getter's result.",
+            "An autoreleased object lives until its pool is popped, and (de facto) so does what an atomic association or property gives.",
             "A pop went past its boundary, a call that should retain and autorelease did not, or an accepting call took a reference that no returning call left."),
     POOL_DRAINS(
             "pool.drains",
@@ -150,11 +150,47 @@ public enum Rule {
             CLANG_IN_PART,
             "An object's ivars are destroyed after its dealloc method, (de facto) by running each destructor of its class chain once.",
             "Check has_cxx_dtor on the fast path and after a class change, and the walk up the superclasses."),
+    CLASS_CUSTOM_RR(
+            "class.custom-rr",
+            ARC,
+            CLANG,
+            "Retain, release and autorelease send their message to a class that overrides it. At objc4 level every path sends what objc4 sends, the two weak messages included.",
+            "One overridden method is enough to take a class off the fast path. In objc4, pools, associations and weak loads dispatch too."),
+    PROPERTY_VALUE(
+            "property.value",
+            ARC,
+            DE_FACTO,
+            "A property's getter gives the value last set.",
+            "Check the offset, and that a copying setter stores what copy returned."),
+    PROPERTY_COPY(
+            "property.copy",
+            ARC,
+            DE_FACTO,
+            "A copying setter sends the value copy, even if the property holds that value already.",
+            "Check each of the copying forms, and the shortcut for an unchanged value."),
+    PROPERTY_STRUCT(
+            "property.struct",
+            ARC,
+            DE_FACTO,
+            "An atomic struct property gives the value last set, and is never read torn.",
+            "Getter and setter must take the same lock, the one of the property's address."),
+    BLOCK_COPY(
+            "block.copy",
+            ARC,
+            Source.BLOCKS,
+            "A block or __block variable moves from the stack to the heap once, when it or a block that captures it is copied, and at no other time.",
+            "A plain retain must leave a block on the stack. A second block must follow the variable's forwarding pointer."),
+    BLOCK_CAPTURE(
+            "block.capture",
+            ARC,
+            Source.BLOCKS,
+            "A copied block has what its literal captured, and blocks that capture one __block variable share it.",
+            "Check what _Block_object_assign stores for each kind of field."),
     RACE_LINEARIZABLE(
             "race.linearizable",
             ARC,
             CLANG_IN_PART,
-            "Concurrent weak calls and final releases, and (de facto) other count and association calls, behave as if their atomic steps ran in some order that fits their calls and returns.",
+            "Concurrent weak calls and final releases, and (de facto) other count, association, atomic property and block calls, behave as if their atomic steps ran in some order that fits their calls and returns.",
             "Look at what the first thread had read before the switch, and relied on after it."),
 
     ORDER_DEALLOC(
@@ -242,12 +278,6 @@ public enum Rule {
             APPLE,
             "Setting an association on an instance of a class that forbids them aborts.",
             "The flag is inherited."),
-    CLASS_CUSTOM_RR(
-            "class.custom-rr",
-            OBJC4,
-            APPLE,
-            "A class that overrides retain and release is sent each message, the two weak ones included, exactly once.",
-            "Every path that counts must dispatch: pools, associations and weak loads too."),
     CLASS_INITIALIZE(
             "class.initialize",
             OBJC4,
@@ -321,6 +351,7 @@ public enum Rule {
         CLANG("clang's ARC document"),
         /** The statement marks as de facto each part that the document does not state. */
         CLANG_IN_PART("clang's ARC document, in part"),
+        BLOCKS("clang's ARC and Blocks documents"),
         DE_FACTO("de facto"),
         APPLE("objc4"),
         TRACE("the trace");
@@ -401,6 +432,9 @@ public enum Rule {
                     case ASSOC_FORBIDDEN -> Capability.FORBIDDING_CLASSES;
                     case CLASS_DESTRUCTORS -> Capability.DESTRUCTORS;
                     case CLASS_CUSTOM_RR -> Capability.CUSTOM_RR;
+                    case PROPERTY_VALUE, PROPERTY_COPY -> Capability.PROPERTIES;
+                    case PROPERTY_STRUCT -> Capability.ATOMIC_STRUCTS;
+                    case BLOCK_COPY, BLOCK_CAPTURE -> Capability.BLOCKS;
                     case CLASS_INITIALIZE -> Capability.INITIALIZE;
                     case CLASS_CHANGE -> Capability.CLASS_CHANGES;
                     case COUNT_RAW -> Capability.RAW_ISA;

@@ -26,6 +26,14 @@ public enum Capability {
     FORBIDDING_CLASSES(Classes.class, ClassFlag.FORBIDS_ASSOCIATIONS),
     INITIALIZE(Classes.class, ClassFlag.UNINITIALIZED),
     CUSTOM_RR(CustomRetainRelease.class),
+    /** A class may override just one of retain, release and autorelease. */
+    SINGLE_OVERRIDES(CustomRetainRelease.class),
+    /** A trace can run steps inside a destructor. */
+    DESTRUCTOR_STEPS(Classes.class, ClassFlag.DESTRUCTOR),
+    PROPERTIES(PropertyAccessors.class, ClassFlag.IVARS),
+    OPTIMIZED_SETTERS(OptimizedSetters.class, ClassFlag.IVARS),
+    ATOMIC_STRUCTS(AtomicStructs.class),
+    BLOCKS(Blocks.class),
     CLASS_CHANGES(ClassChanges.class),
     PRESETS(CountPresets.class),
     PLACEMENT(Placement.class),

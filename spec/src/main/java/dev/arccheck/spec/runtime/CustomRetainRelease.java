@@ -1,5 +1,7 @@
 package dev.arccheck.spec.runtime;
 
+import dev.arccheck.spec.trace.Selector;
+
 /** Classes that override retain and release, and the root methods that their overrides call as {@code super}. */
 public interface CustomRetainRelease extends Classes {
     /** The methods of such a class. The two weak ones are called with the stripe lock held. */
@@ -13,6 +15,11 @@ public interface CustomRetainRelease extends Classes {
         boolean allowsWeakReference(long self);
 
         boolean retainWeakReference(long self);
+
+        /** Whether the class has a method of its own for this message. If not, the one here only calls the root's. */
+        default boolean has(Selector selector) {
+            return true;
+        }
     }
 
     /** A subclass with these overrides, which its own subclasses inherit. */

@@ -14,6 +14,9 @@ public interface Host {
     /** The {@code copy} message. The caller owns the result. */
     long copy(long object);
 
+    /** The copy helper of a block or {@code __block} variable, which has just been copied from the stack to the heap. */
+    void moved(long from, long to);
+
     /** Something that objc4 logs before it carries on. It may be called with locks held. */
     void warn(Warning warning);
 }

@@ -4,4 +4,9 @@ package dev.arccheck.spec.runtime;
 public interface Placement {
     /** Like {@link ArcRuntime#allocate}, at an address in the stripe of {@code neighbour}. */
     long allocateBeside(long neighbour);
+
+    /** The same for an instance of a class. A runtime with {@link Classes} may leave its place to chance. */
+    default long createInstanceBeside(long cls, long neighbour) {
+        return ((Classes) this).createInstance(cls);
+    }
 }

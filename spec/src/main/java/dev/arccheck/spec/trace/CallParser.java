@@ -60,7 +60,8 @@ final class CallParser {
         }
         for (int i = 0; i < words.size(); i++) {
             words.set(i, operand(statement, op.operand(i), words.get(i)));
-            if (op.operand(i) == Operand.TRAITS && words.subList(1, i).contains(words.get(i))) {
+            if (op.operand(i) == Operand.TRAITS
+                    && words.subList(op.signature().size() - 1, i).contains(words.get(i))) {
                 throw statement.invalid("the trait " + words.get(i) + " is given twice");
             }
         }
@@ -148,7 +149,7 @@ final class CallParser {
 
     private static String operand(Statement statement, Operand kind, String word) {
         return switch (kind) {
-            case NEW_OBJECT, OBJECT, SLOT, VARIABLE, POOL -> name(statement, word);
+            case NEW_OBJECT, OBJECT, SLOT, VARIABLE, STRUCT, POOL -> name(statement, word);
             case VALUE -> word.equalsIgnoreCase(Words.NIL) ? Words.NIL : name(statement, word);
             case KEY -> word.equalsIgnoreCase(Words.NULL_KEY) ? Words.NULL_KEY : name(statement, word);
             case COUNT -> Long.toString(statement.number(word, Limits.COUNT));

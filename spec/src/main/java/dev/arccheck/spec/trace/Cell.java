@@ -1,5 +1,7 @@
 package dev.arccheck.spec.trace;
 
+import dev.arccheck.spec.runtime.Ivars;
+
 /**
  * A place that holds a reference.
  *
@@ -13,7 +15,8 @@ public record Cell(Kind kind, String owner, String name) {
         SLOT,
         VARIABLE,
         IVAR,
-        ASSOCIATION
+        ASSOCIATION,
+        STRUCT
     }
 
     public static Cell slot(String name) {
@@ -30,5 +33,19 @@ public record Cell(Kind kind, String owner, String name) {
 
     public static Cell association(String owner, String key) {
         return new Cell(Kind.ASSOCIATION, owner, key);
+    }
+
+    public static Cell struct(String name) {
+        return new Cell(Kind.STRUCT, NO_OWNER, name);
+    }
+
+    /** The storage of an object's property. */
+    public static Cell property(String owner) {
+        return ivar(owner, Words.of(Ivars.Kind.STRONG));
+    }
+
+    /** Where a block on the heap keeps what it has captured. It is released as an ivar is. */
+    public static Cell capture(String block) {
+        return ivar(block, "capture");
     }
 }

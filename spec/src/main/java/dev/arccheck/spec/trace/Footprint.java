@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.arccheck.spec.runtime.Ivars;
 import dev.arccheck.spec.runtime.Policy;
+import dev.arccheck.spec.trace.Primitives.Literal;
 import dev.arccheck.spec.trace.Primitives.Question;
 import java.util.Collections;
 import java.util.EnumMap;
@@ -35,7 +36,8 @@ public final class Footprint {
         POPS_ALL,
         USES_POOLS,
         HANDS_OFF,
-        ACCEPTS
+        ACCEPTS,
+        ACCESSES_PROPERTY
     }
 
     private final Set<Mark> marks = EnumSet.noneOf(Mark.class);
@@ -68,7 +70,7 @@ public final class Footprint {
                             case IVAR -> Words.of(ivar);
                             case POLICY -> Words.of(Policy.RETAIN);
                             case COUNT -> "1";
-                            case NEW_OBJECT, OBJECT, VALUE, SLOT, VARIABLE, POOL, KEY, TRAITS -> Words.of(kind);
+                            case NEW_OBJECT, OBJECT, VALUE, SLOT, VARIABLE, STRUCT, POOL, KEY, TRAITS -> Words.of(kind);
                         })
                         .toList());
     }
@@ -136,6 +138,10 @@ public final class Footprint {
         return marks.contains(Mark.ACCEPTS);
     }
 
+    public boolean accessesProperty() {
+        return marks.contains(Mark.ACCESSES_PROPERTY);
+    }
+
     private final class Reader implements Primitives {
         @Override
         public void allocate(String object, Set<Trait> traits, @Nullable String neighbour) {
@@ -153,7 +159,7 @@ public final class Footprint {
         public void ask(String object, Question question) {}
 
         @Override
-        public void send(Selector selector, String value) {}
+        public void send(Selector selector, String value, long times) {}
 
         @Override
         public void acquire(String value, long times) {
@@ -264,6 +270,39 @@ public final class Footprint {
         }
 
         @Override
+        public void setProperty(Cell cell, String value, Policy policy) {
+            marks.add(Mark.ACCESSES_PROPERTY);
+            swap(cell, value, policy);
+        }
+
+        @Override
+        public void getProperty(Cell cell, boolean atomic) {
+            Collections.addAll(marks, Mark.ACCESSES_PROPERTY, Mark.USES_POOLS);
+        }
+
+        @Override
         public void removeAssociations(String owner) {}
+
+        @Override
+        public void makeLiteral(String name, Literal kind, String captured) {
+            if (kind != Literal.GLOBAL_BLOCK) {
+                marks.add(Mark.ALLOCATES);
+            }
+            subjectGain += kind == Literal.BYREF ? 1 : 0;
+        }
+
+        /** The reference is to the result, which may be at another address than the argument. */
+        @Override
+        public void copyBlock(String block) {
+            acquire(LOADED, 1);
+        }
+
+        @Override
+        public void releaseBlock(String block) {
+            release(block, 1);
+        }
+
+        @Override
+        public void readCapture(String block) {}
     }
 }

@@ -2,6 +2,7 @@ package dev.arccheck.spec.trace;
 
 import static dev.arccheck.spec.runtime.Capability.ASSOCIATIONS;
 import static dev.arccheck.spec.runtime.Capability.AUTORELEASED_LOADS;
+import static dev.arccheck.spec.runtime.Capability.BLOCKS;
 import static dev.arccheck.spec.runtime.Capability.CLASS_CHANGES;
 import static dev.arccheck.spec.runtime.Capability.COUNTS;
 import static dev.arccheck.spec.runtime.Capability.IMMORTALS;
@@ -34,10 +35,10 @@ import dev.arccheck.spec.Level;
 import dev.arccheck.spec.rule.Rule;
 import dev.arccheck.spec.runtime.Capability;
 import dev.arccheck.spec.runtime.Policy;
+import dev.arccheck.spec.trace.Primitives.Literal;
 import dev.arccheck.spec.trace.Primitives.Question;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.BiConsumer;
 
 /**
@@ -48,15 +49,21 @@ import java.util.function.BiConsumer;
 public enum Op {
     ALLOC(takes(NEW_OBJECT, TRAITS), (call, to) -> to.allocate(call.subject(), call.traits(), null)),
     ALLOC_BESIDE(
-            takes(NEW_OBJECT, OBJECT).needs(PLACEMENT),
-            (call, to) -> to.allocate(call.subject(), Set.of(), call.operand(1))),
+            takes(NEW_OBJECT, OBJECT, TRAITS).needs(PLACEMENT),
+            (call, to) -> to.allocate(call.subject(), call.traits(), call.operand(1))),
     TAGGED(takes(NEW_OBJECT).needs(Capability.TAGGED), (call, to) -> to.makeImmortal(call.subject())),
     LITERAL(takes(NEW_OBJECT).needs(IMMORTALS), (call, to) -> to.makeImmortal(call.subject())),
     CLASS_OBJECT(takes(NEW_OBJECT).needs(IMMORTALS), (call, to) -> to.makeImmortal(call.subject())),
     SET_CLASS(takes(OBJECT, TRAITS).needs(CLASS_CHANGES), (call, to) -> to.changeClass(call.subject(), call.traits())),
 
-    RETAIN(takes(VALUE).inBulk().givesArgument(), (call, to) -> to.acquire(call.subject(), call.times())),
-    RELEASE(takes(VALUE).inBulk(), (call, to) -> to.release(call.subject(), call.times())),
+    RETAIN(takes(VALUE).inBulk().givesArgument(), (call, to) -> {
+        to.send(Selector.RETAIN, call.subject(), call.times());
+        to.acquire(call.subject(), call.times());
+    }),
+    RELEASE(takes(VALUE).inBulk(), (call, to) -> {
+        to.send(Selector.RELEASE, call.subject(), call.times());
+        to.release(call.subject(), call.times());
+    }),
     TRY_RETAIN(
             takes(OBJECT).needs(COUNTS).atObjc4().inBulk().gives(Answer.TRUTH, Rule.COUNT_TRY_RETAIN),
             (call, to) -> to.tryAcquire(call.subject(), call.times())),
@@ -113,13 +120,14 @@ public enum Op {
 
     PUSH(takes(POOL).needs(POOLS).gives(Answer.TOKEN, Rule.POOL_PLACEHOLDER), (call, to) -> to.push(call.subject())),
     POP(takes(POOL).needs(POOLS), (call, to) -> to.pop(call.subject())),
-    AUTORELEASE(
-            takes(VALUE).needs(POOLS).inBulk().givesArgument(),
-            (call, to) -> to.autorelease(call.subject(), call.times())),
+    AUTORELEASE(takes(VALUE).needs(POOLS).inBulk().givesArgument(), (call, to) -> {
+        to.send(Selector.AUTORELEASE, call.subject(), call.times());
+        to.autorelease(call.subject(), call.times());
+    }),
     RETAIN_AUTORELEASE(
             takes(VALUE).needs(POOLS).inBulk().givesArgument().definedBy(RETAIN, AUTORELEASE), (call, to) -> {
-                to.acquire(call.subject(), call.times());
-                to.autorelease(call.subject(), call.times());
+                RETAIN.expand(call, to);
+                AUTORELEASE.expand(call, to);
             }),
     EXIT_THREAD(takes().needs(THREAD_EXIT), (call, to) -> to.popAll()),
 
@@ -155,18 +163,46 @@ public enum Op {
         }
     }),
 
-    SET_ASSOCIATED(takes(OBJECT, KEY, VALUE, POLICY).needs(ASSOCIATIONS), (call, to) -> {
-        if (call.policy().copies()) {
-            to.send(Selector.COPY, call.operand(2));
-        }
-        to.swap(Cell.association(call.subject(), call.operand(1)), call.operand(2), call.policy());
-    }),
+    SET_ASSOCIATED(
+            takes(OBJECT, KEY, VALUE, POLICY).needs(ASSOCIATIONS),
+            (call, to) -> to.swap(Cell.association(call.subject(), call.operand(1)), call.operand(2), call.policy())),
     GET_ASSOCIATED(
             takes(OBJECT, KEY).needs(ASSOCIATIONS).gives(Answer.VALUE, Rule.ASSOC_VALUE),
             (call, to) -> to.get(Cell.association(call.subject(), call.operand(1)))),
     REMOVE_ASSOCIATED(
             takes(VALUE).needs(ASSOCIATIONS).unless(Deviation.NO_REMOVE_ALL),
             (call, to) -> to.removeAssociations(call.subject())),
+
+    SET_PROPERTY(
+            takes(OBJECT, VALUE, POLICY).needs(Capability.PROPERTIES),
+            (call, to) -> to.setProperty(Cell.property(call.subject()), call.operand(1), call.policy())),
+    SET_PROPERTY_OPTIMIZED(takes(OBJECT, VALUE, POLICY).needs(Capability.OPTIMIZED_SETTERS), SET_PROPERTY::expand),
+    GET_PROPERTY(
+            takes(OBJECT, POLICY).needs(Capability.PROPERTIES).gives(Answer.VALUE, Rule.PROPERTY_VALUE),
+            (call, to) ->
+                    to.getProperty(Cell.property(call.subject()), call.policy().atomic())),
+    /** Each word of the struct is an unretained pointer to the value. */
+    SET_STRUCT(
+            takes(Operand.STRUCT, VALUE).needs(Capability.ATOMIC_STRUCTS),
+            (call, to) -> to.swap(Cell.struct(call.subject()), call.operand(1), Policy.ASSIGN)),
+    GET_STRUCT(
+            takes(Operand.STRUCT).needs(Capability.ATOMIC_STRUCTS).gives(Answer.VALUE, Rule.PROPERTY_STRUCT),
+            (call, to) -> to.read(Cell.struct(call.subject()))),
+
+    STACK_BLOCK(
+            takes(NEW_OBJECT, VALUE).needs(BLOCKS),
+            (call, to) -> to.makeLiteral(call.subject(), Literal.STACK_BLOCK, call.operand(1))),
+    GLOBAL_BLOCK(
+            takes(NEW_OBJECT).needs(BLOCKS),
+            (call, to) -> to.makeLiteral(call.subject(), Literal.GLOBAL_BLOCK, Words.NIL)),
+    /** A {@code release} of it is the end of its scope. */
+    BYREF(takes(NEW_OBJECT).needs(BLOCKS), (call, to) -> to.makeLiteral(call.subject(), Literal.BYREF, Words.NIL)),
+    BLOCK_COPY(takes(VALUE).needs(BLOCKS).givesArgument(), (call, to) -> to.copyBlock(call.subject())),
+    RETAIN_BLOCK(takes(VALUE).needs(BLOCKS).givesArgument(), BLOCK_COPY::expand),
+    BLOCK_RELEASE(takes(VALUE).needs(BLOCKS), (call, to) -> to.releaseBlock(call.subject())),
+    GET_CAPTURE(
+            takes(OBJECT).needs(BLOCKS).gives(Answer.VALUE, Rule.BLOCK_CAPTURE),
+            (call, to) -> to.readCapture(call.subject())),
 
     /** Written {@code expect live a} or {@code expect dead a}. */
     EXPECT(
@@ -239,6 +275,11 @@ public enum Op {
     /** Whether the operation may change its thread's pools. */
     public boolean usesPools() {
         return Footprint.of(this).usesPools();
+    }
+
+    /** Whether its first operand must have the trait {@code ivars}. */
+    public boolean needsIvars() {
+        return signature().contains(IVAR) || Footprint.of(this).accessesProperty();
     }
 
     /** Whether this is the callee's half of the return-value handshake. */

@@ -9,6 +9,7 @@ public enum Operand {
     VALUE,
     SLOT,
     VARIABLE,
+    STRUCT,
     POOL,
     /** Any name; {@code null} is the null key. */
     KEY,
@@ -24,7 +25,7 @@ public enum Operand {
 
     /** Whether the trace's author chooses the word. */
     public boolean isName() {
-        return isObject() || this == SLOT || this == VARIABLE || this == POOL || this == KEY;
+        return isObject() || this == SLOT || this == VARIABLE || this == STRUCT || this == POOL || this == KEY;
     }
 
     @Override

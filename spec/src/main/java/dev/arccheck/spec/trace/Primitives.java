@@ -22,6 +22,14 @@ public interface Primitives {
         HAS_DIED
     }
 
+    /** What a compiler can make for the blocks runtime. */
+    enum Literal {
+        STACK_BLOCK,
+        GLOBAL_BLOCK,
+        /** A {@code __block} variable. Its scope is one reference of the caller's. */
+        BYREF
+    }
+
     // Objects
 
     /** Makes an object, whose one reference is the caller's. Its place in memory may depend on a live neighbour. */
@@ -34,8 +42,8 @@ public interface Primitives {
 
     void ask(String object, Question question);
 
-    /** The runtime must send this message before the call returns. */
-    void send(Selector selector, String value);
+    /** If the value's class has its own method for this message, the runtime must send it so many times before the call returns. */
+    void send(Selector selector, String value, long times);
 
     // Counts
 
@@ -91,8 +99,16 @@ public interface Primitives {
 
     // Other cells
 
-    /** Acquires the value if the policy owns it, stores it, and releases the old value if that was owned. */
+    /**
+     * Acquires the value if the policy owns it, stores it, and releases the old value if that was owned. A policy that copies first moves a block to the heap.
+     */
     void swap(Cell cell, String value, Policy policy);
+
+    /** The same as {@link #swap}, through a property's setter. With an atomic policy it is one step to the other accessors. */
+    void setProperty(Cell cell, String value, Policy policy);
+
+    /** Reads the cell, retains the value and hands it off. A nonatomic getter leaves the last two to the runtime. */
+    void getProperty(Cell cell, boolean atomic);
 
     /** Reads the cell and acquires nothing. */
     void read(Cell cell);
@@ -102,4 +118,15 @@ public interface Primitives {
 
     /** Swaps nil into each association of the owner. */
     void removeAssociations(String owner);
+
+    // Blocks
+
+    void makeLiteral(String name, Literal kind, String captured);
+
+    /** Acquires a block. One that is on the stack first moves to the heap, and there acquires what it has captured, which moves likewise. */
+    void copyBlock(String block);
+
+    void releaseBlock(String block);
+
+    void readCapture(String block);
 }

@@ -6,6 +6,7 @@ import java.io.Serializable;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One line of a trace, with the block that it opens if any. */
@@ -73,7 +74,7 @@ public sealed interface Step extends Serializable {
         }
 
         public Policy policy() {
-            return Words.parse(Policy.class, operands.get(3)).orElseThrow();
+            return Words.parse(Policy.class, operands.get(operands.size() - 1)).orElseThrow();
         }
 
         public Ivars.Kind ivar() {
@@ -88,6 +89,14 @@ public sealed interface Step extends Serializable {
                 }
             }
             return traits;
+        }
+
+        /** This call with just these traits. */
+        public Call withTraits(Set<Trait> traits) {
+            return withOperands(Stream.concat(
+                            operands.stream().limit(op.signature().size() - 1L),
+                            traits.stream().sorted().map(Words::of))
+                    .toList());
         }
 
         /** Whether the operand at this position is a name of the trace's own, and not nil or a fixed word. */

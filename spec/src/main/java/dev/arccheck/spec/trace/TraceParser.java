@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 public final class TraceParser {
     static final String DEFAULT_INDEX = "i";
     static final List<String> KEYWORDS =
-            List.of("onDealloc", "onInitialize", "repeat", "parallel", "thread", "requires", "misuse");
+            List.of("onDealloc", "onInitialize", "onDestruct", "repeat", "parallel", "thread", "requires", "misuse");
 
     private final Iterator<Statement> statements;
     private @Nullable Scope scope;

@@ -19,7 +19,11 @@ public enum Trait {
     /** A subclass that inherits the other traits, and adds a destructor of its own. */
     SUBCLASS(Capability.DESTRUCTORS, Level.ARC),
     /** A class of the object's own, whose +initialize has yet to run. */
-    UNINITIALIZED(Capability.INITIALIZE, Level.OBJC4);
+    UNINITIALIZED(Capability.INITIALIZE, Level.ARC),
+    /** An override of that one method, which calls {@code super}. */
+    CUSTOM_RETAIN(Capability.SINGLE_OVERRIDES, Level.ARC),
+    CUSTOM_RELEASE(Capability.SINGLE_OVERRIDES, Level.ARC),
+    CUSTOM_AUTORELEASE(Capability.SINGLE_OVERRIDES, Level.ARC);
 
     private final Capability capability;
     private final Level level;
@@ -36,5 +40,20 @@ public enum Trait {
     /** The lowest level that says what the trait does. */
     public Level level() {
         return level;
+    }
+
+    /** Whether the class has its own method for this message. */
+    public boolean overrides(Selector selector) {
+        return switch (this) {
+            case CUSTOM, REFUSES_WEAK, REFUSES_LOAD -> true;
+            case CUSTOM_RETAIN -> selector == Selector.RETAIN;
+            case CUSTOM_RELEASE -> selector == Selector.RELEASE;
+            case CUSTOM_AUTORELEASE -> selector == Selector.AUTORELEASE;
+            case RAW, DESTRUCTOR, IVARS, FORBIDS_ASSOCIATIONS, SUBCLASS, UNINITIALIZED -> false;
+        };
+    }
+
+    public boolean hasOverrides() {
+        return capability == Capability.CUSTOM_RR || capability == Capability.SINGLE_OVERRIDES;
     }
 }

@@ -21,6 +21,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -204,6 +205,9 @@ final class Body {
         boolean isKept = loops() && Footprint.of(call).resultGain() > 0;
 
         List<String> statements = new ArrayList<>(takesTurns ? List.of(TURN) : List.of());
+        if (isCulprit && (symptom.kind() == Symptom.Kind.NOT_SENT || symptom.kind() == Symptom.Kind.MOVED)) {
+            statements.add(tally() + " = 0;");
+        }
         if (compared || isKept || (isCulprit && symptom.kind() == Symptom.Kind.SAME_RESULT)) {
             String result = names.unique("result_" + (results.size() + 1));
             results.add(result);
@@ -264,7 +268,17 @@ final class Body {
             case SAME_RESULT -> List.of("CHECK(!(" + sameResults.get(sameResults.size() - 1) + "), " + message + ");");
             case DIED_EARLY -> List.of("CHECK(" + names.object(symptom.object()) + ".deallocs == 0, " + message + ");");
             case STILL_ALIVE -> List.of("CHECK(" + names.object(symptom.object()) + ".deallocs > 0, " + message + ");");
+            case NOT_SENT -> List.of("CHECK(" + tally() + " > 0, " + message + ");");
+            case MOVED -> List.of("CHECK(" + tally() + " == 0, " + message + ");");
             case NOTHING_MORE, SAME_RESULTS, LEAK -> List.of();
         };
+    }
+
+    /** What counts the messages or moves that the symptom is about. */
+    private String tally() {
+        return symptom.kind() == Symptom.Kind.MOVED
+                ? "moves"
+                : names.object(symptom.object()) + ".messages[ARCCHECK_SENT_"
+                        + symptom.message().toUpperCase(Locale.ROOT) + "]";
     }
 }

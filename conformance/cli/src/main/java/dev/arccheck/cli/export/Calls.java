@@ -3,30 +3,50 @@ package dev.arccheck.cli.export;
 import static java.util.stream.Collectors.joining;
 
 import dev.arccheck.kit.internal.execute.SetupException;
+import dev.arccheck.model.ValidTrace;
 import dev.arccheck.spec.Level;
+import dev.arccheck.spec.runtime.Capability;
 import dev.arccheck.spec.runtime.Ivars;
 import dev.arccheck.spec.trace.Footprint;
 import dev.arccheck.spec.trace.Op;
 import dev.arccheck.spec.trace.Operand;
 import dev.arccheck.spec.trace.Step;
+import dev.arccheck.spec.trace.Trace;
 import dev.arccheck.spec.trace.Words;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Each operation as a C expression. */
 final class Calls {
+    private static final Set<Capability> NEED_ADAPTER =
+            EnumSet.of(Capability.TAGGED, Capability.IMMORTALS, Capability.ATOMIC_STRUCTS, Capability.BLOCKS);
+
     private final Identifiers names;
     private final boolean throughAdapter;
+    /** What made each block and {@code __block} variable. */
+    private final Map<String, Op> literals = new HashMap<>();
 
     /** Without an adapter, the calls are those of an Objective-C runtime. */
-    Calls(Identifiers names, boolean throughAdapter) {
+    Calls(Trace trace, Identifiers names, boolean throughAdapter) {
+        Trace.walk(ValidTrace.of(trace).steps(), step -> {
+            if (step instanceof Step.Call call
+                    && EnumSet.of(Op.STACK_BLOCK, Op.GLOBAL_BLOCK, Op.BYREF).contains(call.op())) {
+                literals.put(call.subject(), call.op());
+            }
+        });
         this.names = names;
         this.throughAdapter = throughAdapter;
     }
 
     /** Whether a test can make the call with no adapter. */
     static boolean isPlain(Step.Call call) {
-        return call.traits().isEmpty() && call.op().level() == Level.ARC && call.op() != Op.TAGGED;
+        return call.traits().isEmpty()
+                && call.op().level() == Level.ARC
+                && call.op().capability().filter(NEED_ADAPTER::contains).isEmpty();
     }
 
     String value(String name) {
@@ -35,16 +55,17 @@ final class Calls {
 
     String of(Step.Call call) {
         return switch (call.op()) {
-            case ALLOC ->
-                "MAKE(" + names.object(call.subject()) + ", "
-                        + (call.traits().isEmpty() ? "allocate()" : "adapter.allocate_instance(" + classOf(call) + ")")
-                        + ")";
+            case ALLOC -> made(call, allocation(call));
+            case ALLOC_BESIDE -> made(call, "(neighbour = " + operand(call, 1) + ", " + allocation(call) + ")");
             case TAGGED -> made(call, "adapter.tagged(" + names.objects().size() + " + 1)");
             case LITERAL -> made(call, "adapter.literal()");
             case CLASS_OBJECT -> made(call, "adapter.class_object()");
             case SET_CLASS -> "adapter.set_class(" + operand(call, 0) + ", " + classOf(call) + ")";
             case RETAIN -> plain(call, "retain");
-            case RELEASE -> plain(call, "release");
+            case RELEASE ->
+                literals.get(call.subject()) == Op.BYREF
+                        ? "adapter.end_scope(" + frame(call.subject()) + ")"
+                        : plain(call, "release");
             case TRY_RETAIN -> plain(call, "try_retain");
             case RETAIN_COUNT -> plain(call, "retain_count");
             case IS_DEALLOCATING -> plain(call, "is_deallocating");
@@ -81,8 +102,25 @@ final class Calls {
             case SET_ASSOCIATED -> invoke(function("objc_setAssociatedObject", "associate"), call);
             case GET_ASSOCIATED -> invoke(function("objc_getAssociatedObject", "associated"), call);
             case REMOVE_ASSOCIATED -> invoke(function("objc_removeAssociatedObjects", "remove_associations"), call);
+            case SET_PROPERTY -> invoke("adapter.set_property", call);
+            case SET_PROPERTY_OPTIMIZED -> invoke("adapter.set_property_optimized", call);
+            case GET_PROPERTY ->
+                "adapter.get_property(" + operand(call, 0) + ", "
+                        + call.policy().atomic() + ")";
+            case SET_STRUCT -> invoke("write_struct", call);
+            case GET_STRUCT -> invoke("read_struct", call);
+
+            case STACK_BLOCK ->
+                made(call, "adapter.stack_block(" + frame(call.subject()) + ", " + capture(call.operand(1)) + ")");
+            case GLOBAL_BLOCK -> made(call, "adapter.global_block(" + frame(call.subject()) + ")");
+            case BYREF -> made(call, "adapter.byref(" + frame(call.subject()) + ")");
+            case BLOCK_COPY -> invoke("adapter.block_copy", call);
+            case RETAIN_BLOCK -> invoke("adapter.retain_block", call);
+            case BLOCK_RELEASE -> invoke("adapter.block_release", call);
+            case GET_CAPTURE -> invoke("adapter.captured", call);
+
             case EXPECT -> names.object(call.subject()) + ".deallocs > 0";
-            case ALLOC_BESIDE, PRESET_COUNT, PRESET_COUNT_FROM_ABOVE ->
+            case PRESET_COUNT, PRESET_COUNT_FROM_ABOVE ->
                 throw new SetupException("a test cannot do " + call.op() + "; write the retains and releases out");
         };
     }
@@ -96,6 +134,20 @@ final class Calls {
         return "adapter.paired_return(" + operand(returning, 0) + ", "
                 + (Footprint.of(returning).subjectGain() == 0) + ", "
                 + (Footprint.of(accepting).subjectGain() > 0) + ")";
+    }
+
+    private String allocation(Step.Call call) {
+        return call.traits().isEmpty() ? "allocate()" : "adapter.allocate_instance(" + classOf(call) + ")";
+    }
+
+    private String frame(String literal) {
+        return names.object(literal) + ".frame";
+    }
+
+    private String capture(String value) {
+        return literals.get(value) == Op.BYREF
+                ? frame(value) + ", ARCCHECK_BYREF_FIELD"
+                : value(value) + (literals.containsKey(value) ? ", ARCCHECK_BLOCK_FIELD" : ", ARCCHECK_OBJECT_FIELD");
     }
 
     private String made(Step.Call call, String expression) {
@@ -137,6 +189,7 @@ final class Calls {
                         ? names.of(kind, word) + " = new_slot()"
                         : names.of(kind, word);
             case POOL -> names.of(kind, word);
+            case STRUCT -> names.of(kind, word);
             case VARIABLE -> "&" + names.of(kind, word);
             case KEY -> call.names(position) ? "&" + names.of(kind, word) : "NULL";
             case POLICY ->

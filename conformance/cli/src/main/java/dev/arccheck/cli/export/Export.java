@@ -31,6 +31,7 @@ public final class Export {
             Collection<String> slots,
             Collection<String> pools,
             Collection<String> variables,
+            Collection<String> structs,
             Collection<String> keys,
             List<String> results,
             List<Body.Function> functions,
@@ -65,7 +66,8 @@ public final class Export {
         Identifiers names = new Identifiers();
         int threads = Program.of(failure.trace(), target).threads().size();
         boolean takesTurns = threads > 0 && failure.exploration().switches().isEmpty();
-        Body body = new Body(failure, target, names, new Calls(names, glue.throughAdapter()), takesTurns);
+        Body body =
+                new Body(failure, target, names, new Calls(failure.trace(), names, glue.throughAdapter()), takesTurns);
         View view = new View(
                 comment(target.name() + " breaks " + failure.rule() + ": "
                         + failure.rule().statement()),
@@ -81,6 +83,7 @@ public final class Export {
                 names.of(Operand.SLOT),
                 names.of(Operand.POOL),
                 names.of(Operand.VARIABLE),
+                names.of(Operand.STRUCT),
                 names.of(Operand.KEY),
                 body.results,
                 body.functions,

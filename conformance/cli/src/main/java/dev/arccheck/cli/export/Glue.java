@@ -14,10 +14,18 @@ import java.util.stream.Stream;
 final class Glue {
     /** The built-in adapters, by the name that the driver gives each: its describing function, and then its files. */
     private static final Map<String, List<String>> BUILT_IN = Map.of(
-            "ObjFW", List.of("objfw_describe", "objc.h", "objc.c", "objfw.c"),
-            "ObjFW runtime", List.of("objfw_runtime_describe", "objc.h", "objc.c", "objfw.c"),
-            "GNUstep libobjc2", List.of("gnustep_describe", "objc.h", "objc.c", "gnustep.c"),
-            "objc4", List.of("objc4_describe", "objc.h", "objc.c", "objc4.c"),
+            "ObjFW", List.of("objfw_describe", "objc.h", "objc.c", "objc_properties.c", "objc_blocks.c", "objfw.c"),
+            "ObjFW runtime",
+                    List.of(
+                            "objfw_runtime_describe",
+                            "objc.h",
+                            "objc.c",
+                            "objc_properties.c",
+                            "objc_blocks.c",
+                            "objfw.c"),
+            "GNUstep libobjc2",
+                    List.of("gnustep_describe", "objc.h", "objc.c", "objc_properties.c", "objc_blocks.c", "gnustep.c"),
+            "objc4", List.of("objc4_describe", "objc.h", "objc.c", "objc_properties.c", "objc_blocks.c", "objc4.c"),
             "GObject", List.of("gobject_describe", "gobject.c"),
             "Swift", List.of("swift_describe", "swift.c"));
 

@@ -21,7 +21,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param after the call after which to look, or null for after the threads
  */
-record Symptom(Kind kind, Step.@Nullable Call after, String object) {
+record Symptom(Kind kind, Step.@Nullable Call after, String object, String message) {
+    Symptom(Kind kind, Step.@Nullable Call after, String object) {
+        this(kind, after, object, "");
+    }
+
     enum Kind {
         NOTHING_MORE,
         /** The call gives the result that it gave in the failing run. */
@@ -30,19 +34,28 @@ record Symptom(Kind kind, Step.@Nullable Call after, String object) {
         SAME_RESULTS,
         DIED_EARLY,
         STILL_ALIVE,
+        /** The call does not send the object this message. */
+        NOT_SENT,
+        /** It copies a block to the heap, though it should not. */
+        MOVED,
         LEAK
     }
 
     private static final Set<Rule> OUTLIVING =
             Set.of(Rule.LIFE_NOT_LATE, Rule.POOL_DRAINS, Rule.ASSOC_RELEASES, Rule.RACE_LINEARIZABLE);
+    private static final Pattern DUE = Pattern.compile("(retain|release|autorelease|copy) is sent to (\\S+).*");
     private static final Pattern OVERDUE = Pattern.compile("dealloc of ([^ ,]+)");
 
     /** @throws SetupException if the failure is not one that a program can see from outside */
     static Symptom of(Failure failure, Claim claim, boolean inOwnSchedule) {
         Event at = failure.history().get(failure.violation().position());
         Step.Call culprit = failure.culprit().orElse(null);
+        Matcher due = DUE.matcher(failure.violation().expected());
 
-        if ((at instanceof Event.End end && end.outcome() != Outcome.COMPLETED) || failure.rule() == Rule.LIFE_ONCE) {
+        if ((at instanceof Event.End end && end.outcome() != Outcome.COMPLETED)
+                || failure.rule() == Rule.LIFE_ONCE
+                || (failure.rule() == Rule.PROPERTY_STRUCT
+                        && failure.violation().actual().contains("/"))) {
             return new Symptom(Kind.NOTHING_MORE, null, "");
         } else if (at instanceof Event.Census) {
             return new Symptom(Kind.LEAK, null, "");
@@ -63,6 +76,11 @@ record Symptom(Kind kind, Step.@Nullable Call after, String object) {
                 && enter.callback() == Callback.DEALLOC
                 && failure.rule().level() == Level.ARC) {
             return new Symptom(Kind.DIED_EARLY, culprit, enter.object());
+        } else if (due.matches() && failure.violation().actual().startsWith("it was not")) {
+            return new Symptom(Kind.NOT_SENT, culprit, due.group(2), due.group(1));
+        } else if (failure.rule() == Rule.BLOCK_COPY
+                && failure.violation().expected().endsWith("stays where it is")) {
+            return new Symptom(Kind.MOVED, culprit, "");
         } else if (overdue(failure).isPresent()) {
             return new Symptom(Kind.STILL_ALIVE, culprit, overdue(failure).orElseThrow());
         } else if (at instanceof Event.Return returned

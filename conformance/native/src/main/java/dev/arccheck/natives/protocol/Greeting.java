@@ -20,7 +20,6 @@ import dev.arccheck.spec.Deviation;
 import dev.arccheck.spec.Level;
 import dev.arccheck.spec.Profile;
 import dev.arccheck.spec.runtime.Capability;
-import dev.arccheck.spec.trace.Op;
 import dev.arccheck.spec.trace.Words;
 import java.util.EnumMap;
 import java.util.EnumSet;
@@ -57,6 +56,13 @@ final class Greeting {
             Map.entry(Capability.CUSTOM_RR, List.of()),
             Map.entry(Capability.CLASS_CHANGES, List.of()),
             Map.entry(Capability.PRESETS, List.of()),
+            Map.entry(Capability.PLACEMENT, List.of()),
+            Map.entry(Capability.SINGLE_OVERRIDES, List.of()),
+            Map.entry(Capability.DESTRUCTOR_STEPS, List.of(DESTRUCTORS)),
+            Map.entry(Capability.PROPERTIES, List.of(IVARS, POOLS)),
+            Map.entry(Capability.OPTIMIZED_SETTERS, List.of(Capability.PROPERTIES)),
+            Map.entry(Capability.ATOMIC_STRUCTS, List.of()),
+            Map.entry(Capability.BLOCKS, List.of()),
             Map.entry(TAGGED, List.of()),
             Map.entry(DESTRUCTORS, List.of()),
             Map.entry(IVARS, List.of(WEAK, DESTRUCTORS)),
@@ -66,10 +72,6 @@ final class Greeting {
             Map.entry(Capability.MEMORY_ORDER, List.of(THREADS))));
 
     private Greeting() {}
-
-    static boolean isInProtocol(Op op) {
-        return op.capability().map(KNOWN::containsKey).orElse(true);
-    }
 
     static Descriptor read(Supplier<String> lines) {
         String first = lines.get();

@@ -20,7 +20,6 @@ public final class OperationTable {
     /** Its rows are the arguments of {@code X} that program.h describes. */
     public static String source() {
         return Stream.of(Op.values())
-                .filter(Greeting::isInProtocol)
                 .map(OperationTable::row)
                 .collect(joining(" \\\n", "#define OPERATIONS(X) \\\n", "\n"));
     }

@@ -110,6 +110,7 @@ final class Request {
             case SLOT -> 'w';
             case POOL -> 'p';
             case VARIABLE -> 'v';
+            case STRUCT -> 's';
             case KEY -> 'k';
             case NEW_OBJECT, OBJECT, VALUE -> 'o';
             case POLICY, IVAR, COUNT -> '-';

@@ -2,6 +2,7 @@ package dev.arccheck.kit.internal.execute;
 
 import static dev.arccheck.spec.runtime.ArcRuntime.NIL;
 
+import dev.arccheck.spec.runtime.AtomicStructs;
 import dev.arccheck.spec.runtime.Fault;
 import dev.arccheck.spec.trace.Answer;
 import dev.arccheck.spec.trace.Callback;
@@ -12,6 +13,7 @@ import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.Step.Call;
 import dev.arccheck.spec.trace.Words;
 import java.util.ArrayDeque;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.EnumMap;
@@ -26,10 +28,13 @@ import org.jspecify.annotations.Nullable;
 
 /** What each name of a running trace stands for, and which references the runner holds. */
 final class Bindings {
-    /** An object, a tagged pointer or an immortal. */
+    /** An object, a tagged pointer, an immortal, a block or a {@code __block} variable. */
     static final class Named {
         final String name;
-        final long address;
+        final long firstAddress;
+        /** It changes when a block or variable leaves the stack. */
+        long address;
+
         final Op madeBy;
         final Map<Callback, List<Step>> hooks = new EnumMap<>(Callback.class);
         boolean begunDealloc;
@@ -40,7 +45,17 @@ final class Bindings {
         Named(String name, long address, Op madeBy) {
             this.name = name;
             this.address = address;
+            firstAddress = address;
             this.madeBy = madeBy;
+        }
+
+        boolean isBlock() {
+            return madeBy == Op.STACK_BLOCK || madeBy == Op.GLOBAL_BLOCK;
+        }
+
+        /** Whether objc4 keeps an isa for it, in which it counts or could. */
+        boolean isInspectable() {
+            return madeBy != Op.TAGGED && madeBy != Op.BYREF && !isBlock();
         }
 
         long held() {
@@ -59,6 +74,7 @@ final class Bindings {
     private final Map<Long, Named> byAddress;
     private final Map<String, Long> keys;
     private final Map<String, Long> tokens;
+    private final Map<String, AtomicStructs.Struct> structs;
     private final AtomicLong lastKey = new AtomicLong(0x1000);
     private final Deque<String> mainPools = new ArrayDeque<>();
     private final Set<String> openMainPools = new HashSet<>();
@@ -72,6 +88,7 @@ final class Bindings {
         byAddress = map(concurrent);
         keys = map(concurrent);
         tokens = map(concurrent);
+        structs = map(concurrent);
         keys.put(Words.NULL_KEY, NIL);
     }
 
@@ -91,6 +108,26 @@ final class Bindings {
 
         objects.put(object.name, object);
         byAddress.put(address, object);
+    }
+
+    /** The name goes with a block or variable to the heap. What the runner did to a block on the stack took no reference. */
+    String moved(long from, long to) {
+        Named object = byAddress.remove(from);
+        if (object == null) {
+            return name(from);
+        }
+        object.address = to;
+        byAddress.put(to, object);
+        if (object.isBlock()) {
+            Arrays.fill(object.gained, 0);
+        }
+        return object.name;
+    }
+
+    /** Its address follows from its name alone, so it is the same in every schedule. */
+    AtomicStructs.Struct struct(String name) {
+        return structs.computeIfAbsent(
+                name, unused -> new AtomicStructs.Struct(Integer.toUnsignedLong(name.hashCode()) << 4));
     }
 
     Named object(String name) {

@@ -22,6 +22,7 @@ import java.util.Set;
 /** The steps that take a finished trace back to an empty heap. They are judged like any others. */
 final class CleanUp {
     private final Set<String> objects = new LinkedHashSet<>();
+    private final Set<String> blocks = new LinkedHashSet<>();
     private final Set<String> associationOwners = new LinkedHashSet<>();
     private final Set<Cell> associations = new LinkedHashSet<>();
     private final Set<String> ivarOwners = new LinkedHashSet<>();
@@ -59,7 +60,7 @@ final class CleanUp {
     private void note(Call call, boolean inBlock) {
         Footprint footprint = Footprint.of(call);
         if (footprint.allocates()) {
-            objects.add(call.subject());
+            (call.op() == Op.STACK_BLOCK ? blocks : objects).add(call.subject());
         } else if (footprint.presets()) {
             preset.add(call.subject());
         } else if (footprint.pushes()) {
@@ -76,6 +77,7 @@ final class CleanUp {
                     associations.add(cell);
                 }
                 case IVAR -> ivarOwners.add(cell.owner());
+                case STRUCT -> {}
                 case VARIABLE -> variables.putIfAbsent(cell.name(), call.op());
                 case SLOT -> noteSlot(cell.name(), write.value().equals(Words.NIL) && !footprint.overwrites(), inBlock);
             }
@@ -119,6 +121,8 @@ final class CleanUp {
             add(Op.EXIT_THREAD);
         }
 
+        // A preset replaces every reference, so none may be left in a block.
+        add(Op.RELEASE, blocks);
         preset.forEach(object -> add(Op.PRESET_COUNT, object, "1"));
         add(Op.RELEASE, objects);
         add(Op.LOAD_WEAK_RETAINED, loadable);

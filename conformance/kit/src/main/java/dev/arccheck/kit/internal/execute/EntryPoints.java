@@ -1,18 +1,24 @@
 package dev.arccheck.kit.internal.execute;
 
 import static dev.arccheck.spec.trace.Words.NOTHING;
+import static java.util.stream.Collectors.joining;
 
 import dev.arccheck.spec.history.Event;
 import dev.arccheck.spec.runtime.ArcRuntime;
 import dev.arccheck.spec.runtime.Associations;
+import dev.arccheck.spec.runtime.AtomicStructs;
 import dev.arccheck.spec.runtime.AutoreleasePools;
 import dev.arccheck.spec.runtime.AutoreleasedLoads;
+import dev.arccheck.spec.runtime.Blocks;
 import dev.arccheck.spec.runtime.ClassChanges;
 import dev.arccheck.spec.runtime.Classes;
 import dev.arccheck.spec.runtime.CountPresets;
+import dev.arccheck.spec.runtime.Host;
 import dev.arccheck.spec.runtime.Immortals;
 import dev.arccheck.spec.runtime.Ivars;
+import dev.arccheck.spec.runtime.OptimizedSetters;
 import dev.arccheck.spec.runtime.Placement;
+import dev.arccheck.spec.runtime.PropertyAccessors;
 import dev.arccheck.spec.runtime.RawSlots;
 import dev.arccheck.spec.runtime.RetainCounts;
 import dev.arccheck.spec.runtime.ReturnValues;
@@ -27,21 +33,28 @@ import dev.arccheck.spec.trace.Limits;
 import dev.arccheck.spec.trace.Op;
 import dev.arccheck.spec.trace.Step.Call;
 import dev.arccheck.spec.trace.Words;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.function.LongFunction;
 import java.util.function.LongSupplier;
 import java.util.function.LongUnaryOperator;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the runtime call that each operation stands for, and puts its result into words. */
 final class EntryPoints {
+    /** Where each thread's own copy of a struct is taken to be. They share a lock, as two stacks may. */
+    private static final long ON_STACK = 0x7ffe_0000_0200L;
+
     private final ArcRuntime runtime;
     private final Recorder recorder;
     private final Bindings names;
     private final TraceClasses classes;
+    private final Host host;
     private final @Nullable ThreadContext[] contexts = new ThreadContext[Limits.THREADS + 1];
 
-    EntryPoints(ArcRuntime runtime, Recorder recorder, Bindings names, TraceClasses classes) {
+    EntryPoints(ArcRuntime runtime, Recorder recorder, Bindings names, TraceClasses classes, Host host) {
+        this.host = host;
         this.runtime = runtime;
         this.recorder = recorder;
         this.names = names;
@@ -66,14 +79,23 @@ final class EntryPoints {
                         call.operands().size() == 1
                                 ? runtime.allocate()
                                 : ((Classes) runtime).createInstance(classes.of(call)));
-            case ALLOC_BESIDE -> made(thread, call, ((Placement) runtime).allocateBeside(value(call, 1)));
+            case ALLOC_BESIDE ->
+                made(
+                        thread,
+                        call,
+                        call.traits().isEmpty()
+                                ? ((Placement) runtime).allocateBeside(value(call, 1))
+                                : ((Placement) runtime).createInstanceBeside(classes.of(call), value(call, 1)));
             case TAGGED -> made(thread, call, ((TaggedPointers) runtime).taggedPointer(names.objects.size() + 1L));
             case LITERAL -> made(thread, call, ((Immortals) runtime).literal());
             case CLASS_OBJECT -> made(thread, call, ((Immortals) runtime).classObject());
             case SET_CLASS -> done(() -> ((ClassChanges) runtime).setClass(value(call, 0), classes.of(call)));
 
             case RETAIN -> repeat(call, value(call, 0), runtime::retain, names::name);
-            case RELEASE -> repeat(call, value(call, 0), this::release, unused -> NOTHING);
+            case RELEASE ->
+                call.names(0) && names.object(call.subject()).madeBy == Op.BYREF
+                        ? done(() -> endScope(names.object(call.subject())))
+                        : repeat(call, value(call, 0), this::release, unused -> NOTHING);
             case TRY_RETAIN ->
                 repeat(
                         call,
@@ -139,6 +161,26 @@ final class EntryPoints {
                         .getAssociatedObject(context(thread), value(call, 0), names.key(call.operand(1))));
             case REMOVE_ASSOCIATED -> done(() -> associations().removeAssociatedObjects(value(call, 0)));
 
+            case SET_PROPERTY ->
+                done(() -> ((PropertyAccessors) runtime).setProperty(value(call, 0), value(call, 1), call.policy()));
+            case SET_PROPERTY_OPTIMIZED ->
+                done(() -> ((OptimizedSetters) runtime)
+                        .setPropertyOptimized(value(call, 0), value(call, 1), call.policy()));
+            case GET_PROPERTY ->
+                names.name(((PropertyAccessors) runtime)
+                        .getProperty(
+                                context(thread), value(call, 0), call.policy().atomic()));
+            case SET_STRUCT -> done(() -> setStruct(call.subject(), value(call, 1)));
+            case GET_STRUCT -> getStruct(call.subject());
+
+            case STACK_BLOCK -> made(thread, call, blocks().stackBlock(captured(call), field(call)));
+            case GLOBAL_BLOCK -> made(thread, call, blocks().globalBlock());
+            case BYREF -> made(thread, call, blocks().byref());
+            case BLOCK_COPY -> names.name(blocks().blockCopy(value(call, 0)));
+            case RETAIN_BLOCK -> names.name(blocks().retainBlock(value(call, 0)));
+            case BLOCK_RELEASE -> done(() -> blocks().blockRelease(value(call, 0)));
+            case GET_CAPTURE -> names.name(blocks().captured(value(call, 0)));
+
             case EXPECT -> names.object(call.subject()).begunDealloc ? Words.DEAD : Words.LIVE;
         };
     }
@@ -158,6 +200,38 @@ final class EntryPoints {
     private long release(long object) {
         runtime.release(object);
         return object;
+    }
+
+    private void setStruct(String name, long value) {
+        AtomicStructs.Struct own = new AtomicStructs.Struct(ON_STACK);
+        Arrays.fill(own.words, value);
+        ((AtomicStructs) runtime).copyStruct(names.struct(name), own);
+    }
+
+    private String getStruct(String name) {
+        AtomicStructs.Struct own = new AtomicStructs.Struct(ON_STACK);
+        ((AtomicStructs) runtime).copyStruct(own, names.struct(name));
+        return LongStream.of(own.words).distinct().mapToObj(names::name).collect(joining("/"));
+    }
+
+    /** A literal refers to a variable by its place on the stack, wherever it has gone since. */
+    private long captured(Call call) {
+        return field(call) == Blocks.Field.BYREF ? names.object(call.operand(1)).firstAddress : value(call, 1);
+    }
+
+    private Blocks.Field field(Call call) {
+        Bindings.Named captured = call.names(1) ? names.object(call.operand(1)) : null;
+        return captured != null && captured.madeBy == Op.BYREF
+                ? Blocks.Field.BYREF
+                : captured != null && captured.isBlock() ? Blocks.Field.BLOCK : Blocks.Field.OBJECT;
+    }
+
+    /** The program itself destroys a variable that never left the stack. */
+    private void endScope(Bindings.Named byref) {
+        blocks().endScope(byref.firstAddress);
+        if (byref.address == byref.firstAddress) {
+            host.dealloc(byref.address);
+        }
     }
 
     private String made(int thread, Call call, long address) {
@@ -212,5 +286,9 @@ final class EntryPoints {
 
     private Associations associations() {
         return (Associations) runtime;
+    }
+
+    private Blocks blocks() {
+        return (Blocks) runtime;
     }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.arccheck.kit.internal.execute.Bindings.Named;
 import dev.arccheck.spec.history.Event;
 import dev.arccheck.spec.runtime.ArcRuntime;
+import dev.arccheck.spec.runtime.Blocks;
 import dev.arccheck.spec.runtime.Capability;
 import dev.arccheck.spec.runtime.Fault;
 import dev.arccheck.spec.runtime.HeapAccounting;
@@ -53,9 +54,10 @@ public final class Interpreter {
         this.program = program;
         recorder = new Recorder(sink);
         names = new Bindings(program.isConcurrent());
-        runtime = factory.apply(new Callbacks());
+        Host host = new Callbacks();
+        runtime = factory.apply(host);
         classes = new TraceClasses(runtime, recorder, names);
-        EntryPoints calls = new EntryPoints(runtime, recorder, names, classes);
+        EntryPoints calls = new EntryPoints(runtime, recorder, names, classes, host);
         entryPoints = calls;
         Snapshots inspector = program.inspected()
                 ? new Snapshots((Inspection) runtime, recorder, names, () -> calls.context(0))
@@ -209,7 +211,7 @@ public final class Interpreter {
         return switch (call.op().operand(0)) {
             case SLOT -> names.initializedSlots.contains(call.subject());
             case POOL -> names.isOpen(call.subject());
-            case VARIABLE -> true;
+            case VARIABLE, STRUCT -> true;
             case NEW_OBJECT, OBJECT, VALUE, KEY, POLICY, IVAR, COUNT, TRAITS -> object != null && !object.begunDealloc;
         };
     }
@@ -245,12 +247,27 @@ public final class Interpreter {
 
         @Override
         public void destruct(long object, long cls) {
-            recorder.sent(classes.destructorOf(cls), names.name(object));
+            Selector destructor = classes.destructorOf(cls);
+            recorder.sent(destructor, names.name(object));
+            Named named = names.at(object);
+            if (destructor == Selector.DESTRUCT && named != null && named.hooks.containsKey(Callback.DESTRUCT)) {
+                callback(Callback.DESTRUCT, named);
+            }
         }
 
-        /** As an immutable object copies itself. */
+        @Override
+        public void moved(long from, long to) {
+            recorder.emit(new Event.Placed(recorder.thread(), to));
+            recorder.emit(new Event.Sent(recorder.thread(), Selector.MOVE_TO_HEAP, names.moved(from, to), 1));
+        }
+
+        /** As an immutable object copies itself, or as a block does. */
         @Override
         public long copy(long object) {
+            Named named = names.at(object);
+            if (named != null && named.isBlock()) {
+                return ((Blocks) runtime).blockCopy(object);
+            }
             recorder.sent(Selector.COPY, names.name(object));
             return runtime.retain(object);
         }

@@ -87,7 +87,7 @@ final class Snapshots {
     }
 
     private void object(@Nullable Named object) {
-        if (object != null && object.madeBy != Op.TAGGED && object.equals(names.at(object.address))) {
+        if (object != null && object.isInspectable() && object.equals(names.at(object.address))) {
             recorder.emit(new Event.ObjectSnapshot(object.name, runtime.inspectObject(object.address)));
         }
     }

@@ -1,7 +1,6 @@
 package dev.arccheck.kit.internal.execute;
 
 import dev.arccheck.spec.runtime.ArcRuntime;
-import dev.arccheck.spec.runtime.Capability;
 import dev.arccheck.spec.runtime.ClassFlag;
 import dev.arccheck.spec.runtime.Classes;
 import dev.arccheck.spec.runtime.CustomRetainRelease;
@@ -71,14 +70,20 @@ final class TraceClasses {
                         case DESTRUCTOR -> Set.of(ClassFlag.DESTRUCTOR);
                         case IVARS -> Set.of(ClassFlag.IVARS, ClassFlag.DESTRUCTOR);
                         case FORBIDS_ASSOCIATIONS -> Set.of(ClassFlag.FORBIDS_ASSOCIATIONS);
-                        case CUSTOM, REFUSES_WEAK, REFUSES_LOAD, SUBCLASS, UNINITIALIZED -> Set.<ClassFlag>of();
+                        case CUSTOM,
+                                REFUSES_WEAK,
+                                REFUSES_LOAD,
+                                SUBCLASS,
+                                UNINITIALIZED,
+                                CUSTOM_RETAIN,
+                                CUSTOM_RELEASE,
+                                CUSTOM_AUTORELEASE -> Set.<ClassFlag>of();
                     });
         }
         long cls = ((Classes) runtime).defineClass(0, flags);
-        if (traits.stream().anyMatch(trait -> trait.capability() == Capability.CUSTOM_RR)) {
+        if (traits.stream().anyMatch(Trait::hasOverrides)) {
             CustomRetainRelease root = (CustomRetainRelease) runtime;
-            cls = root.defineCustomClass(
-                    cls, new Recorded(root, traits.contains(Trait.REFUSES_WEAK), traits.contains(Trait.REFUSES_LOAD)));
+            cls = root.defineCustomClass(cls, new Recorded(root, traits));
         }
         if (traits.contains(Trait.SUBCLASS)) {
             cls = ((Classes) runtime).defineClass(cls, Set.of(ClassFlag.DESTRUCTOR));
@@ -90,43 +95,54 @@ final class TraceClasses {
     /** Overrides that note each message, and then call {@code super}. */
     private final class Recorded implements Overrides {
         private final CustomRetainRelease root;
-        private final boolean refusesWeak;
-        private final boolean refusesLoad;
+        private final Set<Trait> traits;
+        private final Set<Selector> overridden = EnumSet.allOf(Selector.class);
 
-        Recorded(CustomRetainRelease root, boolean refusesWeak, boolean refusesLoad) {
+        Recorded(CustomRetainRelease root, Set<Trait> traits) {
             this.root = root;
-            this.refusesWeak = refusesWeak;
-            this.refusesLoad = refusesLoad;
+            this.traits = traits;
+            overridden.removeIf(selector -> traits.stream().noneMatch(trait -> trait.overrides(selector)));
+        }
+
+        @Override
+        public boolean has(Selector selector) {
+            return overridden.contains(selector);
+        }
+
+        private void note(Selector selector, long self) {
+            if (has(selector)) {
+                recorder.sent(selector, bindings.name(self));
+            }
         }
 
         @Override
         public long retain(long self) {
-            recorder.sent(Selector.RETAIN, bindings.name(self));
+            note(Selector.RETAIN, self);
             return root.rootRetain(self);
         }
 
         @Override
         public void release(long self) {
-            recorder.sent(Selector.RELEASE, bindings.name(self));
+            note(Selector.RELEASE, self);
             root.rootRelease(self);
         }
 
         @Override
         public long autorelease(ThreadContext thread, long self) {
-            recorder.sent(Selector.AUTORELEASE, bindings.name(self));
+            note(Selector.AUTORELEASE, self);
             return root.rootAutorelease(thread, self);
         }
 
         @Override
         public boolean allowsWeakReference(long self) {
-            recorder.sent(Selector.ALLOWS_WEAK_REFERENCE, bindings.name(self));
-            return !refusesWeak && !root.rootIsDeallocating(self);
+            note(Selector.ALLOWS_WEAK_REFERENCE, self);
+            return !traits.contains(Trait.REFUSES_WEAK) && !root.rootIsDeallocating(self);
         }
 
         @Override
         public boolean retainWeakReference(long self) {
-            recorder.sent(Selector.RETAIN_WEAK_REFERENCE, bindings.name(self));
-            return !refusesLoad && root.rootTryRetain(self);
+            note(Selector.RETAIN_WEAK_REFERENCE, self);
+            return !traits.contains(Trait.REFUSES_LOAD) && root.rootTryRetain(self);
         }
     }
 }

@@ -14,6 +14,7 @@ import dev.arccheck.spec.trace.Words;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +32,9 @@ final class AnyCall {
             Op.PRESET_COUNT_FROM_ABOVE);
 
     private static final List<Op> OPS = Stream.of(Op.values())
-            .filter(op -> !LEFT_OUT.contains(op) && op.operand(0) != Operand.NEW_OBJECT)
+            .filter(op -> !LEFT_OUT.contains(op)
+                    && op.operand(0) != Operand.NEW_OBJECT
+                    && !op.capability().equals(Optional.of(Capability.BLOCKS)))
             .toList();
 
     private AnyCall() {}
@@ -49,13 +52,19 @@ final class AnyCall {
         for (Operand kind : op.signature()) {
             operands.addAll(
                     switch (kind) {
-                        case OBJECT -> List.of(object);
+                        case OBJECT ->
+                            List.of(
+                                    op.needsIvars() && !trace.withIvars.contains(object)
+                                            ? OwnerMoves.withIvars(trace)
+                                            : object);
                         case VALUE ->
                             List.of(op.operand(0) == Operand.OBJECT && trace.isSelf(object) ? trace.other() : object);
                         case SLOT -> List.of(makesSlot && operands.isEmpty() ? trace.fresh("w") : requireNonNull(slot));
                         case VARIABLE -> List.of("v");
+                        case STRUCT -> List.of("s");
                         case KEY -> List.of("k");
-                        case POLICY -> List.of(OwnerMoves.policy(trace));
+                        case POLICY ->
+                            List.of(op.needsIvars() ? PropertyMoves.policy(trace) : OwnerMoves.policy(trace));
                         case IVAR -> List.of(Words.of(trace.oneOf(List.of(Ivars.Kind.values()))));
                         case TRAITS -> ObjectMoves.changeableTraits(trace);
                         case NEW_OBJECT, POOL, COUNT -> throw new IllegalStateException(op + " is left out");
@@ -76,9 +85,7 @@ final class AnyCall {
 
     /** Saves proposing what is sure to be refused. Associations on immortals are objc4's own, not the contract's. */
     private static boolean suits(TraceBuilder trace, Op op, String object) {
-        if (op.signature().contains(Operand.IVAR)) {
-            return trace.withIvars.contains(object);
-        }
+
         if (trace.isSelf(object)) {
             // Neither a pool nor a variable may be given an object that is dying.
             boolean pools = op.answer() == Answer.ARGUMENT && op.usesPools() && !op.accepts();

@@ -7,7 +7,7 @@ import java.util.function.Consumer;
 
 /** One thing that a generated trace does, in one step or a few. Few of these are plain: defects sit at the edges. */
 enum Move {
-    ALLOC(Theme.BASICS, Op.ALLOC, 6, ObjectMoves::alloc),
+    ALLOC(Theme.BASICS, Op.ALLOC, 6, TraceBuilder::alloc),
     RETAIN(Theme.BASICS, Op.RETAIN, 3, CountMoves::retain),
     RELEASE(Theme.BASICS, Op.RELEASE, 3, CountMoves::release),
     RELEASE_ALL(Theme.BASICS, Op.RELEASE, 3, CountMoves::releaseAll),
@@ -36,6 +36,14 @@ enum Move {
     ASSOCIATE(Theme.ASSOCIATIONS, Op.SET_ASSOCIATED, 10, OwnerMoves::associate),
     READ_ASSOCIATION(Theme.ASSOCIATIONS, Op.GET_ASSOCIATED, 6, OwnerMoves::readAssociation),
     MANY_ASSOCIATIONS(Theme.ASSOCIATIONS, Op.SET_ASSOCIATED, 1, OwnerMoves::manyAssociations),
+
+    SET_PROPERTY(Theme.PROPERTIES, Op.SET_PROPERTY, 8, PropertyMoves::set),
+    GET_PROPERTY(Theme.PROPERTIES, Op.GET_PROPERTY, 5, PropertyMoves::get),
+    STRUCT(Theme.PROPERTIES, Op.SET_STRUCT, 2, PropertyMoves::struct),
+
+    NEW_BLOCK(Theme.BLOCKS, Op.STACK_BLOCK, 6, BlockMoves::newBlock),
+    SHARED_VARIABLE(Theme.BLOCKS, Op.BYREF, 3, BlockMoves::sharedVariable),
+    USE_BLOCK(Theme.BLOCKS, Op.BLOCK_COPY, 6, BlockMoves::use),
 
     ALLOC_WITH_TRAITS(Theme.CLASSES, Op.ALLOC, 6, ObjectMoves::unusual),
     SET_CLASS(Theme.CLASSES, Op.SET_CLASS, 4, ObjectMoves::setClass),
@@ -74,7 +82,9 @@ enum Move {
                     INITIALIZE,
                     IMMORTAL,
                     DEALLOC_WITH_STEPS,
-                    MISUSE -> false;
+                    MISUSE,
+                    NEW_BLOCK,
+                    SHARED_VARIABLE -> false;
             default -> true;
         };
     }

@@ -1,5 +1,6 @@
 package dev.arccheck.kit.internal.generate;
 
+import dev.arccheck.spec.runtime.Capability;
 import dev.arccheck.spec.trace.Op;
 import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.Trait;
@@ -12,21 +13,20 @@ final class ObjectMoves {
     private static final List<Trait> COMMON =
             List.of(Trait.RAW, Trait.CUSTOM, Trait.DESTRUCTOR, Trait.SUBCLASS, Trait.UNINITIALIZED);
 
+    private static final List<Trait> SINGLE_OVERRIDES =
+            List.of(Trait.CUSTOM_RETAIN, Trait.CUSTOM_RELEASE, Trait.CUSTOM_AUTORELEASE);
+
     private ObjectMoves() {}
 
-    static void alloc(TraceBuilder trace) {
-        if (trace.target.supports(Op.ALLOC_BESIDE) && trace.oneIn(4)) {
-            String neighbour = trace.other();
-            String name = trace.fresh("o");
-            trace.add(Op.ALLOC_BESIDE, name, neighbour);
-            trace.objects.add(name);
-        } else {
-            trace.alloc();
-        }
-    }
-
     static String unusual(TraceBuilder trace) {
-        List<Trait> traits = traits(trace, trace.oneIn(4) ? List.of(Trait.values()) : COMMON);
+        List<Trait> traits = new ArrayList<>(traits(trace, trace.oneIn(4) ? List.of(Trait.values()) : COMMON));
+        // A class that overrides one method has no other overrides.
+        traits.removeIf(SINGLE_OVERRIDES::contains);
+        if (trace.target.has(Capability.SINGLE_OVERRIDES)
+                && traits.stream().noneMatch(Trait::hasOverrides)
+                && trace.oneIn(5)) {
+            traits.add(trace.oneOf(SINGLE_OVERRIDES));
+        }
         String object = trace.allocWith(traits.toArray(Trait[]::new));
         if (traits.contains(Trait.IVARS)) {
             trace.withIvars.add(object);
@@ -55,6 +55,9 @@ final class ObjectMoves {
         String name = trace.fresh("t");
         if (trace.target.supports(op) && trace.add(op, name)) {
             trace.immortals.add(name);
+            if (op == Op.CLASS_OBJECT) {
+                trace.classObjects.add(name);
+            }
             String slot = trace.target.supports(Op.INIT_WEAK) && trace.oneIn(2) ? WeakMoves.newSlot(trace, name) : null;
             AnyCall.on(trace, name, slot);
         }

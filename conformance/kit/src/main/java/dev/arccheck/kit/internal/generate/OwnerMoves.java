@@ -30,11 +30,13 @@ final class OwnerMoves {
     }
 
     static String withIvars(TraceBuilder trace) {
-        return trace.pick(trace.withIvars, trace::isUsable).orElseGet(() -> {
-            String owner = trace.allocWith(Trait.IVARS);
-            trace.withIvars.add(owner);
-            return owner;
-        });
+        return trace.pick(trace.withIvars, trace::isUsable).orElseGet(() -> newWithIvars(trace));
+    }
+
+    static String newWithIvars(TraceBuilder trace) {
+        String owner = trace.allocWith(Trait.IVARS);
+        trace.withIvars.add(owner);
+        return owner;
     }
 
     static void ivar(TraceBuilder trace) {
@@ -120,7 +122,7 @@ final class OwnerMoves {
         }
     }
 
-    private static void maybeReleaseAll(TraceBuilder trace, String value) {
+    static void maybeReleaseAll(TraceBuilder trace, String value) {
         if (trace.oneIn(2)) {
             CountMoves.releaseAll(trace, value);
         }

@@ -2,10 +2,13 @@ package dev.arccheck.kit.internal.generate;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.arccheck.spec.Level;
 import dev.arccheck.spec.Release;
+import dev.arccheck.spec.runtime.Capability;
 import dev.arccheck.spec.runtime.Ivars;
 import dev.arccheck.spec.runtime.Policy;
 import dev.arccheck.spec.trace.Callback;
+import dev.arccheck.spec.trace.Footprint;
 import dev.arccheck.spec.trace.Op;
 import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.Step.Call;
@@ -22,31 +25,65 @@ final class ReentryMoves {
     private ReentryMoves() {}
 
     static void deallocWithSteps(TraceBuilder trace) {
-        String object = trace.oneIn(4) ? ObjectMoves.unusual(trace) : trace.oneIn(2) ? trace.alloc() : trace.owned();
+        boolean inDestructor = trace.target.has(Capability.DESTRUCTOR_STEPS) && trace.oneIn(5);
+        String object = inDestructor
+                ? trace.allocWith(trace.target.supports(Trait.IVARS) && trace.oneIn(2) ? Trait.IVARS : Trait.DESTRUCTOR)
+                : mortal(trace);
         String slot = trace.target.supports(Op.INIT_WEAK) && trace.oneIn(2) ? WeakMoves.newSlot(trace, object) : null;
         List<Step> death = death(trace, object);
-        die(trace, object, callbackBody(trace, object, slot), death);
+        List<Step> body = trace.body(object, () -> {
+            // What has just let go of the object is the likeliest to be in the middle of something.
+            if (trace.oneIn(3)) {
+                useAgain(trace, death);
+            }
+            playInCallback(trace, object, slot);
+        });
+        die(trace, inDestructor ? Callback.DESTRUCT : Callback.DEALLOC, object, body, death);
     }
 
-    private static List<Step> callbackBody(TraceBuilder trace, String object, @Nullable String slot) {
-        return trace.body(object, () -> {
-            for (int moves = trace.between(1, 3); moves > 0; moves--) {
-                if (trace.oneIn(2)) {
-                    trace.playAnyNested();
-                } else {
-                    AnyCall.on(trace, object, slot);
-                }
+    private static String mortal(TraceBuilder trace) {
+        if (!trace.blocks.isEmpty() && trace.oneIn(3)) {
+            return BlockMoves.owned(trace);
+        }
+        return trace.oneIn(4) ? ObjectMoves.unusual(trace) : trace.oneIn(2) ? trace.alloc() : trace.owned();
+    }
+
+    /** Reads or writes the cell whose store causes the dealloc, if one does. */
+    private static void useAgain(TraceBuilder trace, List<Step> death) {
+        Call last = (Call) death.get(death.size() - 1);
+        if (Footprint.of(last).write().isEmpty()) {
+            return;
+        }
+        Call read = switch (last.op()) {
+            case SET_ASSOCIATED -> Call.of(Op.GET_ASSOCIATED, last.subject(), last.operand(1));
+            case STORE_STRONG -> Call.of(Op.LOAD_STRONG, last.subject());
+            case SET_IVAR -> Call.of(Op.GET_IVAR, last.subject(), last.operand(1));
+            default -> Call.of(Op.GET_PROPERTY, last.subject(), last.operand(2));
+        };
+        trace.add(trace.oneIn(2) ? read : last);
+    }
+
+    private static void playInCallback(TraceBuilder trace, String object, @Nullable String slot) {
+        for (int moves = trace.between(1, 3); moves > 0; moves--) {
+            if (trace.oneIn(2)) {
+                trace.playAnyNested();
+            } else {
+                AnyCall.on(trace, object, slot);
             }
-        });
+        }
     }
 
     private static void die(TraceBuilder trace, String object, List<Step> body, List<Step> death) {
-        List<Step> steps = new ArrayList<>(List.of(new Step.Hook(Callback.DEALLOC, object, body, Step.NO_LINE)));
+        die(trace, Callback.DEALLOC, object, body, death);
+    }
+
+    private static void die(TraceBuilder trace, Callback callback, String object, List<Step> body, List<Step> death) {
+        List<Step> steps = new ArrayList<>(List.of(new Step.Hook(callback, object, body, Step.NO_LINE)));
         steps.addAll(death);
         trace.add(steps.toArray(Step[]::new));
     }
 
-    /** Leaves the object's last reference with the trace, a pool, a hand-off, a variable, an ivar or an association, and returns the steps that drop it. */
+    /** Leaves the object's last reference with the trace, a pool, a hand-off, a variable, an ivar, a property or an association, and returns the steps that drop it. */
     private static List<Step> death(TraceBuilder trace, String object) {
         Op route = trace.oneOf(
                 Op.RELEASE,
@@ -56,6 +93,8 @@ final class ReentryMoves {
                 Op.UNSAFE_CLAIM_AUTORELEASED_RETURN_VALUE,
                 Op.STORE_STRONG,
                 Op.SET_IVAR,
+                Op.SET_PROPERTY,
+                Op.SET_PROPERTY_OPTIMIZED,
                 Op.SET_ASSOCIATED,
                 Op.SET_ASSOCIATED);
         List<Step> steps = new ArrayList<>();
@@ -83,6 +122,12 @@ final class ReentryMoves {
             trace.add(route, owner, Words.of(Ivars.Kind.STRONG), object);
             Call replace = Call.of(route, owner, Words.of(Ivars.Kind.STRONG), Words.NIL);
             Collections.addAll(steps, release, trace.oneIn(3) ? replace : Call.of(Op.RELEASE, owner));
+        } else if (route.needsIvars()) {
+            String owner = OwnerMoves.newWithIvars(trace);
+            String policy = PropertyMoves.policy(trace);
+            trace.add(route, owner, object, policy);
+            Collections.addAll(
+                    steps, release, Call.of(route, owner, trace.oneIn(2) ? Words.NIL : trace.alloc(), policy));
         } else if (route == Op.SET_ASSOCIATED) {
             String owner = trace.alloc();
             trace.owners.add(owner);
@@ -117,13 +162,32 @@ final class ReentryMoves {
         String object = trace.target.supports(Trait.RAW) && trace.oneIn(3)
                 ? trace.allocWith(Trait.RAW, Trait.UNINITIALIZED)
                 : trace.allocWith(Trait.UNINITIALIZED);
-        trace.add(new Step.Hook(Callback.INITIALIZE, object, callbackBody(trace, object, null), Step.NO_LINE));
+        List<Step> body = trace.body(object, () -> {
+            if (trace.target.level().includes(Level.OBJC4)) {
+                playInCallback(trace, object, null);
+            } else {
+                playAlone(trace);
+            }
+        });
+        trace.add(new Step.Hook(Callback.INITIALIZE, object, body, Step.NO_LINE));
         if (trace.target.supports(Op.INIT_WEAK) && trace.oneIn(2)) {
             WeakMoves.newSlot(trace, object);
         } else {
             AnyCall.on(trace, object, null);
             trace.add(Op.RETAIN, object);
         }
+    }
+
+    /** Steps on an object of their own, which share only the runtime's locks and tables with the rest of the trace. */
+    private static void playAlone(TraceBuilder trace) {
+        String own = trace.fresh("o");
+        String slot = trace.target.supports(Op.INIT_WEAK) ? trace.fresh("w") : null;
+        trace.add(Op.ALLOC, own);
+        if (slot != null) {
+            trace.add(Op.INIT_WEAK, slot, own);
+        }
+        AnyCall.on(trace, own, slot);
+        trace.add(Op.RELEASE, own);
     }
 
     /** The breaches of the contract whose outcome objc4 defines. */

@@ -11,6 +11,8 @@ enum Theme {
     RETURNS,
     VARIABLES,
     ASSOCIATIONS,
+    PROPERTIES,
+    BLOCKS,
     CLASSES,
     IMMORTALS,
     REENTRY,

@@ -16,7 +16,6 @@ import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A trace being generated: the names so far, and the random. Moves propose steps, and invalid ones are left out. */
@@ -27,7 +26,9 @@ final class TraceBuilder {
     final Descriptor target;
     final List<String> objects = new ArrayList<>();
     final List<String> immortals = new ArrayList<>();
+    final List<String> classObjects = new ArrayList<>();
     final List<String> withIvars = new ArrayList<>();
+    final List<String> blocks = new ArrayList<>();
     final List<String> owners = new ArrayList<>();
     final List<String> slots = new ArrayList<>();
     final List<String> poolsPushed = new ArrayList<>();
@@ -124,13 +125,16 @@ final class TraceBuilder {
                 : madeInBody.contains(object) ? 1 : valid.validity().owned(object);
     }
 
-    /** A usable, allocated object; a new one if there is none. Inside a dealloc it is often the dying one. */
+    /** A usable instance of a class; a new one if there is none. Inside a dealloc it is often the dying one. */
     String object() {
         String dying = self;
-        return dying != null && oneIn(2) ? dying : other();
+        return dying != null && oneIn(2)
+                ? dying
+                : pick(objects, name -> !isSelf(name) && isUsable(name) && !blocks.contains(name))
+                        .orElseGet(this::alloc);
     }
 
-    /** The same, but never the dying one. */
+    /** The same, but never the dying one, and perhaps a block. */
     String other() {
         return pick(objects, name -> !isSelf(name) && isUsable(name)).orElseGet(this::alloc);
     }
@@ -158,11 +162,18 @@ final class TraceBuilder {
         return nestable.contains(Move.ALLOC_WITH_TRAITS) && oneIn(2) ? ObjectMoves.unusual(this) : allocWith();
     }
 
+    /** It sometimes shares its locks with another object. */
     String allocWith(Trait... traits) {
         String name = fresh("o");
-        add(Call.of(Op.ALLOC)
-                .withOperands(Stream.concat(Stream.of(name), Stream.of(traits).map(Words::of))
-                        .toList()));
+        Optional<String> neighbour = target.supports(Op.ALLOC_BESIDE) && oneIn(6)
+                ? pick(
+                        classObjects.isEmpty() || oneIn(2) ? objects : classObjects,
+                        other -> isUsable(other) && !blocks.contains(other))
+                : Optional.empty();
+        add(neighbour
+                .map(other -> Call.of(Op.ALLOC_BESIDE, name, other))
+                .orElse(Call.of(Op.ALLOC, name))
+                .withTraits(Set.of(traits)));
         objects.add(name);
         return name;
     }

@@ -62,7 +62,7 @@ public final class ValidSteps {
                 !validity.isInitialized(call.operand(i))
                         && !(i == 0 && Footprint.of(call.op()).opensSlot());
             case POOL -> call.op() == Op.POP && !validity.openPools().contains(call.subject());
-            case NEW_OBJECT, VARIABLE, KEY, POLICY, IVAR, COUNT, TRAITS -> false;
+            case NEW_OBJECT, VARIABLE, STRUCT, KEY, POLICY, IVAR, COUNT, TRAITS -> false;
         });
     }
 

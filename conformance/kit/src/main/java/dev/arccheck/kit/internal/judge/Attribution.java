@@ -13,6 +13,8 @@ import dev.arccheck.spec.runtime.PoolState;
 import dev.arccheck.spec.runtime.Warning;
 import dev.arccheck.spec.trace.Callback;
 import dev.arccheck.spec.trace.Op;
+import dev.arccheck.spec.trace.Operand;
+import dev.arccheck.spec.trace.Selector;
 import dev.arccheck.spec.trace.Step;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -33,12 +35,17 @@ final class Attribution {
     /** The innermost call in progress, or the one that has just returned. */
     private Step.Call call = Step.Call.of(Op.EXIT_THREAD);
 
+    private long lastPlaced;
+
     void crossed(Boundary boundary) {
         crossed.add(boundary);
     }
 
     void placed(long address) {
-        addresses.put(call.subject(), address);
+        lastPlaced = address;
+        if (call.op().operand(0) == Operand.NEW_OBJECT) {
+            addresses.put(call.subject(), address);
+        }
     }
 
     long addressOf(String object) {
@@ -58,6 +65,8 @@ final class Attribution {
             }
         } else if (event instanceof Event.ObjectSnapshot snapshot) {
             agreed(snapshot.state(), tested);
+        } else if (event instanceof Event.Sent sent && sent.selector() == Selector.MOVE_TO_HEAP) {
+            addresses.put(sent.object(), lastPlaced);
         } else if (event instanceof Event.Leave) {
             call = open.element();
         } else {
@@ -174,17 +183,20 @@ final class Attribution {
                 && target.top().stream().anyMatch(cell -> cell.autoreleases() > 1);
     }
 
-    private static @Nullable Rule callbackRule(Event event) {
+    private @Nullable Rule callbackRule(Event event) {
         if (event instanceof Event.End end) {
             return end.outcome().broken().orElse(null);
         } else if (event instanceof Event.Warned warned) {
             return warned.warning() == Warning.OVERRELEASE ? Rule.COUNT_OVERRELEASE : Rule.WEAK_ERROR;
         } else if (event instanceof Event.Enter enter && enter.callback() == Callback.INITIALIZE) {
             return Rule.CLASS_INITIALIZE;
+        } else if (event instanceof Event.Placed && call.op().operand(0) != Operand.NEW_OBJECT) {
+            return Rule.BLOCK_COPY;
         } else if (event instanceof Event.Sent sent) {
             return switch (sent.selector()) {
                 case DESTRUCT, DESTRUCT_SUBCLASS -> Rule.DEALLOC_ORDER;
-                case COPY -> Rule.ASSOC_COPY;
+                case COPY -> call.op() == Op.SET_ASSOCIATED ? Rule.ASSOC_COPY : Rule.PROPERTY_COPY;
+                case MOVE_TO_HEAP -> Rule.BLOCK_COPY;
                 case RETAIN, RELEASE, AUTORELEASE, ALLOWS_WEAK_REFERENCE, RETAIN_WEAK_REFERENCE -> Rule.CLASS_CUSTOM_RR;
             };
         }

@@ -25,9 +25,8 @@ final class Wording {
             return returned.result().isEmpty() ? "the call returns" : returned.result();
         } else if (event instanceof Event.Enter enter) {
             return Words.of(enter.callback()) + " of " + enter.object();
-        } else if (event instanceof Event.Sent sent) {
-            return Words.of(sent.selector()) + " is sent to " + sent.object()
-                    + (sent.times() == 1 ? "" : " x" + sent.times());
+        } else if (event instanceof Event.Placed) {
+            return "a new object";
         } else if (event instanceof Event.Warned warned) {
             return "a warning: " + Words.of(warned.warning());
         } else if (event instanceof Event.SlotSnapshot slot) {

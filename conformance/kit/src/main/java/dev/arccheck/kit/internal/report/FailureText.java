@@ -6,10 +6,12 @@ import dev.arccheck.kit.internal.execute.CallStack;
 import dev.arccheck.kit.internal.judge.Failure;
 import dev.arccheck.kit.internal.runner.Cause;
 import dev.arccheck.kit.internal.runner.Result;
+import dev.arccheck.spec.history.Event;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Failures, for a terminal or an assertion. */
 public final class FailureText {
@@ -85,9 +87,7 @@ public final class FailureText {
                 + RaceTable.of(failure).map(FailureText::columns).orElse("")
                 + "  expected  " + Text.line(failure.violation().expected()) + "\n"
                 + "  actual    "
-                + failure.violation()
-                        .actual()
-                        .lines()
+                + actualLines(failure)
                         .map(FailureText::indented)
                         .collect(joining("\n" + " ".repeat("  actual    ".length())))
                 + "\n"
@@ -140,5 +140,16 @@ public final class FailureText {
 
     private static String cell(RaceTable.Row row) {
         return "  ".repeat(row.depth()) + (row.pause() ? "~ " : "") + row.text();
+    }
+
+    /** Only a missing order is put in several lines by arccheck. In any other, a line break is the target's. */
+    private static Stream<String> actualLines(Failure failure) {
+        String actual = failure.violation().actual();
+        return failure.history().stream()
+                        .skip(failure.violation().position())
+                        .limit(1)
+                        .anyMatch(event -> event instanceof Event.Unordered || event instanceof Event.DataRace)
+                ? actual.lines()
+                : Stream.of(actual);
     }
 }

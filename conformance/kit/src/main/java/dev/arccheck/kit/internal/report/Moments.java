@@ -73,7 +73,7 @@ public final class Moments {
         } else if (event instanceof Event.Enter enter) {
             add(thread, "", Words.of(enter.callback()) + " of " + enter.object() + " begins", position);
         } else if (event instanceof Event.Sent sent && !fails) {
-            notes.add(Words.of(sent.selector()) + " is sent to " + sent.object());
+            notes.add(sent.toString());
         } else if (event instanceof Event.Census census && fails) {
             moments.add(new Moment(Listing.CENSUS, "after the clean-up", List.of(census.toString()), position));
         } else if (fails) {

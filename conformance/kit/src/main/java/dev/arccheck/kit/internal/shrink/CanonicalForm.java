@@ -13,7 +13,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.ToLongFunction;
-import java.util.stream.Stream;
 
 /** The canonical form of a trace, and the order in which a smaller trace comes first. */
 @SuppressWarnings("EnumOrdinal") // operations, traits and policies are declared plainest first
@@ -33,8 +32,17 @@ final class CanonicalForm {
             .thenComparing(CanonicalForm::numbersFromTheEnd, Arrays::compare)
             .thenComparing(Trace::toString);
 
-    private static final Map<Operand, String> LETTERS =
-            Map.of(Operand.SLOT, "wxyz", Operand.VARIABLE, "vu", Operand.POOL, "pqrs", Operand.KEY, "klmn");
+    private static final Map<Operand, String> LETTERS = Map.of(
+            Operand.SLOT,
+            "wxyz",
+            Operand.VARIABLE,
+            "vu",
+            Operand.POOL,
+            "pqrs",
+            Operand.KEY,
+            "klmn",
+            Operand.STRUCT,
+            "t");
 
     private CanonicalForm() {}
 
@@ -106,13 +114,7 @@ final class CanonicalForm {
 
     private static List<Step> tidy(Step step) {
         if (step instanceof Step.Call call) {
-            return List.of(
-                    call.traits().size() < 2
-                            ? call
-                            : call.withOperands(Stream.concat(
-                                            Stream.of(call.subject()),
-                                            call.traits().stream().map(Words::of))
-                                    .toList()));
+            return List.of(call.traits().size() < 2 ? call : call.withTraits(call.traits()));
         }
         List<List<Step>> blocks =
                 step.blocks().stream().filter(block -> !block.isEmpty()).toList();

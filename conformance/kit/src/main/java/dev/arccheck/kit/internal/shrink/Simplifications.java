@@ -3,6 +3,7 @@ package dev.arccheck.kit.internal.shrink;
 import dev.arccheck.spec.Architecture;
 import dev.arccheck.spec.runtime.Ivars;
 import dev.arccheck.spec.runtime.Policy;
+import dev.arccheck.spec.trace.Footprint;
 import dev.arccheck.spec.trace.Limits;
 import dev.arccheck.spec.trace.Op;
 import dev.arccheck.spec.trace.Operand;
@@ -97,6 +98,16 @@ final class Simplifications {
         if (call.misuse()) {
             options.add(plain);
         }
+        if (call.op() == Op.ALLOC_BESIDE) {
+            options.add(Call.of(Op.ALLOC, call.subject()).withTraits(call.traits()));
+        }
+        if (Footprint.of(call.op()).accessesProperty()) {
+            String ivar = Words.of(Ivars.Kind.STRONG);
+            options.add(
+                    call.op().answers()
+                            ? Call.of(Op.GET_IVAR, call.subject(), ivar)
+                            : Call.of(Op.SET_IVAR, call.subject(), ivar, call.operand(1)));
+        }
         for (int i = 0; i < call.operands().size(); i++) {
             for (String word : plainerWords(call.op().operand(i), objects)) {
                 List<String> operands = new ArrayList<>(call.operands());
@@ -140,7 +151,7 @@ final class Simplifications {
             case KEY -> List.of("k");
             case POLICY -> Stream.of(Policy.values()).map(Words::of).toList();
             case TRAITS -> List.of("", Words.of(Trait.RAW), Words.of(Trait.DESTRUCTOR), Words.of(Trait.CUSTOM));
-            case NEW_OBJECT, SLOT, VARIABLE, POOL, IVAR, COUNT -> List.of();
+            case NEW_OBJECT, SLOT, VARIABLE, STRUCT, POOL, IVAR, COUNT -> List.of();
         };
     }
 

@@ -25,6 +25,9 @@ final class Rivals {
             Op.TAGGED,
             Op.LITERAL,
             Op.CLASS_OBJECT,
+            Op.STACK_BLOCK,
+            Op.GLOBAL_BLOCK,
+            Op.BYREF,
             Op.PRESET_COUNT,
             Op.PRESET_COUNT_FROM_ABOVE,
             Op.PEEK_WEAK,
@@ -61,11 +64,12 @@ final class Rivals {
             operands.addAll(
                     switch (kind) {
                         case NEW_OBJECT -> List.of(fresh("new"));
-                        case OBJECT -> List.of(op.signature().contains(Operand.IVAR) ? withIvars() : object());
+                        case OBJECT -> List.of(op.needsIvars() ? withIvars() : object());
                         case VALUE -> List.of(operands.isEmpty() ? object() : value(thread));
                         case SLOT ->
                             List.of(operands.isEmpty() && Footprint.of(op).opensSlot() ? fresh("own") : slot());
                         case VARIABLE -> List.of(near(kind, "variable" + thread));
+                        case STRUCT -> List.of(near(kind, "struct"));
                         case KEY -> List.of(near(kind, oneIn(4) ? "other" : "key"));
                         case POLICY ->
                             List.of(Words.of(
@@ -77,8 +81,8 @@ final class Rivals {
                         case IVAR ->
                             List.of(Words.of(oneIn(2) ? Ivars.Kind.WEAK : oneOf(List.of(Ivars.Kind.values()))));
                         case TRAITS ->
-                            Stream.of(Trait.RAW, Trait.CUSTOM, Trait.DESTRUCTOR)
-                                    .filter(trait -> target.supports(trait) && oneIn(trait == Trait.RAW ? 2 : 4))
+                            Stream.of(Trait.RAW, Trait.CUSTOM, Trait.DESTRUCTOR, Trait.UNINITIALIZED)
+                                    .filter(trait -> target.supports(trait) && oneIn(trait == Trait.RAW ? 2 : 6))
                                     .map(Words::of)
                                     .toList();
                         case POOL, COUNT -> throw new IllegalStateException(op + " is left out");

@@ -30,6 +30,7 @@ record Scenario(StartState start, List<List<ThreadAction>> threads) {
 
     /** Each comes before those that it needs. */
     private static final List<SharedName> SHARED_NAMES = List.of(
+            new SharedName("t", "initWeak t c"),
             new SharedName("v", "initWeak v b"),
             new SharedName("x", "initWeak x a"),
             new SharedName("w", "initWeak w a"),

@@ -4,14 +4,22 @@ import static dev.arccheck.kit.internal.generate.race.ThreadAction.ASSOCIATE;
 import static dev.arccheck.kit.internal.generate.race.ThreadAction.ASSOCIATE_OTHER_KEY;
 import static dev.arccheck.kit.internal.generate.race.ThreadAction.ASSOCIATE_ROUND_TRIP;
 import static dev.arccheck.kit.internal.generate.race.ThreadAction.BORROW_IN_POOL;
+import static dev.arccheck.kit.internal.generate.race.ThreadAction.CLEAR_PROPERTY;
+import static dev.arccheck.kit.internal.generate.race.ThreadAction.CLEAR_STRUCT;
 import static dev.arccheck.kit.internal.generate.race.ThreadAction.COPY;
+import static dev.arccheck.kit.internal.generate.race.ThreadAction.COPY_BLOCK;
+import static dev.arccheck.kit.internal.generate.race.ThreadAction.COPY_INTO_PROPERTY;
+import static dev.arccheck.kit.internal.generate.race.ThreadAction.COPY_INTO_PROPERTY_OPTIMIZED;
 import static dev.arccheck.kit.internal.generate.race.ThreadAction.DISSOCIATE;
 import static dev.arccheck.kit.internal.generate.race.ThreadAction.DRAIN;
 import static dev.arccheck.kit.internal.generate.race.ThreadAction.GET_ASSOCIATED;
+import static dev.arccheck.kit.internal.generate.race.ThreadAction.GET_PROPERTY;
+import static dev.arccheck.kit.internal.generate.race.ThreadAction.GET_STRUCT;
 import static dev.arccheck.kit.internal.generate.race.ThreadAction.HAND_OFF;
 import static dev.arccheck.kit.internal.generate.race.ThreadAction.KEEP_PACKED;
 import static dev.arccheck.kit.internal.generate.race.ThreadAction.LEAVE_TO_THREAD_EXIT;
 import static dev.arccheck.kit.internal.generate.race.ThreadAction.LOAD;
+import static dev.arccheck.kit.internal.generate.race.ThreadAction.LOAD_BLOCK;
 import static dev.arccheck.kit.internal.generate.race.ThreadAction.LOAD_IN_POOL;
 import static dev.arccheck.kit.internal.generate.race.ThreadAction.LOAD_IVAR;
 import static dev.arccheck.kit.internal.generate.race.ThreadAction.MAKE_RAW;
@@ -21,11 +29,15 @@ import static dev.arccheck.kit.internal.generate.race.ThreadAction.REGISTER;
 import static dev.arccheck.kit.internal.generate.race.ThreadAction.RELEASE;
 import static dev.arccheck.kit.internal.generate.race.ThreadAction.RELEASE_ALL;
 import static dev.arccheck.kit.internal.generate.race.ThreadAction.RELEASE_AND_REUSE;
+import static dev.arccheck.kit.internal.generate.race.ThreadAction.RELEASE_BLOCK;
 import static dev.arccheck.kit.internal.generate.race.ThreadAction.RELEASE_BURST;
+import static dev.arccheck.kit.internal.generate.race.ThreadAction.RELEASE_OTHER_BLOCK;
 import static dev.arccheck.kit.internal.generate.race.ThreadAction.RELEASE_OWNER;
 import static dev.arccheck.kit.internal.generate.race.ThreadAction.REMOVE_ALL;
 import static dev.arccheck.kit.internal.generate.race.ThreadAction.RETAIN;
 import static dev.arccheck.kit.internal.generate.race.ThreadAction.RETAIN_BURST;
+import static dev.arccheck.kit.internal.generate.race.ThreadAction.SET_PROPERTY;
+import static dev.arccheck.kit.internal.generate.race.ThreadAction.SET_STRUCT;
 import static dev.arccheck.kit.internal.generate.race.ThreadAction.STORE_CROSSING;
 import static dev.arccheck.kit.internal.generate.race.ThreadAction.STORE_IVAR;
 import static dev.arccheck.kit.internal.generate.race.ThreadAction.STORE_NIL;
@@ -120,7 +132,25 @@ record SharedState(List<ThreadAction> actions, List<StartState> starts) {
             List.of(
                     StartState.after("initWeak w nil; onInitialize a { storeWeak w a; loadWeakRetained w }", REGISTER)
                             .as("uninitialized"),
-                    StartState.after("initWeak w nil").as("uninitialized")));
+                    StartState.after("initWeak w nil", REGISTER).as("uninitialized")));
 
-    static final List<SharedState> ALL = List.of(COUNT_WORD, WEAK_SLOT, POOLS, ASSOCIATIONS, IVARS, INITIALIZE);
+    private static final SharedState PROPERTY = new SharedState(
+            List.of(GET_PROPERTY, SET_PROPERTY, CLEAR_PROPERTY, COPY_INTO_PROPERTY, COPY_INTO_PROPERTY_OPTIMIZED),
+            List.of(StartState.after("setProperty o a retain; release a", GET_PROPERTY, SET_PROPERTY, CLEAR_PROPERTY)));
+
+    private static final SharedState STRUCT = new SharedState(
+            List.of(GET_STRUCT, SET_STRUCT, CLEAR_STRUCT), List.of(StartState.after("setStruct s a", SET_STRUCT)));
+
+    /** A block on the heap, and another that shares a {@code __block} variable with it. */
+    private static final SharedState BLOCK = new SharedState(
+            List.of(RELEASE_BLOCK, COPY_BLOCK, RELEASE_OTHER_BLOCK, LOAD_BLOCK),
+            List.of(
+                    StartState.after(
+                            "byref r; stackBlock c r; stackBlock d r; blockCopy c; blockCopy d; release r",
+                            RELEASE_BLOCK),
+                    StartState.after(
+                            "stackBlock c a; blockCopy c; blockCopy c; release a", RELEASE_BLOCK, COPY_BLOCK)));
+
+    static final List<SharedState> ALL =
+            List.of(COUNT_WORD, WEAK_SLOT, POOLS, ASSOCIATIONS, IVARS, INITIALIZE, PROPERTY, STRUCT, BLOCK);
 }

@@ -45,6 +45,20 @@ enum ThreadAction {
     STORE_IVAR("setIvar o weak b"),
     RELEASE_OWNER("release o"),
 
+    GET_PROPERTY("push p$; getProperty o retain; pop p$"),
+    SET_PROPERTY("setProperty o b retain"),
+    CLEAR_PROPERTY("setPropertyOptimized o nil retain"),
+    COPY_INTO_PROPERTY("setProperty o b copy"),
+    COPY_INTO_PROPERTY_OPTIMIZED("setPropertyOptimized o b copy"),
+    GET_STRUCT("getStruct s"),
+    SET_STRUCT("setStruct s b"),
+    CLEAR_STRUCT("setStruct s nil"),
+
+    COPY_BLOCK("blockCopy c"),
+    RELEASE_BLOCK("blockRelease c"),
+    RELEASE_OTHER_BLOCK("release d"),
+    LOAD_BLOCK("loadWeakRetained t"),
+
     /** All but one of the references that the race starts with. */
     RELEASE_THE_REST("release a x%"),
     /** Every one of them, so that the count passes each boundary below its start while the other thread is paused. */

@@ -44,7 +44,8 @@ final class Difference {
         first = before.objects().isEmpty();
         after.slots().forEach((slot, content) -> slot(slot, before.slots().getOrDefault(slot, ""), content));
         Set<String> order = new LinkedHashSet<>(dying);
-        order.removeIf(name -> requireNonNull(after.objects().get(name)).form() != Form.FREED);
+        order.removeIf(name -> !after.objects().containsKey(name)
+                || requireNonNull(after.objects().get(name)).form() != Form.FREED);
         order.addAll(after.objects().keySet());
         for (String name : order) {
             object(

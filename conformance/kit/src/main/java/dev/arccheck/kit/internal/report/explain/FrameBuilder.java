@@ -9,10 +9,13 @@ import dev.arccheck.kit.internal.report.Text;
 import dev.arccheck.spec.Profile;
 import dev.arccheck.spec.history.Event;
 import dev.arccheck.spec.history.Outcome;
+import dev.arccheck.spec.runtime.Capability;
 import dev.arccheck.spec.runtime.Fault;
 import dev.arccheck.spec.runtime.RuntimeProvider;
 import dev.arccheck.spec.trace.Callback;
 import dev.arccheck.spec.trace.Op;
+import dev.arccheck.spec.trace.Operand;
+import dev.arccheck.spec.trace.Selector;
 import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.Words;
 import java.util.ArrayDeque;
@@ -66,6 +69,7 @@ final class FrameBuilder {
     private final List<String> pendingNotes = new ArrayList<>();
     private Heap heap = Heap.EMPTY;
     private @Nullable List<Event> snapshots;
+    private long lastPlaced;
     private int cleanUpCalls;
     private int folded;
     private int foldedLine;
@@ -107,8 +111,17 @@ final class FrameBuilder {
             entered(open.element(), enter);
         } else if (event instanceof Event.Placed placed) {
             Step.Call call = open.element().call();
-            heaps.placed(call.subject(), placed.address(), call.op() == Op.TAGGED);
+            lastPlaced = placed.address();
+            if (call.op().operand(0) == Operand.NEW_OBJECT) {
+                heaps.placed(
+                        call.subject(),
+                        lastPlaced,
+                        call.op() != Op.TAGGED && !call.op().capability().equals(Optional.of(Capability.BLOCKS)));
+            }
         } else if (event instanceof Event.Sent sent) {
+            if (sent.selector() == Selector.MOVE_TO_HEAP) {
+                heaps.placed(sent.object(), lastPlaced, false);
+            }
             pendingNotes.add(StepNotes.on(sent));
         } else if (event instanceof Event.Warned warned) {
             pendingNotes.add(StepNotes.on(warned));

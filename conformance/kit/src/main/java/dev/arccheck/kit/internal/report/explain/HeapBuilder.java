@@ -23,9 +23,9 @@ final class HeapBuilder {
     /** An object whose address has been used again has no snapshot. It stays in the picture, as freed. */
     private final Map<String, ObjectState> everMade = new LinkedHashMap<>();
 
-    void placed(String name, long address, boolean tagged) {
+    void placed(String name, long address, boolean hasIsa) {
         names.put(address, name);
-        if (!tagged) {
+        if (hasIsa) {
             everMade.put(name, FREED);
         }
     }

@@ -22,9 +22,7 @@ final class StepNotes {
         return switch (sent.selector()) {
             case DESTRUCT -> "the destructor of " + sent.object() + " runs, and destroys any ivars";
             case DESTRUCT_SUBCLASS -> "the subclass's destructor of " + sent.object() + " runs";
-            default ->
-                Words.of(sent.selector()) + " is sent to " + sent.object()
-                        + (sent.times() == 1 ? "" : " " + sent.times() + " times");
+            default -> sent.toString();
         };
     }
 
@@ -50,6 +48,10 @@ final class StepNotes {
             return Optional.of("hand-off: the caller takes over the callee's reference, with no retain");
         } else if (call.op() == Op.SET_CLASS && subject != null) {
             return AppleDefects.inClassChange(profile, subject, after.objects().getOrDefault(call.subject(), subject));
+        } else if (call.op() == Op.STACK_BLOCK) {
+            return Optional.of(call.subject() + " is on the stack, and takes no reference until it is copied");
+        } else if (call.op() == Op.GET_PROPERTY && call.policy().atomic() && !result.equals(Words.NIL)) {
+            return Optional.of("an atomic getter retains under the property's lock, and then autoreleases");
         } else if (call.op() == Op.TAGGED) {
             return Optional.of(call.subject() + " is a tagged pointer: a value with no memory and no count");
         } else if ((call.op() == Op.RETAIN || call.op() == Op.RELEASE) && subject != null && !counted) {
