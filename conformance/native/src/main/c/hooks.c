@@ -3,6 +3,7 @@
 #include "accesses.h"
 #include "code.h"
 #include "data_races.h"
+#include "names.h"
 #include "stepper.h"
 #include "threads.h"
 
@@ -63,11 +64,24 @@ void __tsan_write_range(const void *address, size_t size) {
 void *__memmove_chk(void *to, const void *from, size_t size, size_t room);
 void *__memset_chk(void *to, int byte, size_t size, size_t room);
 
+// A call out of the runtime is one step, and so could never tear a struct property. This stops half way through one.
+static void *copy(char *to, const char *from, size_t size) {
+    size_t half = 0;
+    if (names_is_struct(to) || names_is_struct(from)) {
+        __memmove_chk(to, from, half = size / 2, SIZE_MAX);
+        threads_in_copy();
+        accesses_note(WRITE, to, size);
+        accesses_note(READ, from, size);
+    }
+    __memmove_chk(to + half, from + half, size - half, SIZE_MAX);
+    return to;
+}
+
 #define COPY(name)                                                                                                     \
     void *name(void *to, const void *from, size_t size) {                                                              \
         hooks_plain(from, size, false, CALLER);                                                                        \
         hooks_plain(to, size, true, CALLER);                                                                           \
-        return __memmove_chk(to, from, size, SIZE_MAX);                                                                \
+        return copy(to, from, size);                                                                                   \
     }
 
 #define FILL(name)                                                                                                     \

@@ -3,6 +3,7 @@ package dev.arccheck.kit.internal.runner;
 import dev.arccheck.kit.internal.judge.Failure;
 import dev.arccheck.kit.internal.judge.Verdict;
 import dev.arccheck.kit.internal.shrink.Parts;
+import dev.arccheck.spec.history.Event;
 import dev.arccheck.spec.rule.Rule;
 import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.Trace;
@@ -53,7 +54,7 @@ record Diagnosis(Failure part, boolean samePlace) {
             Failure shrunk = listed.test(part) ? part : shrinker.apply(part);
             // Two races meet at their parallel block. A later failure that needs no threads says nothing about them.
             boolean samePlace = isSamePlace(whole, part) || shrunk.trace().isConcurrent();
-            if ((samePlace || mayFollowFrom(whole, shrunk))
+            if ((samePlace || (mayFollowFrom(whole, shrunk) && !getsPast(whole, part)))
                     && !Whereabouts.disagree(whole, shrunk)
                     && !shrunk.id().equals(whole.id())) {
                 return Optional.of(new Diagnosis(shrunk, samePlace));
@@ -67,6 +68,18 @@ record Diagnosis(Failure part, boolean samePlace) {
         return !whole.trace().isConcurrent()
                 && (isLeftOver(whole) || !isLeftOver(part))
                 && (whole.rule() != Rule.RUN_NO_HANG || part.rule() == Rule.RUN_NO_HANG);
+    }
+
+    /** Whether the call at which the part goes wrong gave another result in the whole, and was right there. */
+    private static boolean getsPast(Failure whole, Failure part) {
+        Optional<Step.Call> culprit = part.culprit()
+                .filter(call -> call.line() > 0 && call.op().answer().showsState());
+        return part.history().get(part.violation().position()) instanceof Event.Return
+                && culprit.isPresent()
+                && whole.history().stream()
+                        .limit(whole.culpritPosition().orElse(whole.violation().position()))
+                        .anyMatch(event ->
+                                event instanceof Event.Call call && call.step().equals(culprit.get()));
     }
 
     /** Whether it says that an object or its bookkeeping stayed. */

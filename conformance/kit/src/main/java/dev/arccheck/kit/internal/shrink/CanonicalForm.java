@@ -1,5 +1,6 @@
 package dev.arccheck.kit.internal.shrink;
 
+import dev.arccheck.spec.trace.Callback;
 import dev.arccheck.spec.trace.Limits;
 import dev.arccheck.spec.trace.Op;
 import dev.arccheck.spec.trace.Operand;
@@ -73,7 +74,8 @@ final class CanonicalForm {
 
     private static long weight(Step step) {
         if (!(step instanceof Step.Call call)) {
-            return Op.values().length;
+            return Op.values().length
+                    + (step instanceof Step.Hook hook && hook.callback() == Callback.DESTRUCT ? 1L : 0L);
         }
         long weight = call.op().ordinal()
                 + (call.misuse() ? 1 : 0)

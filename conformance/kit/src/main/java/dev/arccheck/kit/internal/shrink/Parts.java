@@ -20,13 +20,18 @@ public final class Parts {
 
     private Parts() {}
 
-    /** The valid ones: without a step or a name, with a call in place of one that is defined by it, or with no schedule. */
+    /** The valid ones: without a step or a name, with a call in place of one that is defined by it, with slots and variables for ivars, or with no schedule. */
     public static List<Trace> of(Trace whole) {
         if (whole.size() > MOST_STEPS) {
             return List.of();
         }
         Trace trace = whole.withSchedule(null);
-        return Stream.of(plainerCalls(trace), withoutNames(trace), Edit.droppedSteps(trace), Stream.of(trace))
+        return Stream.of(
+                        plainerCalls(trace),
+                        Simplifications.withoutIvars(trace),
+                        withoutNames(trace),
+                        Edit.droppedSteps(trace),
+                        Stream.of(trace))
                 .flatMap(Function.identity())
                 .map(Edit::repair)
                 .map(CanonicalForm::tidy)
@@ -52,7 +57,7 @@ public final class Parts {
                 trace,
                 step -> step instanceof Step.Call call
                         ? definition(call).map(List::<Step>of).toList()
-                        : List.of());
+                        : Simplifications.inDealloc(step));
     }
 
     /** The calls that clang's ARC contract defines this one by. */

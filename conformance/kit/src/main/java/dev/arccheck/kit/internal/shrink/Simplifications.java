@@ -3,6 +3,7 @@ package dev.arccheck.kit.internal.shrink;
 import dev.arccheck.spec.Architecture;
 import dev.arccheck.spec.runtime.Ivars;
 import dev.arccheck.spec.runtime.Policy;
+import dev.arccheck.spec.trace.Callback;
 import dev.arccheck.spec.trace.Footprint;
 import dev.arccheck.spec.trace.Limits;
 import dev.arccheck.spec.trace.Op;
@@ -84,7 +85,15 @@ final class Simplifications {
         if (step instanceof Step.Parallel parallel) {
             options.addAll(outOfThreads(parallel));
         }
+        options.addAll(inDealloc(step));
         return options;
+    }
+
+    /** A destructor's steps, in the dealloc method. */
+    static List<List<Step>> inDealloc(Step step) {
+        return step instanceof Step.Hook hook && hook.callback() == Callback.DESTRUCT
+                ? List.of(List.of(new Step.Hook(Callback.DEALLOC, hook.object(), hook.body(), hook.line())))
+                : List.of();
     }
 
     private static List<Call> ofCall(Call call, List<String> objects) {
