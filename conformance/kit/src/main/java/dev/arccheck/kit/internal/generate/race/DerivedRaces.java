@@ -5,7 +5,6 @@ import dev.arccheck.kit.internal.generate.BatchContext;
 import dev.arccheck.kit.internal.generate.Generator;
 import dev.arccheck.kit.internal.generate.Sizes;
 import dev.arccheck.spec.trace.Op;
-import dev.arccheck.spec.trace.Operand;
 import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.Step.Call;
 import dev.arccheck.spec.trace.Trace;
@@ -30,9 +29,14 @@ import java.util.stream.Stream;
 record DerivedRaces(long seed, int traces) implements Batch {
     private static final int OPENINGS_IN_BATCH = 8;
 
-    /** A policy makes a different operation in all but name. */
+    /** An association's policy makes a different operation in all but name. The forms of a setter are one, and only code of their own tells them apart. */
     private static List<Object> operation(Call call) {
-        return call.op().signature().contains(Operand.POLICY) ? List.of(call.op(), call.policy()) : List.of(call.op());
+        return switch (call.op()) {
+            case SET_ASSOCIATED -> List.of(call.op(), call.policy());
+            case SET_PROPERTY_OPTIMIZED -> List.of(Op.SET_PROPERTY);
+            case RETAIN_BLOCK -> List.of(Op.BLOCK_COPY);
+            default -> List.of(call.op());
+        };
     }
 
     @Override

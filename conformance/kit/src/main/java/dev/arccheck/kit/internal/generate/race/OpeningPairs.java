@@ -5,6 +5,7 @@ import dev.arccheck.kit.internal.generate.Batch;
 import dev.arccheck.kit.internal.generate.BatchContext;
 import dev.arccheck.kit.internal.generate.race.Opening.Started;
 import dev.arccheck.model.validity.Validity;
+import dev.arccheck.spec.runtime.Capability;
 import dev.arccheck.spec.trace.Footprint;
 import dev.arccheck.spec.trace.Op;
 import dev.arccheck.spec.trace.Operand;
@@ -12,6 +13,7 @@ import dev.arccheck.spec.trace.Step.Call;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -75,8 +77,17 @@ record OpeningPairs(List<Opening> openings, long seed) implements Batch {
     /** An operation that others define is left to those. One with more operands is drawn more often. */
     private static Stream<Draft> drawn(Started started) {
         return Rivals.operations(started.draft().target()).stream()
-                .filter(op -> op.parts().isEmpty())
+                .filter(op -> op.parts().isEmpty() && mayMeet(op, started))
                 .flatMap(op -> Collections.nCopies(Math.min(2, op.signature().size()), op).stream())
                 .map(op -> started.draft().with(1, started.rivals().draw(op, 2)));
+    }
+
+    /** A struct or a block has nothing in common with a race that has none. */
+    private static boolean mayMeet(Op op, Started started) {
+        return op.capability()
+                        .filter(Set.of(Capability.ATOMIC_STRUCTS, Capability.BLOCKS)::contains)
+                        .isEmpty()
+                || Stream.concat(Names.calls(started.draft().setUp()).stream(), Stream.of(started.call()))
+                        .anyMatch(call -> call.op().capability().equals(op.capability()));
     }
 }
