@@ -21,7 +21,8 @@ enum { TRAP_FLAG = 0x100, STATUS_FLAGS = 0xd5, INT3 = 0xcc, PAGE = 4096 };
 enum { MAX_STEPS = 300000 };
 
 // A loop is idle once it has come round so often with the same registers throughout. To switch at a later visit gives
-// nothing new, provided that the thread really is waiting. Any loop is taken to be waiting after SPIN_OCCURRENCES.
+// nothing new, provided that the thread really is waiting. It is taken to be after SPIN_OCCURRENCES, and any other
+// loop after MAX_OCCURRENCE.
 enum { IDLE_REPEATS = 64, SPIN_OCCURRENCES = 1000 };
 
 static const struct stepper_client *client;
@@ -99,8 +100,9 @@ static void before_instruction(const greg_t *registers) {
         self.unreported = visit;
         if (x86_may_share(visit->code))
             report();
-        if (visit->count % SPIN_OCCURRENCES == 0) {
-            if (visit->repeats < IDLE_REPEATS)
+        bool is_idle = visit->repeats >= IDLE_REPEATS;
+        if (visit->count % SPIN_OCCURRENCES == 0 && (is_idle || visit->count > MAX_OCCURRENCE)) {
+            if (!is_idle)
                 history_gap(LONG_LOOP);
             client->spinning();
         }

@@ -1,5 +1,7 @@
 // The adapters that the driver has for a library that brings none. Each uses only the public header, and is given its
 // name.
+//
+// An exported test puts several of these files into one, so no two of them may use the same static name.
 #pragma once
 
 #include <arccheck.h>

@@ -46,7 +46,7 @@ static Class begin_base_class(const char *name, size_t extra) {
     return class;
 }
 
-static id allocate(Class class) {
+static id create_instance(Class class) {
     return class_createInstance(class, 0);
 }
 
@@ -90,7 +90,7 @@ static void define_block_classes(struct arccheck_adapter *adapter) {
 
 void gnustep_describe(struct arccheck_adapter *adapter) {
     static struct objc_dialect dialect = {
-        .begin_base_class = begin_base_class, .allocate = allocate, .dispose = dispose};
+        .begin_base_class = begin_base_class, .allocate = create_instance, .dispose = dispose};
     objc_bind(adapter);
     dialect.look_up = REQUIRE(objc_msg_lookup);
     REQUIRE(class_addIvar);
@@ -104,6 +104,9 @@ void gnustep_describe(struct arccheck_adapter *adapter) {
     // libobjc2 loses what is autoreleased before the process's first push.
     adapter->pool_pop(adapter->pool_push());
     objc_define_classes(adapter, &dialect);
+    // Without this function, an override has no way to reach the count.
+    if (!arccheck_find("objc_retain_fast_np"))
+        adapter->traits &= ARCCHECK_DESTRUCTOR | ARCCHECK_IVARS | ARCCHECK_SUBCLASS | ARCCHECK_UNINITIALIZED;
     objc_define_immortals(adapter, false);
     objc_bind_blocks(adapter);
     if (adapter->stack_block)

@@ -57,7 +57,7 @@ static Class subclass(Class superclass, const char *name, unsigned traits) {
     return objc_getClass(name);
 }
 
-static id allocate(Class class) {
+static id create_instance(Class class) {
     return class_createInstance(class, 0);
 }
 
@@ -126,7 +126,7 @@ static id paired_return(id object, bool callee_retains, bool caller_keeps) {
 
 // The library does not say which release it is. By its exports, one from 779.1 to 787.1 is taken for the first, and one
 // from 940.4 on for 951.1. Any other is checked at the arc level.
-static const char *release(void) {
+static const char *release_of_objc4(void) {
     if (arccheck_find("_objc_supportsLazyRealization"))
         return "951.1:x86_64";
     return arccheck_find("objc_addLoadImageFunc") && !arccheck_find("_objc_has_weak_formation_callout") ? "779.1:x86_64"
@@ -137,7 +137,7 @@ static void claim_release(struct arccheck_adapter *adapter) {
     keeping_call = adapter->retain_autoreleased_return_value;
     claiming_call = adapter->unsafe_claim_autoreleased_return_value;
     adapter->paired_return = paired_return;
-    adapter->objc4 = release();
+    adapter->objc4 = release_of_objc4();
 }
 
 #else
@@ -150,7 +150,7 @@ static void claim_release(struct arccheck_adapter *adapter) {
 
 void objc4_describe(struct arccheck_adapter *adapter) {
     static struct objc_dialect dialect = {
-        .begin_base_class = begin_base_class, .subclass = subclass, .allocate = allocate, .look_up = look_up};
+        .begin_base_class = begin_base_class, .subclass = subclass, .allocate = create_instance, .look_up = look_up};
     objc_bind(adapter);
     entry = *adapter;
     BIND(dialect.dispose, "_objc_rootDealloc");

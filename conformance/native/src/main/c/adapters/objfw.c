@@ -8,7 +8,7 @@ static id (*class_createInstance)(Class, size_t);
 static id (*object_dispose)(id);
 static id (*objc_createTaggedPointer)(int, uintptr_t);
 
-static SEL alloc, dealloc;
+static SEL alloc_selector, dealloc_selector;
 static IMP ofobject_dealloc;
 static int tag;
 
@@ -51,18 +51,18 @@ static void describe(struct arccheck_adapter *adapter, struct objc_dialect *dial
 static Class begin_ofobject_subclass(const char *name, size_t extra) {
     REQUIRE(objc_lookUpClass);
     Class ofobject = objc_lookUpClass("OFObject");
-    alloc = objc.sel_registerName("alloc");
-    dealloc = objc.sel_registerName("dealloc");
-    ofobject_dealloc = objc.class_getMethodImplementation(ofobject, dealloc);
+    alloc_selector = objc.sel_registerName("alloc");
+    dealloc_selector = objc.sel_registerName("dealloc");
+    ofobject_dealloc = objc.class_getMethodImplementation(ofobject, dealloc_selector);
     return objc.objc_allocateClassPair(ofobject, name, extra);
 }
 
 static id send_alloc(Class class) {
-    return ((id(*)(Class, SEL))objc_msg_lookup(class, alloc))(class, alloc);
+    return ((id(*)(Class, SEL))objc_msg_lookup(class, alloc_selector))(class, alloc_selector);
 }
 
 static void send_super_dealloc(id self) {
-    ((void (*)(id, SEL))ofobject_dealloc)(self, dealloc);
+    ((void (*)(id, SEL))ofobject_dealloc)(self, dealloc_selector);
 }
 
 void objfw_describe(struct arccheck_adapter *adapter) {

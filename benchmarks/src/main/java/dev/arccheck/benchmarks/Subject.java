@@ -38,9 +38,11 @@ public class Subject implements Host {
         return arc.retain(object);
     }
 
-    @Override public void moved(long from, long to) {}
+    @Override
+    public void moved(long from, long to) {}
 
-@Override public void warn(Warning warning) {
+    @Override
+    public void warn(Warning warning) {
         throw new IllegalStateException(warning.toString());
     }
 }

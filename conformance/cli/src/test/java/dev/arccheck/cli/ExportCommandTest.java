@@ -2,11 +2,23 @@ package dev.arccheck.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.arccheck.cli.export.Export;
+import dev.arccheck.kit.internal.execute.Descriptor;
+import dev.arccheck.kit.internal.execute.Exploration;
+import dev.arccheck.kit.internal.judge.Failure;
+import dev.arccheck.model.Violation;
 import dev.arccheck.natives.protocol.Tool;
+import dev.arccheck.spec.Claim;
+import dev.arccheck.spec.history.Event;
+import dev.arccheck.spec.history.Outcome;
+import dev.arccheck.spec.rule.Rule;
+import dev.arccheck.spec.trace.Trace;
+import dev.arccheck.spec.trace.TraceParser;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
@@ -15,6 +27,7 @@ import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @EnabledOnOs(value = OS.LINUX, architectures = "amd64")
 class ExportCommandTest {
@@ -87,5 +100,20 @@ class ExportCommandTest {
         Run.of("export", "reference", trace).isRefusal("shared library or an adapter");
         Run.of("export", TinyDefect.ADAPTER, "--cflags", TinyDefect.EXAMPLE.resolve("tiny.c"), trace)
                 .isRefusal("passes on");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"ObjFW", "ObjFW runtime", "GNUstep libobjc2", "objc4", "GObject", "Swift"})
+    void eachBuiltInAdapterCompilesAsPartOfATest(String runtime) throws IOException {
+        Trace trace = TraceParser.parse("""
+    alloc a ivars; allocBeside b a custom; byref v; stackBlock c v; setProperty a c copy; release v
+    onDestruct a { setStruct s b }
+    parallel { thread { getStruct s }; thread { release a } }""").numbered();
+        List<Event> history = List.of(new Event.End(0, Outcome.CRASHED, ""));
+        Failure crash = new Failure(trace, new Violation(Rule.RUN_NO_CRASH, 0, "", ""), history, Exploration.of(1));
+        Path source = Files.writeString(
+                folder.resolve("test.c"), Export.of(crash, new Descriptor(runtime, Claim.arc(), Set.of()), ""));
+        Tool cc = Tool.run(List.of("cc", "-Wall", "-Wextra", "-Werror", "-fsyntax-only", source.toString()));
+        assertThat(cc.status()).as(cc.output()).isZero();
     }
 }

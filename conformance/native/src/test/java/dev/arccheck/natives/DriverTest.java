@@ -43,6 +43,8 @@ class DriverTest {
             setAssociated a null c copy; setAssociated a k b retainNonatomic; getAssociated a null => c
             removeAssociated a; getAssociated a k => nil
             pop p
+            allocBeside e c customRetain uninitialized; retain e; setStruct s e; getStruct s => e
+            alloc f destructor; onDestruct f { release e x2 }; release f; expect dead e
             onDealloc b { loadWeakRetained w => nil; alloc d; onDealloc d { expect dead b }; release d }
             release b; expect live b; release a x2; expect dead d
             """;
@@ -51,14 +53,18 @@ class DriverTest {
     @CsvSource({"-UOBJFW, GNUstep libobjc2", "-DOBJFW, ObjFW runtime"})
     void aCorrectRuntimePassesEveryOperationOnBothHeaps(String exports, String name) {
         try (Target target = Libraries.mock("NONE", "MUTEX", exports)) {
-            Runs runs = Runs.of(target, EVERY_OPERATION);
+            String text = EVERY_OPERATION
+                    + (target.descriptor().supports(Op.LITERAL)
+                            ? "literal l; classObject m; release l; initWeak z m"
+                            : "");
+            Runs runs = Runs.of(target, text);
 
             assertThat(target.descriptor().name()).isEqualTo(name);
             assertThat(runs.broken()).isEmpty();
             assertThat(runs.histories()).hasSize(2);
             assertThat(runs.last()).endsWith(new Event.Census(0, 0), Event.End.COMPLETED);
 
-            Trace trace = TraceParser.parse(EVERY_OPERATION);
+            Trace trace = TraceParser.parse(text);
             List<Op> used = trace.allSteps().stream()
                     .filter(Step.Call.class::isInstance)
                     .map(step -> ((Step.Call) step).op())
@@ -79,6 +85,7 @@ class DriverTest {
             READS_FREED_OBJECT    | memory.no-use-after-free | at object_dispose+0x          | alloc a; initWeak w a
             WRITES_FREED_RECORD   | memory.no-use-after-free | written to after              | alloc a; alloc b; setAssociated a k b retain
             FREES_RECORD_TWICE    | memory.no-use-after-free | after it had been freed       | alloc a; alloc b; setAssociated a k b retain
+            SKIPS_OVERRIDES       | class.custom-rr          |                               | alloc a customRetain; retain a
             MOVE_ABORTS           | run.no-crash             | after "cannot move"           | alloc a; initWeak w a; moveWeak x w
             MOVE_CRASHES          | run.no-crash             | fault, at objc_moveWeak+0x    | alloc a; initWeak w a; moveWeak x w
             MOVE_EXITS            | run.no-crash             | the runtime called exit       | alloc a; initWeak w a; moveWeak x w
@@ -153,7 +160,9 @@ class DriverTest {
     @ValueSource(strings = {"ALLOCATES_BEFORE_OBJECT", "HAS_OWN_ALLOCATOR", "STARTS_THREAD_AT_LOAD"})
     void anUnusualButCorrectRuntimePasses(String habit) {
         try (Target target = Libraries.withHabit(habit)) {
-            assertThat(Runs.of(target, EVERY_OPERATION).broken()).isEmpty();
+            assertThat(Runs.of(target, EVERY_OPERATION.replace("customRetain", ""))
+                            .broken())
+                    .isEmpty();
             assertThat(Runs.of(target, "repeat 100 { alloc a[i] }").broken()).isEmpty();
             assertThat(target.descriptor().has(Capability.HEAP_ACCOUNTING))
                     .isEqualTo(!habit.equals("HAS_OWN_ALLOCATOR"));
@@ -217,7 +226,9 @@ class DriverTest {
                 "-Dobject_getRetainCount_np=a1",
                 "-Dobjc_retain_fast_np=a2",
                 "-Dobjc_release_fast_np=a3")) {
-            assertThat(Runs.of(target, EVERY_OPERATION).broken()).isEmpty();
+            assertThat(Runs.of(target, EVERY_OPERATION.replace("customRetain", ""))
+                            .broken())
+                    .isEmpty();
         }
     }
 }

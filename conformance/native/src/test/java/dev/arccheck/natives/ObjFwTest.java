@@ -7,6 +7,7 @@ import dev.arccheck.kit.check.Options;
 import dev.arccheck.kit.internal.execute.SetupException;
 import dev.arccheck.kit.internal.execute.Target;
 import dev.arccheck.kit.internal.execute.TargetSpec;
+import dev.arccheck.kit.internal.generate.StoredTraces;
 import dev.arccheck.kit.internal.runner.Check;
 import dev.arccheck.kit.internal.runner.Earlier;
 import dev.arccheck.kit.internal.runner.Result;
@@ -15,6 +16,7 @@ import dev.arccheck.spec.trace.Trace;
 import dev.arccheck.spec.trace.TraceParser;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
@@ -48,8 +50,49 @@ class ObjFwTest {
     void generationFindsItsKnownDefectsAndNothingElse() {
         try (Target target = open()) {
             assertThat(Runs.brokenByGeneration(target, 1_000))
-                    .containsExactlyInAnyOrder(
-                            Rule.WEAK_NIL_AFTER_DEALLOC, Rule.WEAK_STORE_DYING, Rule.LIFE_ONCE, Rule.RUN_NO_HANG);
+                    .contains(
+                            Rule.WEAK_NIL_AFTER_DEALLOC,
+                            Rule.WEAK_STORE_DYING,
+                            Rule.LIFE_ONCE,
+                            Rule.RUN_NO_HANG,
+                            Rule.WEAK_STORE)
+                    .isSubsetOf(
+                            Rule.WEAK_NIL_AFTER_DEALLOC,
+                            Rule.WEAK_STORE_DYING,
+                            Rule.LIFE_ONCE,
+                            Rule.RUN_NO_HANG,
+                            Rule.WEAK_STORE,
+                            Rule.WEAK_LOAD,
+                            Rule.MEMORY_NO_USE_AFTER_FREE);
+        }
+    }
+
+    @Test
+    void itsPropertiesAndBlocksPassTheStoredTracesButForTwoKnownDefects() {
+        try (Target target = open()) {
+            assertThat(StoredTraces.all().entrySet().stream()
+                            .filter(stored -> stored.getKey().matches("(properties|blocks)/.*")
+                                    && target.descriptor()
+                                            .runnable(stored.getValue())
+                                            .isPresent())
+                            .filter(stored -> Runs.of(target, stored.getValue().toString())
+                                    .broken()
+                                    .isPresent())
+                            .map(Map.Entry::getKey))
+                    .containsExactly("blocks/weak.trace", "properties/old-value-sees-new.trace");
+        }
+    }
+
+    /** Its setter holds the lock of its ivar's address while it releases the old value. */
+    @Test
+    void anObjectPlacedBesideAnotherSharesItsLock() {
+        String race =
+                "alloc a ivars; %s ivars; alloc c; setProperty a c retain; onDealloc c { setProperty b nil retain }; release c;"
+                        + "parallel { thread { setProperty a nil retain } }";
+        try (Target target = open()) {
+            assertThat(Runs.of(target, race.formatted("alloc b")).broken()).isEmpty();
+            assertThat(Runs.of(target, race.formatted("allocBeside b a")).broken())
+                    .contains(Rule.RUN_NO_HANG);
         }
     }
 

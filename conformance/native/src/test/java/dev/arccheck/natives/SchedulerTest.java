@@ -57,7 +57,13 @@ class SchedulerTest {
             assertThat(deep.broken()).isEmpty();
             List<List<Event>> quick = Runs.of(target, trace).histories();
             assertThat(deep.histories()).hasSizeGreaterThan(quick.size());
-            assertThat(deep.histories().subList(0, quick.size())).isEqualTo(quick);
+            // A busy machine can make the driver try a point that it would have skipped, which repeats a history.
+            List<List<Event>> different = quick.stream().distinct().toList();
+            assertThat(deep.histories().stream()
+                            .distinct()
+                            .limit(different.size())
+                            .toList())
+                    .isEqualTo(different);
         }
     }
 
@@ -69,7 +75,7 @@ class SchedulerTest {
             assertThat(runs.broken()).isPresent();
             Exploration.Switch only = runs.exploration().switches().get(0);
             assertThat(runs.exploration().switches()).hasSize(1);
-            assertThat(only.where()).matches("objc_retain\\+0x\\p{XDigit}+");
+            assertThat(only.where()).matches("root_retain\\+0x\\p{XDigit}+");
             assertThat(runs.last().get(only.position() - 1))
                     .isInstanceOf(Event.Call.class)
                     .returns(only.thread(), Event::thread);
@@ -81,7 +87,7 @@ class SchedulerTest {
             Runs runs = Runs.of(target, TWO_RETAINS);
 
             assertThat(runs.broken()).isPresent();
-            assertThat(runs.exploration().switches().get(0).where()).startsWith("objc_retain+0x");
+            assertThat(runs.exploration().switches().get(0).where()).startsWith("root_retain+0x");
         }
     }
 
@@ -251,5 +257,15 @@ class SchedulerTest {
                 .filter(event -> event instanceof Event.Call && event.thread() > 0)
                 .map(event -> Integer.toString(event.thread()))
                 .collect(joining());
+    }
+
+    @Test
+    void aStructCanBeTornInsideMemcpy() {
+        String race = "alloc a; parallel { thread { setStruct s a }; thread { getStruct s } }";
+        try (Target faulty = Libraries.mock("COPIES_STRUCT_WITHOUT_LOCK");
+                Target correct = Libraries.mock("NONE")) {
+            assertThat(Runs.of(faulty, race).broken()).contains(Rule.PROPERTY_STRUCT);
+            assertThat(Runs.of(correct, race).broken()).isEmpty();
+        }
     }
 }

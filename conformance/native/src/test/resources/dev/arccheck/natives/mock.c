@@ -7,6 +7,7 @@
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -31,7 +32,9 @@ static const enum {
     MOVE_ABORTS,
     MOVE_CRASHES,
     MOVE_EXITS,
+    SKIPS_OVERRIDES,
     LOADS_WITHOUT_LOCK,
+    COPIES_STRUCT_WITHOUT_LOCK,
     RETAINS_UNATOMICALLY,
     RETAINS_THROUGH_MEMCPY,
     RETAINS_THROUGH_BCOPY,
@@ -79,6 +82,9 @@ typedef struct object *id;
 typedef void (*IMP)(void);
 
 typedef struct class {
+    struct class *isa;
+    long count; // a class is an object too
+    bool has_overrides;
     struct class *superclass;
     size_t size;
     int methods;
@@ -158,8 +164,10 @@ static void unlock(void) {
 
 Class objc_allocateClassPair(Class superclass, const char *name, size_t extra) {
     (void)name;
-    Class class = calloc(1, sizeof *class);
-    class->superclass = superclass;
+    Class class = calloc(2, sizeof *class);
+    class[0] = (struct class){.isa = class + 1, .count = 1, .superclass = superclass};
+    class[1] = (struct class){.has_overrides = true, .superclass = superclass ? superclass->isa : NULL};
+    class->has_overrides = superclass && superclass->has_overrides;
     class->size = (superclass ? superclass->size : sizeof(struct object)) + extra;
     return class;
 }
@@ -169,6 +177,7 @@ void objc_registerClassPair(Class class) {
 }
 
 bool class_addMethod(Class class, const char *name, IMP imp) {
+    class->has_overrides |= class->superclass && (!strcmp(name, "retain") || strstr(name, "release"));
     class->method[class->methods].name = name;
     class->method[class->methods++].imp = imp;
     return true;
@@ -219,10 +228,20 @@ static void copy_count(void *to, const void *from) {
 #endif
 }
 
+static bool has_overrides(id object) {
+    return fault != SKIPS_OVERRIDES && is_counted(object) && object->isa->has_overrides;
+}
+
+static id send(id object, const char *name) {
+    IMP method = objc_msg_lookup(object, name);
+    return method ? ((id(*)(id))method)(object) : object;
+}
+
 #ifdef SECOND_SEGMENT
 __attribute__((section("far"), noinline))
 #endif
-id objc_retain(id object) {
+static id
+root_retain(id object) {
     static atomic_int retaining;
     if (habit == YIELDS_IN_RETAIN)
         sched_yield();
@@ -250,6 +269,10 @@ id objc_retain(id object) {
         object->count++;
     }
     return object;
+}
+
+id objc_retain(id object) {
+    return has_overrides(object) ? send(object, "retain") : root_retain(object);
 }
 
 static bool try_retain(id object) {
@@ -288,12 +311,19 @@ static long decrement(id object) {
     return count;
 }
 
-void objc_release(id object) {
+static void root_release(id object) {
     if (!is_counted(object) || decrement(object) > 0 || fault == NEVER_DEALLOCS)
         return;
     if (fault != DEALLOCS_TWICE)
         object->count = DEALLOCATING;
     ((void (*)(id))objc_msg_lookup(object, "dealloc"))(object);
+}
+
+void objc_release(id object) {
+    if (has_overrides(object))
+        send(object, "release");
+    else
+        root_release(object);
 }
 
 void objc_storeStrong(id *variable, id value) {
@@ -316,10 +346,21 @@ void objc_autoreleasePoolPop(void *token) {
         objc_release(pool[--pooled]);
 }
 
-id objc_autorelease(id object) {
+static id root_autorelease(id object) {
     if (pooled == pool_capacity)
         pool = realloc(pool, (pool_capacity = 2 * pool_capacity + 1) * sizeof *pool);
     return pool[pooled++] = object;
+}
+
+// A root class's method may be this very function, so the override's call of it must not come back.
+id objc_autorelease(id object) {
+    static _Thread_local bool in_override;
+    if (!has_overrides(object) || in_override)
+        return root_autorelease(object);
+    in_override = true;
+    send(object, "autorelease");
+    in_override = false;
+    return object;
 }
 
 id objc_retainAutorelease(id object) {
@@ -341,7 +382,7 @@ static void indulge_habit(id object) {
     sigfillset(&all);
     switch (habit) {
     case LOOPS_LONG:
-        for (int i = 0; i < 1500; i++)
+        for (int i = 0; i < 11000; i++)
             shared += i;
         break;
     case RUNS_LONG:
@@ -540,6 +581,14 @@ void objc_removeAssociatedObjects(id owner) {
     }
 }
 
+void objc_copyStruct(void *to, const void *from, ptrdiff_t size) {
+    if (fault != COPIES_STRUCT_WITHOUT_LOCK)
+        lock();
+    memcpy(to, from, (size_t)size);
+    if (fault != COPIES_STRUCT_WITHOUT_LOCK)
+        unlock();
+}
+
 // Objects
 
 static id take_from_slab(void) {
@@ -583,6 +632,18 @@ id object_dispose(id volatile object) {
 
 #ifdef OBJFW
 
+id _objc_rootRetain(id object) {
+    return root_retain(object);
+}
+
+void _objc_rootRelease(id object) {
+    root_release(object);
+}
+
+id _objc_rootAutorelease(id object) {
+    return root_autorelease(object);
+}
+
 bool _objc_rootTryRetain(id object) {
     return try_retain(object);
 }
@@ -601,11 +662,11 @@ id objc_createTaggedPointer(int tag, uintptr_t payload) {
 #else
 
 id objc_retain_fast_np(id object) {
-    return objc_retain(object);
+    return root_retain(object);
 }
 
 void objc_release_fast_np(id object) {
-    objc_release(object);
+    root_release(object);
 }
 
 void objc_delete_weak_refs(void) {}

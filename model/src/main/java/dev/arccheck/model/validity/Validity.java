@@ -138,6 +138,10 @@ public final class Validity {
                         + object.name + " uninitialized");
         object.initialize = ownership.open(hook.line(), null);
         ownership.within(new Context(object.initialize, null, object, 1), () -> steps(hook.body()));
+        if (ownership.needingPool.contains(object.initialize)) {
+            // Which pool is current depends on when it runs.
+            ownership.reliances.needObjc4();
+        }
         Undefined.unless(
                 object.isCertain(), () -> "this block gives up the reference that the call which triggers it needs");
     }

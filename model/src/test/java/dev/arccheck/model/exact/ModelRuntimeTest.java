@@ -218,6 +218,9 @@ class ModelRuntimeTest {
         }
 
         @Override
+        public void moved(long from, long to) {}
+
+        @Override
         public void warn(Warning warning) {
             warnings.add(warning);
         }

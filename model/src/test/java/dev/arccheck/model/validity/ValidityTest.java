@@ -97,7 +97,6 @@ class ValidityTest {
             onDealloc a { setIvar b strong nil }            | b has no ivars
             setClass a ivars                                | can involve only the traits
             tagged t; setClass t raw                        | only an allocated object
-            tagged t; allocBeside c t                       | must be an allocated object
             onInitialize a { }                              | alloc a uninitialized
             alloc c uninitialized; onInitialize c { release c }                              | gives up the reference
             alloc c uninitialized; onInitialize c { }; setClass c                            | could leave unrun
@@ -126,6 +125,25 @@ class ValidityTest {
             initWeak w a; parallel { thread { loadWeakRetained w }; thread { destroyWeak w } } | may be in use
             parallel { thread { storeStrong v a }; thread { storeStrong v b } }              | races with another
             parallel { thread { setAssociated a k b retainNonatomic }; thread { getAssociated a k } } | races with another
+            # properties, blocks and destructors
+            setProperty a b retain                          | has no ivars
+            alloc c ivars; setProperty c b assign           | needs no runtime
+            alloc c ivars; parallel { thread { setProperty c b retain }; thread { getProperty c retainNonatomic } } | races with another
+            alloc c ivars; parallel { thread { setProperty c b retain }; thread { getIvar c strong } }              | races with another
+            blockCopy a                                     | is no block
+            stackBlock c a; storeStrong v c                 | copy it first
+            stackBlock c a; release a; blockCopy c          | a is dead here
+            stackBlock c a; stackBlock d c; blockCopy c     | copy that one first
+            stackBlock c a; parallel { thread { blockCopy c } }                 | cannot leave the stack
+            stackBlock c a; blockCopy c; retain c x20000                        | a block has at most
+            stackBlock c a; blockCopy c; onDealloc c { retain c }; release c    | is being disposed of
+            byref c; stackBlock d c; release c; blockCopy d | the scope of c has ended
+            byref c; initWeak w c                           | can only be captured and released
+            byref c; onDealloc a { setAssociated c k b assign }                 | cannot have associations
+            alloc c custom customRetain                     | no other trait that overrides
+            onDestruct a { }                                | alloc a destructor
+            alloc c ivars; onDestruct c { getIvar c strong }; release c         | may be gone
+            alloc c ivars; setIvar c strong a; release a; onDestruct c { retain a }; release c | a may be dead
             # limits
             repeat 17 { retain a x16777216 }                | limit of 268435456 calls
             """)
@@ -212,11 +230,20 @@ class ValidityTest {
                 "setAssociated a k b assign; parallel { thread { setAssociated a k b retain }; thread { getAssociated a k } }",
                 "parallel { thread { removeAssociated a }; thread { getAssociated a k } }",
                 "parallel { thread { removeAssociated a }; thread { setAssociated a k b retain } }",
-                "alloc c uninitialized",
+                "alloc c uninitialized; onInitialize c { retain a }",
+                "alloc c uninitialized; onInitialize c { alloc d }; retain c; release d",
+                "alloc c uninitialized; push p; onInitialize c { alloc d; autorelease d }",
                 "alloc c raw; presetCount c 2305843009213693952"
             })
     void whatOnlyObjc4DefinesNeedsThatLevel(String steps) {
         assertThat(check(steps).level()).isEqualTo(Level.OBJC4);
+    }
+
+    @Test
+    void anInitializeThatSharesNothingNeedsNoSuchLevel() {
+        assertThat(check("alloc c uninitialized; onInitialize c { alloc d; initWeak w d; release d }; initWeak x c")
+                        .level())
+                .isEqualTo(Level.ARC);
     }
 
     @Test

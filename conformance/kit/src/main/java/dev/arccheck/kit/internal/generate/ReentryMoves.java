@@ -182,12 +182,15 @@ final class ReentryMoves {
     private static void playAlone(TraceBuilder trace) {
         String own = trace.fresh("o");
         String slot = trace.target.supports(Op.INIT_WEAK) ? trace.fresh("w") : null;
+        List<String> pools = trace.target.supports(Op.PUSH) ? List.of(trace.fresh("p")) : List.of();
+        pools.forEach(pool -> trace.add(Op.PUSH, pool));
         trace.add(Op.ALLOC, own);
         if (slot != null) {
             trace.add(Op.INIT_WEAK, slot, own);
         }
         AnyCall.on(trace, own, slot);
         trace.add(Op.RELEASE, own);
+        pools.forEach(pool -> trace.add(Op.POP, pool));
     }
 
     /** The breaches of the contract whose outcome objc4 defines. */

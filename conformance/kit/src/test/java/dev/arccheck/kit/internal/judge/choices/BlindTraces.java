@@ -23,9 +23,9 @@ import java.util.stream.Stream;
  */
 final class BlindTraces {
     private static final List<Step> PROLOGUE = TraceParser.parse(
-                    "alloc a ivars; alloc b ivars; alloc c; literal s; initWeak w a; initWeak x b")
+                    "alloc a ivars; alloc b ivars; alloc c; literal s; initWeak w a; initWeak x b; byref u; stackBlock e u; stackBlock f c")
             .steps();
-    private static final List<String> OBJECTS = List.of("a", "b", "c", "a", "b", "c", "d", "s");
+    private static final List<String> OBJECTS = List.of("a", "b", "c", "a", "b", "c", "d", "s", "e", "f", "u");
     private static final List<Op> COMMON = List.of(Op.RELEASE, Op.RELEASE, Op.AUTORELEASE, Op.PUSH, Op.POP);
     private static final int OFFERS = 40;
 
@@ -63,7 +63,11 @@ final class BlindTraces {
 
     private Step step(int depth) {
         if (depth < 2 && random.nextInt(6) == 0) {
-            return new Step.Hook(Callback.DEALLOC, oneOf(OBJECTS), block(depth + 1), Step.NO_LINE);
+            return new Step.Hook(
+                    random.nextInt(3) == 0 ? Callback.DESTRUCT : Callback.DEALLOC,
+                    oneOf(OBJECTS),
+                    block(depth + 1),
+                    Step.NO_LINE);
         }
         Op op = oneOf(ops);
         Step.Call call =
@@ -78,6 +82,7 @@ final class BlindTraces {
             case VALUE -> random.nextInt(8) == 0 ? Words.NIL : oneOf(OBJECTS);
             case SLOT -> oneOf(List.of("w", "x", "y"));
             case VARIABLE -> "v";
+            case STRUCT -> "t";
             case POOL -> oneOf(List.of("p", "q", "r"));
             case KEY -> oneOf(List.of("k", Words.NULL_KEY));
             case POLICY -> Words.of(oneOf(List.of(Policy.values())));

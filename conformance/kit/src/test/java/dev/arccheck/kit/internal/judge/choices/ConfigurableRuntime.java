@@ -4,7 +4,9 @@ import dev.arccheck.kit.internal.judge.choices.Choices.HandOff;
 import dev.arccheck.kit.internal.judge.choices.Choices.Switch;
 import dev.arccheck.spec.runtime.ArcRuntime;
 import dev.arccheck.spec.runtime.Associations;
+import dev.arccheck.spec.runtime.AtomicStructs;
 import dev.arccheck.spec.runtime.AutoreleasedLoads;
+import dev.arccheck.spec.runtime.Blocks;
 import dev.arccheck.spec.runtime.ClassChanges;
 import dev.arccheck.spec.runtime.ClassFlag;
 import dev.arccheck.spec.runtime.CountPresets;
@@ -14,6 +16,7 @@ import dev.arccheck.spec.runtime.Host;
 import dev.arccheck.spec.runtime.Immortals;
 import dev.arccheck.spec.runtime.Ivars;
 import dev.arccheck.spec.runtime.Policy;
+import dev.arccheck.spec.runtime.PropertyAccessors;
 import dev.arccheck.spec.runtime.StrongVariables;
 import dev.arccheck.spec.runtime.TaggedPointers;
 import dev.arccheck.spec.runtime.ThreadContext;
@@ -21,6 +24,7 @@ import dev.arccheck.spec.runtime.ThreadExit;
 import dev.arccheck.spec.runtime.UnsafeClaims;
 import dev.arccheck.spec.runtime.WeakOrNil;
 import dev.arccheck.spec.trace.Op;
+import java.lang.reflect.Field;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -47,6 +51,9 @@ class ConfigurableRuntime
                 UnsafeClaims,
                 StrongVariables,
                 Associations,
+                PropertyAccessors,
+                AtomicStructs,
+                Blocks,
                 TaggedPointers,
                 Immortals,
                 Ivars,
@@ -56,11 +63,14 @@ class ConfigurableRuntime
     private static final class Instance {
         final Map<Kind, Long> ivars = new EnumMap<>(Kind.class);
         long cls;
+        long captured;
         long count = 1;
         boolean dying;
     }
 
     private record Type(long superclass, Set<ClassFlag> flags) {}
+
+    private record Literal(long captured, Field field) {}
 
     private record Association(long value, Policy policy) {}
 
@@ -87,6 +97,10 @@ class ConfigurableRuntime
 
     /** The initialized slots. Addresses are never reused, so a slot needs no clearing. */
     private final Map<Long, Long> slots = new HashMap<>();
+
+    private final Map<Long, Literal> stackBlocks = new HashMap<>();
+    /** For each variable's place on the stack, where it is now. */
+    private final Map<Long, Long> forwarding = new HashMap<>();
 
     private long addresses;
 
@@ -235,6 +249,7 @@ class ConfigurableRuntime
                 case ASSOCIATIONS -> removeAssociatedObjects(object);
             }
         }
+        release(at(object).captured);
         require(objects.remove(object).count == 0, "a reference that outlives dealloc");
     }
 
@@ -475,5 +490,92 @@ class ConfigurableRuntime
             Collections.reverse(values);
         }
         values.stream().filter(pair -> pair.policy().owns()).forEach(pair -> release(pair.value()));
+    }
+
+    // Properties
+
+    @Override
+    public long getProperty(ThreadContext thread, long object, boolean atomic) {
+        long value = getIvar(object, Kind.STRONG);
+        return atomic || choices.has(Switch.NONATOMIC_GETTER_AUTORELEASES)
+                ? retainAutoreleaseReturnValue(thread, value, false)
+                : value;
+    }
+
+    @Override
+    public void setProperty(long object, long value, Policy policy) {
+        long held = value != NIL && policy.copies() ? host.copy(value) : retain(value);
+        long old = getIvar(object, Kind.STRONG);
+        variables.put(ivar(object, Kind.STRONG), held);
+        release(old);
+    }
+
+    @Override
+    public void copyStruct(Struct destination, Struct source) {
+        System.arraycopy(source.words, 0, destination.words, 0, source.words.length);
+    }
+
+    // Blocks
+
+    @Override
+    public long stackBlock(long captured, Field field) {
+        long block = literal();
+        stackBlocks.put(block, new Literal(captured, field));
+        return block;
+    }
+
+    @Override
+    public long globalBlock() {
+        return literal();
+    }
+
+    @Override
+    public long byref() {
+        long byref = literal();
+        forwarding.put(byref, byref);
+        return byref;
+    }
+
+    @Override
+    public void endScope(long byref) {
+        release(forwarding.remove(byref));
+    }
+
+    @Override
+    public long blockCopy(long block) {
+        Literal literal = stackBlocks.get(block);
+        if (literal == null) {
+            return retain(block);
+        }
+        long copy = moved(block);
+        long captured = literal.captured();
+        require(literal.field() != Field.BYREF || forwarding.containsKey(captured), "a variable whose scope has ended");
+        at(copy).captured = switch (literal.field()) {
+            case OBJECT -> retain(captured);
+            case BLOCK -> blockCopy(captured);
+            case BYREF -> retain(forwarding.compute(captured, (stack, now) -> now < 0 ? moved(stack) : now));
+        };
+        return copy;
+    }
+
+    private long moved(long literal) {
+        long copy = allocate();
+        host.moved(literal, copy);
+        return copy;
+    }
+
+    @Override
+    public void blockRelease(long block) {
+        release(block);
+    }
+
+    @Override
+    public long retainBlock(long block) {
+        return blockCopy(block);
+    }
+
+    @Override
+    public long captured(long block) {
+        return at(block).captured;
     }
 }
