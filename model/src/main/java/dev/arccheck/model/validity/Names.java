@@ -1,10 +1,8 @@
 package dev.arccheck.model.validity;
 
-import dev.arccheck.spec.runtime.Capability;
 import dev.arccheck.spec.trace.Answer;
 import dev.arccheck.spec.trace.Footprint;
 import dev.arccheck.spec.trace.InvalidTraceException;
-import dev.arccheck.spec.trace.Op;
 import dev.arccheck.spec.trace.Operand;
 import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.Step.Call;
@@ -14,7 +12,6 @@ import dev.arccheck.spec.trace.Words;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 
 /**
  * What must hold of names in the whole text. {@link Validity} follows only the blocks that can run, but the clean-up is
@@ -60,11 +57,6 @@ final class Names {
                     && maker(result, call).op().operand(0) == Operand.SLOT) {
                 throw new InvalidTraceException(
                         call.line(), result + " is the name of a slot, but an object belongs here");
-            }
-            if (call.op() == Op.SET_ASSOCIATED
-                    && maker(call.subject(), call).op().capability().equals(Optional.of(Capability.BLOCKS))) {
-                throw new InvalidTraceException(
-                        call.line(), call.subject() + " belongs to the blocks runtime, and cannot have associations");
             }
             if (call.op().needsIvars()
                     && Footprint.of(call).write().isPresent()

@@ -7,12 +7,15 @@ import dev.arccheck.spec.trace.Callback;
 import dev.arccheck.spec.trace.Footprint;
 import dev.arccheck.spec.trace.InvalidTraceException;
 import dev.arccheck.spec.trace.Limits;
+import dev.arccheck.spec.trace.Op;
 import dev.arccheck.spec.trace.Operand;
 import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.Words;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** What must hold of each step as it is written, whether or not it ever runs. */
 final class TextRules {
@@ -22,6 +25,8 @@ final class TextRules {
 
     private final Reliances reliances;
     private String scope = "";
+    private final Set<String> literals = new HashSet<>();
+    private final Set<String> owners = new HashSet<>();
     private long calls;
     private boolean sawParallel;
     private boolean sawMisuse;
@@ -69,10 +74,16 @@ final class TextRules {
                 }
             }
         }
-        // Even in a block that never runs, since the clean-up undoes each preset in the text.
+        // Even in a block that never runs, since the clean-up undoes each preset and association in the text.
         Undefined.unless(
                 depth == 0 || !Footprint.of(call.op()).presets(),
                 () -> call.op() + " cannot stand inside a callback or a thread");
+        if (call.op() == Op.SET_ASSOCIATED || Footprint.of(call.op()).makesLiteral()) {
+            (call.op() == Op.SET_ASSOCIATED ? owners : literals).add(call.subject());
+            Undefined.unless(
+                    !owners.contains(call.subject()) || !literals.contains(call.subject()),
+                    () -> call.subject() + " belongs to the blocks runtime, and cannot have associations");
+        }
         calls += call.times();
         Undefined.unless(
                 calls <= Limits.CALLS,

@@ -37,7 +37,8 @@ public final class Footprint {
         USES_POOLS,
         HANDS_OFF,
         ACCEPTS,
-        ACCESSES_PROPERTY
+        ACCESSES_PROPERTY,
+        MAKES_LITERAL
     }
 
     private final Set<Mark> marks = EnumSet.noneOf(Mark.class);
@@ -136,6 +137,11 @@ public final class Footprint {
 
     public boolean accepts() {
         return marks.contains(Mark.ACCEPTS);
+    }
+
+    /** Whether it makes a block or a {@code __block} variable. */
+    public boolean makesLiteral() {
+        return marks.contains(Mark.MAKES_LITERAL);
     }
 
     public boolean accessesProperty() {
@@ -285,6 +291,7 @@ public final class Footprint {
 
         @Override
         public void makeLiteral(String name, Literal kind, String captured) {
+            marks.add(Mark.MAKES_LITERAL);
             if (kind != Literal.GLOBAL_BLOCK) {
                 marks.add(Mark.ALLOCATES);
             }

@@ -33,8 +33,7 @@ final class Calls {
     /** Without an adapter, the calls are those of an Objective-C runtime. */
     Calls(Trace trace, Identifiers names, boolean throughAdapter) {
         Trace.walk(ValidTrace.of(trace).steps(), step -> {
-            if (step instanceof Step.Call call
-                    && EnumSet.of(Op.STACK_BLOCK, Op.GLOBAL_BLOCK, Op.BYREF).contains(call.op())) {
+            if (step instanceof Step.Call call && Footprint.of(call.op()).makesLiteral()) {
                 literals.put(call.subject(), call.op());
             }
         });

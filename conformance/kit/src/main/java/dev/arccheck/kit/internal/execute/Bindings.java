@@ -55,7 +55,7 @@ final class Bindings {
 
         /** Whether objc4 keeps an isa for it, in which it counts or could. */
         boolean isInspectable() {
-            return madeBy != Op.TAGGED && madeBy != Op.BYREF && !isBlock();
+            return madeBy != Op.TAGGED && !Footprint.of(madeBy).makesLiteral();
         }
 
         long held() {

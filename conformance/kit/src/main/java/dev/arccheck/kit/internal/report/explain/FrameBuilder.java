@@ -9,10 +9,10 @@ import dev.arccheck.kit.internal.report.Text;
 import dev.arccheck.spec.Profile;
 import dev.arccheck.spec.history.Event;
 import dev.arccheck.spec.history.Outcome;
-import dev.arccheck.spec.runtime.Capability;
 import dev.arccheck.spec.runtime.Fault;
 import dev.arccheck.spec.runtime.RuntimeProvider;
 import dev.arccheck.spec.trace.Callback;
+import dev.arccheck.spec.trace.Footprint;
 import dev.arccheck.spec.trace.Op;
 import dev.arccheck.spec.trace.Operand;
 import dev.arccheck.spec.trace.Selector;
@@ -116,7 +116,7 @@ final class FrameBuilder {
                 heaps.placed(
                         call.subject(),
                         lastPlaced,
-                        call.op() != Op.TAGGED && !call.op().capability().equals(Optional.of(Capability.BLOCKS)));
+                        call.op() != Op.TAGGED && !Footprint.of(call.op()).makesLiteral());
             }
         } else if (event instanceof Event.Sent sent) {
             if (sent.selector() == Selector.MOVE_TO_HEAP) {
