@@ -382,7 +382,7 @@ static void indulge_habit(id object) {
     sigfillset(&all);
     switch (habit) {
     case LOOPS_LONG:
-        for (int i = 0; i < 11000; i++)
+        for (int i = 0; i < 31000; i++)
             shared += i;
         break;
     case RUNS_LONG:
