@@ -18,7 +18,7 @@
 // instruction. A call into libc or the driver runs at full speed, and is therefore one atomic step.
 enum { TRAP_FLAG = 0x100, STATUS_FLAGS = 0xd5, INT3 = 0xcc, PAGE = 4096 };
 
-enum { MAX_STEPS = 300000 };
+enum { MAX_STEPS = 1000000 };
 
 // A loop is idle once it has come round so often with the same registers throughout. To switch at a later visit gives
 // nothing new, provided that the thread really is waiting. It is taken to be after SPIN_OCCURRENCES, and any other

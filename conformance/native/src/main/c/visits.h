@@ -4,7 +4,7 @@
 #include "support.h"
 
 // A run gets to the nth visit of a place by stopping n times, so a loop costs the square of its length.
-enum { MAX_OCCURRENCE = 29999 };
+enum { MAX_OCCURRENCE = 99999 };
 
 #define LONG_LOOP "a loop in one call goes round too often to switch threads at each turn"
 

@@ -153,6 +153,8 @@ static bool execute(struct machine *m) {
         m->next = (uintptr_t)x86_operand_end(&m->it);
         return true;
     }
+    if (op == 0x90 && !m->it.rex) // nop
+        return true;
     if (m->it.is_16_bit && full != 8)
         return false;
 

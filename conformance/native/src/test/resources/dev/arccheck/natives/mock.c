@@ -382,11 +382,11 @@ static void indulge_habit(id object) {
     sigfillset(&all);
     switch (habit) {
     case LOOPS_LONG:
-        for (int i = 0; i < 31000; i++)
+        for (int i = 0; i < 101000; i++)
             shared += i;
         break;
     case RUNS_LONG:
-        for (int i = 0; i < 400; i++)
+        for (int i = 0; i < 1100; i++)
             __asm__ volatile(".rept 1000\nnop\n.endr");
         break;
     case CHANGES_PATH:

@@ -29,8 +29,24 @@ final class Simplifications {
         return Edit.eachReplaced(trace, step -> of(step, objects));
     }
 
-    /** The trace with any one call exchanged for one that also retains, or for a push. Either may spare another step. */
+    /** The trace with any one call exchanged for one that also retains, for a push, or for a plain copy of a block. Each may spare another step. */
     static Stream<Trace> exchanges(Trace trace) {
+        return Stream.concat(poolExchanges(trace), Edit.eachReplaced(trace, Simplifications::asBlockCopy));
+    }
+
+    /** A store with a policy that copies, as just that copy. It is valid only for a block. */
+    static List<List<Step>> asBlockCopy(Step step) {
+        return step instanceof Call call
+                        && call.op().signature().contains(Operand.POLICY)
+                        && call.policy().copies()
+                ? Footprint.of(call).write().stream()
+                        .map(write -> List.<Step>of(
+                                Call.of(Op.BLOCK_COPY, write.value()).at(call.line())))
+                        .toList()
+                : List.of();
+    }
+
+    private static Stream<Trace> poolExchanges(Trace trace) {
         return Edit.eachReplaced(
                 trace,
                 step -> !(step instanceof Call call) || !call.op().usesPools()
