@@ -28,7 +28,7 @@ public final class Parts {
         Trace trace = whole.withSchedule(null);
         return Stream.of(
                         plainerCalls(trace),
-                        Edit.eachReplaced(trace, Simplifications::asBlockCopy),
+                        Edit.eachReplaced(trace, Simplifications::withoutStore),
                         Simplifications.withoutIvars(trace),
                         withoutNames(trace),
                         Edit.droppedSteps(trace),

@@ -29,21 +29,22 @@ final class Simplifications {
         return Edit.eachReplaced(trace, step -> of(step, objects));
     }
 
-    /** The trace with any one call exchanged for one that also retains, for a push, or for a plain copy of a block. Each may spare another step. */
+    /** The trace with any one call exchanged for one that also retains, for a push, or for its own retain or copy. Each may spare another step. */
     static Stream<Trace> exchanges(Trace trace) {
-        return Stream.concat(poolExchanges(trace), Edit.eachReplaced(trace, Simplifications::asBlockCopy));
+        return Stream.concat(poolExchanges(trace), Edit.eachReplaced(trace, Simplifications::withoutStore));
     }
 
-    /** A store with a policy that copies, as just that copy. It is valid only for a block. */
-    static List<List<Step>> asBlockCopy(Step step) {
-        return step instanceof Call call
-                        && call.op().signature().contains(Operand.POLICY)
-                        && call.policy().copies()
-                ? Footprint.of(call).write().stream()
-                        .map(write -> List.<Step>of(
-                                Call.of(Op.BLOCK_COPY, write.value()).at(call.line())))
-                        .toList()
-                : List.of();
+    /** A store that owns its value, as just its retain, or its copy if that is of a block. */
+    static List<List<Step>> withoutStore(Step step) {
+        if (!(step instanceof Call call)
+                || !call.op().signature().contains(Operand.POLICY)
+                || !call.policy().owns()) {
+            return List.of();
+        }
+        return Footprint.of(call).write().stream()
+                .flatMap(write -> (call.policy().copies() ? Stream.of(Op.RETAIN, Op.BLOCK_COPY) : Stream.of(Op.RETAIN))
+                        .map(op -> List.<Step>of(Call.of(op, write.value()).at(call.line()))))
+                .toList();
     }
 
     private static Stream<Trace> poolExchanges(Trace trace) {
