@@ -100,7 +100,7 @@ class RoundTripTest {
 
     private static Arbitrary<List<String>> words(Operand kind) {
         return switch (kind) {
-            case NEW_OBJECT, OBJECT, SLOT, VARIABLE, POOL -> NAMES.map(List::of);
+            case NEW_OBJECT, OBJECT, SLOT, VARIABLE, STRUCT, POOL -> NAMES.map(List::of);
             case VALUE -> VALUES.map(List::of);
             case KEY ->
                 Arbitraries.oneOf(NAMES, Arbitraries.just(Words.NULL_KEY)).map(List::of);

@@ -38,6 +38,8 @@ public record Report(Result result, List<EntryStatus> baseline, Function<Failure
         for (Cause cause : result.causes()) {
             cause.others().stream()
                     .filter(result::isKnown)
+                    .filter(other -> baseline.stream()
+                            .noneMatch(listed -> listed.entry().id().equals(other.id())))
                     .forEach(other -> text.append("baseline       " + other.id() + " is not listed, but shows "
                             + cause.lead().id() + "\n"));
         }
