@@ -133,7 +133,8 @@ void adapter_load(int count, char **paths) {
     struct arccheck_adapter *described = reserve(1 << 16);
     describer *describe;
     *(void **)&describe = arccheck_find(STRING(arccheck_describe));
-    if (!describe)
+    bool is_built_in = !describe;
+    if (is_built_in)
         describe = built_in_describer(&adapter.name);
     described->name = adapter.name;
     set_up_step = "describing the runtime";
@@ -141,6 +142,9 @@ void adapter_load(int count, char **paths) {
     adapter = *described;
     if (!adapter.name || !adapter.name[0] || strpbrk(adapter.name, "\r\n"))
         adapter.name = "the adapter's runtime";
+    // An export knows a built-in adapter by its name.
+    else if (!is_built_in && asprintf((char **)&adapter.name, "%s, through its adapter", described->name) < 0)
+        fail("out of memory");
     check_description();
 }
 

@@ -89,7 +89,7 @@ enum arccheck_warning {
 // Any function may be called from several threads, and from inside arccheck_dealloc.
 struct arccheck_adapter {
     // The core.
-    const char *name;              // may be null
+    const char *name;              // for messages and reports; may be null
     unsigned deviations;           // a set of arccheck_deviation
     void *(*allocate)(void);       // a new object, with one reference
     void *(*retain)(void *object); // returns its argument
@@ -144,7 +144,7 @@ struct arccheck_adapter {
     void *(*literal)(void);
     void *(*class_object)(void);
 
-    // Classes.
+    // Classes. DESTRUCTOR and SUBCLASS go together, and IVARS needs both. The three single overrides go together too.
     unsigned traits; // the set of arccheck_trait that define_class takes
     void *(*define_class)(unsigned traits);
     void *(*allocate_instance)(void *cls);

@@ -58,7 +58,7 @@ final class ExportCommand implements Callable<Integer> {
                                         "-I"
                                                 + Path.of(System.getProperty("arccheck.home"), "include")
                                                         .normalize()),
-                                target.compilerFlags().stream(),
+                                NativeTargets.linkerFlags(target.compilerFlags()).stream(),
                                 Stream.of("-lstdc++")
                                         .filter(unused -> !target.typed
                                                 .toLowerCase(Locale.ROOT)
@@ -69,6 +69,6 @@ final class ExportCommand implements Callable<Integer> {
                         libraries.stream()
                                 .flatMap(
                                         library -> Stream.of(library.toString(), "-Wl,-rpath," + library.getParent())));
-        return words.distinct().map(TargetOptions::quoted).collect(joining(" "));
+        return words.map(TargetOptions::quoted).collect(joining(" "));
     }
 }

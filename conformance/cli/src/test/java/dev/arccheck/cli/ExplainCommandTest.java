@@ -30,6 +30,17 @@ class ExplainCommandTest {
                 .out();
     }
 
+    @Test
+    void aBlockTakesItsReferenceWhenItIsCopied() throws IOException {
+        assertThat(explain("alloc a ivars; alloc b; stackBlock c b; setProperty a c copy; release b; release a"))
+                .containsSubsequence(
+                        "c is on the stack",
+                        "retainCount 1 -> 2",
+                        "c is copied to the heap",
+                        "dealloc of c begins",
+                        "b is freed");
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             1-fresh-object        | a: extra_rc 0, retainCount 1; deallocating 0 -> 1; on the fast path

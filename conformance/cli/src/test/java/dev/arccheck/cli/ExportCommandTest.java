@@ -86,7 +86,7 @@ class ExportCommandTest {
         String test = Run.of("export", Path.of(System.getenv("ARCCHECK_OBJFW"), "trixie", "libobjfw.so.1"), trace)
                 .exits(0)
                 .out();
-        assertThat(test).contains("depends on addresses", "objc_setAssociatedObject(object_a.id, &key_k, object_b.id");
+        assertThat(test).contains("depends on addresses", "objc_setAssociatedObject(the_a.id, &the_k, the_b.id");
         Files.writeString(folder.resolve("test.c"), test);
         String build = test.replaceFirst("(?s).*?\n//     (cc [^\n]*).*", "$1");
         assertThat(Tool.run(List.of("sh", "-c", "cd \"$0\" && " + build + " && ./test", folder.toString()))
@@ -115,5 +115,30 @@ class ExportCommandTest {
                 folder.resolve("test.c"), Export.of(crash, new Descriptor(runtime, Claim.arc(), Set.of()), ""));
         Tool cc = Tool.run(List.of("cc", "-Wall", "-Wextra", "-Werror", "-fsyntax-only", source.toString()));
         assertThat(cc.status()).as(cc.output()).isZero();
+    }
+
+    /** The set-up loads a reference that a thread gives up, which the clean-up must not give up again. */
+    @Test
+    void aRaceThatIsMendedPasses() throws IOException {
+        String race =
+                "alloc a; initWeak w a; loadWeakRetained w; release a; parallel { thread { release a }; thread { loadWeakRetained w } }";
+        Path tiny = TinyDefect.EXAMPLE.resolve("tiny.c");
+        // As exported, it would loop for a minute.
+        String test = Run.of(
+                        "export",
+                        TinyDefect.ADAPTER,
+                        "--cflags",
+                        tiny,
+                        Files.writeString(folder.resolve("a.trace"), race))
+                .exits(0)
+                .out()
+                .replace("time(NULL) + 20", "time(NULL) + 1");
+        String mended = Files.readString(tiny)
+                .replace(
+                        "if (count > 0)\n        object->count++;",
+                        "while (count > 0 && !atomic_compare_exchange_weak(&object->count, &count, count + 1)) {}");
+        assertThat(runOn(test, Files.writeString(folder.resolve("tiny.c"), mended))
+                        .output())
+                .startsWith("passed");
     }
 }

@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -18,6 +19,8 @@ import java.util.stream.Stream;
 
 /** An adapter as a C or C++ file, to be compiled against the public header. */
 final class AdapterSource {
+    static final String INSTRUMENT = "-fsanitize=thread";
+
     private static final String HEADER = "arccheck.h";
     private static final Map<String, String> COMPILERS = Map.of("c", "cc", "cc", "c++", "cpp", "c++", "cxx", "c++");
 
@@ -56,7 +59,7 @@ final class AdapterSource {
                             ? List.of("-Werror=implicit-function-declaration", "-Werror=int-conversion", "-x", "c")
                             : List.of("-x", "c++"));
             command.addAll(List.of(source.toAbsolutePath().toString(), "-x", "none"));
-            flags.stream().flatMap(AdapterSource::spelledOut).forEach(command::add);
+            command.addAll(spelledOut(flags));
             Tool cc = Tool.run(command);
             if (cc.status() != 0) {
                 throw new SetupException(
@@ -73,8 +76,18 @@ final class AdapterSource {
     }
 
     /** The loader has to find each library where the linker did, and the sanitizer's own must not be linked. */
+    static List<String> spelledOut(List<String> flags) {
+        List<String> words = new ArrayList<>();
+        for (Iterator<String> rest = flags.iterator(); rest.hasNext(); ) {
+            String flag = rest.next();
+            spelledOut(flag.equals("-L") && rest.hasNext() ? flag + rest.next() : flag)
+                    .forEach(words::add);
+        }
+        return words;
+    }
+
     private static Stream<String> spelledOut(String flag) {
-        if (flag.equals("-fsanitize=thread")) {
+        if (flag.equals(INSTRUMENT)) {
             return Stream.of("-Wp," + flag);
         } else if (flag.matches("-L.+")) {
             return Stream.of(

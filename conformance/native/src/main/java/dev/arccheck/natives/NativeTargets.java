@@ -66,4 +66,11 @@ public final class NativeTargets {
     public static Map<String, String> driverSources() {
         return Resources.read(NativeTargets.class, "driver");
     }
+
+    /** An adapter's flags, for a program that is to run by itself: it finds its libraries, and has no sanitizer. */
+    public static List<String> linkerFlags(List<String> flags) {
+        return AdapterSource.spelledOut(flags.stream()
+                .filter(flag -> !flag.equals(AdapterSource.INSTRUMENT))
+                .toList());
+    }
 }

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** When the use of a block or a {@code __block} variable is defined. They leave the stack only at top level, so each knows where it is. */
 final class BlockRules {
     /** Blocks runtimes count in 15 bits or more, and no document says what happens past that. */
-    static final long MOST_REFERENCES = 1 << 14;
+    private static final long MOST_REFERENCES = 1 << 14;
 
     private final Ownership ownership;
     private final StrongCells cells;
@@ -74,5 +74,11 @@ final class BlockRules {
         Undefined.unless(
                 ownership.context.depth == 0,
                 () -> object.name + " cannot " + action + " inside a callback or a thread");
+    }
+
+    static void requireFewReferences(TracedObject object, long references) {
+        Undefined.unless(
+                object.literal == null || references <= MOST_REFERENCES,
+                () -> "a block has at most " + MOST_REFERENCES + " references");
     }
 }

@@ -106,10 +106,7 @@ final class Ownership {
         } else {
             references(object).owned += times;
             reliances.own(object.certain.owned);
-            Undefined.unless(
-                    object.literal == null
-                            || references(object).owned + references(object).stored <= BlockRules.MOST_REFERENCES,
-                    () -> "a block has at most " + BlockRules.MOST_REFERENCES + " references");
+            BlockRules.requireFewReferences(object, references(object).owned + references(object).stored);
         }
     }
 

@@ -132,6 +132,7 @@ final class StrongCells {
             Undefined.unless(
                     !ownership.isInOwnDealloc(value),
                     () -> value.name + " is deallocating, so a strong reference to it would dangle");
+            BlockRules.requireFewReferences(value, value.certain.owned + value.certain.stored + value.possible + 1);
             group.everNonatomic |= !policy.atomic();
             if (group.readByBlock) {
                 ownership.escape(value);

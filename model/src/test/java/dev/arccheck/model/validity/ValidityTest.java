@@ -138,6 +138,7 @@ class ValidityTest {
             stackBlock c a; blockCopy c; retain c x20000                        | a block has at most
             stackBlock c a; blockCopy c; onDealloc c { retain c }; release c    | is being disposed of
             byref c; stackBlock d c; release c; blockCopy d | the scope of c has ended
+            stackBlock c a; blockCopy c; repeat 20000 { storeStrong v[i] c }    | a block has at most
             byref c; initWeak w c                           | can only be captured and released
             byref c; onDealloc a { setAssociated c k b assign }                 | cannot have associations
             alloc c custom customRetain                     | no other trait that overrides

@@ -51,6 +51,9 @@ final class Body {
     /** The results that a thread of the race has a reference to. */
     private final List<String> kept = new ArrayList<>();
 
+    /** Whether the steps being written are the main thread's own, which may give up what a call gave them. */
+    private boolean inSequence;
+
     /** {@code takesTurns} says whether the threads are held to the order of the failing run. */
     Body(Failure failure, Descriptor target, Identifiers names, Calls calls, boolean takesTurns) {
         this.failure = failure;
@@ -81,7 +84,7 @@ final class Body {
     }
 
     private void write() {
-        List<String> run = block(program.before());
+        List<String> run = inSequence(program.before());
         for (int thread = 1; thread <= program.threads().size(); thread++) {
             functions.add(
                     new Function("thread_" + thread, block(program.threads().get(thread - 1))));
@@ -94,7 +97,7 @@ final class Body {
                 run.addAll(checks());
             }
         }
-        run.addAll(block(program.after()));
+        run.addAll(inSequence(program.after()));
         List<String> cleanUp = loops() ? releaseEverything() : block(cleanUpThatRan());
         if (symptom.kind() == Symptom.Kind.SAME_RESULTS) {
             run.add("CHECK(!(" + String.join(" && ", sameResults)
@@ -150,9 +153,9 @@ final class Body {
                                 .filter(other -> other.op() == Op.RETAIN
                                         && other.subject().equals(call.subject()))
                                 .count();
-                if (times > 0) {
-                    statements.add(unlessDead(call, statement(call.times(times), calls.of(call))));
-                }
+                statements.add(unlessDead(
+                        call,
+                        "REPEAT(" + names.object(call.subject()) + ".gained + " + times + ") " + calls.of(call) + ";"));
             } else if (kind.isObject()) {
                 statements.add(unlessDead(call, calls.of(call) + ";"));
             } else if (kind == Operand.VARIABLE || open.contains(call.subject())) {
@@ -170,39 +173,58 @@ final class Body {
         return "if (is_alive(&" + names.object(call.subject()) + ")) " + statement;
     }
 
+    private List<String> inSequence(List<Step> steps) {
+        inSequence = true;
+        List<String> statements = block(steps);
+        inSequence = false;
+        return statements;
+    }
+
     private List<String> block(List<Step> steps) {
         List<String> statements = new ArrayList<>();
         for (int i = 0; i < steps.size(); i++) {
             if (steps.get(i) instanceof Step.Hook hook) {
-                String function = names.unique(Words.of(hook.callback()) + "_of_" + hook.object());
-                functions.add(new Function(function, block(hook.body())));
-                statements.add(
-                        names.object(hook.object()) + ".on_" + Words.of(hook.callback()) + " = " + function + ";");
+                statements.add(arm(hook));
             } else if (steps.get(i) instanceof Step.Call call) {
-                boolean paired =
-                        target.level() != Level.ARC && i + 1 < steps.size() && call.isAcceptedBy(steps.get(i + 1));
-                statements.addAll(
-                        paired
-                                ? List.of(calls.pair(call, (Step.Call) steps.get(++i)) + ";")
-                                : call(call, isLastOfItsKind(steps, i)));
+                boolean isCulprit = isCulprit(steps, i);
+                if (target.level() != Level.ARC && i + 1 < steps.size() && call.isAcceptedBy(steps.get(i + 1))) {
+                    Step.Call accepting = (Step.Call) steps.get(++i);
+                    statements.addAll(Collections.nCopies(takesTurns ? 2 : 0, TURN));
+                    statements.addAll(call(
+                            isCulprit ? call : accepting,
+                            calls.pair(call, accepting),
+                            isCulprit || isCulprit(steps, i)));
+                } else {
+                    statements.addAll(call(call, calls.of(call), isCulprit));
+                }
             }
         }
         return statements;
     }
 
-    /** A thread's {@code xN} is so many equal calls, and the clean-up may make the same call twice. */
-    private static boolean isLastOfItsKind(List<Step> steps, int position) {
-        return steps.lastIndexOf(steps.get(position)) == position;
+    private String arm(Step.Hook hook) {
+        String function = names.unique(Words.of(hook.callback()) + "_of_" + hook.object());
+        boolean outer = inSequence;
+        inSequence = false;
+        functions.add(new Function(function, block(hook.body())));
+        inSequence = outer;
+        return names.object(hook.object()) + ".on_" + Words.of(hook.callback()) + " = " + function + ";";
     }
 
-    private List<String> call(Step.Call call, boolean mayBeCulprit) {
-        boolean isCulprit = mayBeCulprit && call.equals(symptom.after());
+    /** A thread's {@code xN} is so many equal calls, and the clean-up may make the same call twice. */
+    private boolean isCulprit(List<Step> steps, int position) {
+        return steps.get(position).equals(symptom.after()) && steps.lastIndexOf(steps.get(position)) == position;
+    }
+
+    private List<String> call(Step.Call call, String invocation, boolean isCulprit) {
         String answer = answers.getOrDefault(call, "");
         boolean compared = !answer.isEmpty()
                 && call.op().answer().showsState()
                 && (symptom.kind() == Symptom.Kind.SAME_RESULTS
                         || (isCulprit && symptom.kind() == Symptom.Kind.SAME_RESULT));
-        boolean isKept = loops() && Footprint.of(call).resultGain() > 0;
+        boolean gains = loops() && Footprint.of(call).resultGain() > 0;
+        boolean isKept = gains && !inSequence && call.op().answer() == Answer.VALUE;
+        String expression = gains && !isKept ? "gain(" + invocation + ")" : invocation;
 
         List<String> statements = new ArrayList<>(takesTurns ? List.of(TURN) : List.of());
         if (isCulprit && (symptom.kind() == Symptom.Kind.NOT_SENT || symptom.kind() == Symptom.Kind.MOVED)) {
@@ -213,8 +235,7 @@ final class Body {
             results.add(result);
             statements.add(statement(
                     call,
-                    result + " = "
-                            + (givesObject(call) ? calls.of(call) : "(void *)(uintptr_t)(" + calls.of(call) + ")")));
+                    result + " = " + (givesObject(call) ? expression : "(void *)(uintptr_t)(" + expression + ")")));
             kept.addAll(Collections.nCopies(isKept ? (int) call.times() : 0, result));
             if (!answer.isEmpty()) {
                 sameResults.add(equalTo(result, call, answer));
@@ -223,8 +244,8 @@ final class Body {
             statements.add(statement(
                     call,
                     (call.op() == Op.EXPECT || call.op() == Op.LOAD_STRONG
-                            ? "(void)(" + calls.of(call) + ")"
-                            : calls.of(call))));
+                            ? "(void)(" + expression + ")"
+                            : expression)));
         }
         if (takesTurns) {
             statements.add(TURN);
@@ -248,6 +269,8 @@ final class Body {
         String answer = answers.substring(answers.indexOf('/') + 1);
         if (answer.startsWith("0x")) {
             return "is_stray(" + result + ")";
+        } else if (answer.equals(Words.TOKEN)) {
+            return "(uintptr_t)" + result + " != 1";
         }
         return givesObject(call)
                 ? result + " == " + calls.value(answer)

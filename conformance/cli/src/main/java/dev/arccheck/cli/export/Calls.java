@@ -56,7 +56,7 @@ final class Calls {
         return switch (call.op()) {
             case ALLOC -> made(call, allocation(call));
             case ALLOC_BESIDE -> made(call, "(neighbour = " + operand(call, 1) + ", " + allocation(call) + ")");
-            case TAGGED -> made(call, "adapter.tagged(" + names.objects().size() + " + 1)");
+            case TAGGED -> made(call, "adapter.tagged(objects_made + 1u)");
             case LITERAL -> made(call, "adapter.literal()");
             case CLASS_OBJECT -> made(call, "adapter.class_object()");
             case SET_CLASS -> "adapter.set_class(" + operand(call, 0) + ", " + classOf(call) + ")";

@@ -62,7 +62,7 @@ public final class Export {
         if (failure.mayBeAbridged() || ValidTrace.of(failure.trace()).steps().size() > MOST_STEPS) {
             throw new SetupException("the trace is too long to export; shrink it first");
         }
-        Glue glue = new Glue(target.name(), failure.trace());
+        Glue glue = new Glue(target, failure);
         Identifiers names = new Identifiers();
         int threads = Program.of(failure.trace(), target).threads().size();
         boolean takesTurns = threads > 0 && failure.exploration().switches().isEmpty();

@@ -3,9 +3,12 @@ package dev.arccheck.cli.export;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.arccheck.kit.internal.execute.Descriptor;
+import dev.arccheck.kit.internal.judge.Failure;
 import dev.arccheck.natives.NativeTargets;
+import dev.arccheck.spec.rule.Rule;
+import dev.arccheck.spec.runtime.Capability;
 import dev.arccheck.spec.trace.Step;
-import dev.arccheck.spec.trace.Trace;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -32,10 +35,14 @@ final class Glue {
     private final String runtime;
     private final boolean isPlain;
 
-    Glue(String runtime, Trace trace) {
-        this.runtime = runtime;
-        isPlain = (isObjFw() || isObjFwRuntime() || isGnustep())
-                && trace.allSteps().stream().allMatch(step -> !(step instanceof Step.Call call) || Calls.isPlain(call));
+    Glue(Descriptor target, Failure failure) {
+        runtime = target.name();
+        // Only a libobjc2 that can have overrides has the functions that the plain class uses, and only an adapter
+        // reports messages.
+        isPlain = (isObjFw() || isObjFwRuntime() || (isGnustep() && target.has(Capability.CUSTOM_RR)))
+                && failure.rule() != Rule.ASSOC_COPY
+                && failure.trace().allSteps().stream()
+                        .allMatch(step -> !(step instanceof Step.Call call) || Calls.isPlain(call));
     }
 
     /** If not, the test calls the runtime's own entry points, and makes its one class in a few lines. */

@@ -1,7 +1,5 @@
 package dev.arccheck.kit.internal.report;
 
-import static java.util.stream.Collectors.toUnmodifiableSet;
-
 import dev.arccheck.kit.internal.judge.Failure;
 import dev.arccheck.kit.internal.runner.ListedFailure;
 import dev.arccheck.model.ValidTrace;
@@ -14,7 +12,6 @@ import dev.arccheck.spec.trace.TraceParser;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -45,10 +42,6 @@ public record Baseline(List<Entry> entries) {
                 .filter(entry -> ValidTrace.isValid(entry.trace()))
                 .map(entry -> new ListedFailure(entry.id(), entry.trace()))
                 .toList();
-    }
-
-    public Set<String> ids() {
-        return entries.stream().map(Entry::id).collect(toUnmodifiableSet());
     }
 
     /** Whether the word has the form of a failure's id, with a rule that exists. */

@@ -22,6 +22,7 @@ import dev.arccheck.kit.internal.report.FailureText;
 import dev.arccheck.model.ValidTrace;
 import dev.arccheck.spec.Level;
 import dev.arccheck.spec.history.Event;
+import dev.arccheck.spec.runtime.Capability;
 import dev.arccheck.spec.trace.InvalidTraceException;
 import dev.arccheck.spec.trace.Trace;
 import dev.arccheck.spec.trace.TraceParser;
@@ -59,6 +60,7 @@ class LegalChoicesTest {
     void storedTracesPass() {
         List<Trace> traces = StoredTraces.all().values().stream()
                 .filter(trace -> trace.scope().admits(TARGET.claim()))
+                .filter(trace -> !ValidTrace.of(trace).needs().capabilities().contains(Capability.SINGLE_OVERRIDES))
                 .toList();
         traces.forEach(trace -> passes(trace, Math.min(judges.size(), 48 * DEPTH)));
 
@@ -75,7 +77,7 @@ class LegalChoicesTest {
     @Test
     void whateverIsValidIsDefined() {
         BlindTraces traces = new BlindTraces(TARGET, 1);
-        for (int i = 0; i < 2_000 * DEPTH; i++) {
+        for (int i = 0; i < 4_000 * DEPTH; i++) {
             Trace trace = traces.next();
             if (isValid(trace)) {
                 passes(trace, 3);
