@@ -43,7 +43,7 @@ final class Body {
     private final Symptom symptom;
     private final boolean takesTurns;
 
-    /** What each call gave in the failing run, up to its violation. */
+    /** What each call gave in the failing run. */
     private final Map<Step.Call, String> answers = new HashMap<>();
 
     private final List<String> sameResults = new ArrayList<>();
@@ -64,7 +64,7 @@ final class Body {
         program = Program.of(failure.trace(), target);
         symptom = Symptom.of(failure, target.claim(), takesTurns || !program.isConcurrent());
         Map<Integer, Deque<Step.Call>> open = new HashMap<>();
-        for (Event event : failure.history().subList(0, failure.violation().position() + 1)) {
+        for (Event event : Symptom.seen(failure)) {
             if (event instanceof Event.Call call) {
                 open.computeIfAbsent(call.thread(), unused -> new ArrayDeque<>())
                         .push(call.step());

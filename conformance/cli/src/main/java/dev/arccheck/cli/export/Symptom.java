@@ -10,6 +10,7 @@ import dev.arccheck.spec.history.Outcome;
 import dev.arccheck.spec.rule.Rule;
 import dev.arccheck.spec.trace.Callback;
 import dev.arccheck.spec.trace.Step;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -64,14 +65,7 @@ record Symptom(Kind kind, Step.@Nullable Call after, String object, String messa
                     "a missing memory order does not show in a run on most machines, so it cannot be exported");
         } else if (!inOwnSchedule) {
             // The test checks that an object is alive while a thread holds it, and dead once nobody does.
-            boolean anyOrder = at instanceof Event.Return returned
-                    && !returned.result().isEmpty()
-                    && Monitor.checkUnordered(
-                                    failure.history()
-                                            .subList(0, failure.violation().position() + 1),
-                                    claim)
-                            .isPresent();
-            return new Symptom(anyOrder ? Kind.SAME_RESULTS : Kind.NOTHING_MORE, null, "");
+            return new Symptom(resultsAloneAreWrong(failure, claim) ? Kind.SAME_RESULTS : Kind.NOTHING_MORE, null, "");
         } else if (at instanceof Event.Enter enter
                 && enter.callback() == Callback.DEALLOC
                 && failure.rule().level() == Level.ARC) {
@@ -98,5 +92,29 @@ record Symptom(Kind kind, Step.@Nullable Call after, String object, String messa
         return OUTLIVING.contains(failure.rule()) && expected.lookingAt()
                 ? Optional.of(expected.group(1))
                 : Optional.empty();
+    }
+
+    /** The history up to the violation, and in a race at least until the threads have ended. */
+    static List<Event> seen(Failure failure) {
+        return failure.history()
+                .subList(
+                        0,
+                        Math.max(
+                                        failure.violation().position(),
+                                        failure.history().indexOf(new Event.Join()))
+                                + 1);
+    }
+
+    /** Whether no order of the threads gives these results. If an object died meanwhile, one in which it dies later might. */
+    private static boolean resultsAloneAreWrong(Failure failure, Claim claim) {
+        List<Event> seen = seen(failure);
+        return seen.contains(new Event.Join())
+                && seen.stream()
+                        .dropWhile(event -> !(event instanceof Event.Fork))
+                        .noneMatch(Event.Enter.class::isInstance)
+                && Monitor.checkUnordered(seen, claim)
+                        .filter(violation -> !violation.expected().startsWith("dealloc of")
+                                && !violation.actual().contains("has not begun dealloc"))
+                        .isPresent();
     }
 }

@@ -15,8 +15,8 @@ import dev.arccheck.spec.runtime.HeapAccounting;
 import dev.arccheck.spec.runtime.Host;
 import dev.arccheck.spec.runtime.Immortals;
 import dev.arccheck.spec.runtime.Ivars;
+import dev.arccheck.spec.runtime.OptimizedSetters;
 import dev.arccheck.spec.runtime.Policy;
-import dev.arccheck.spec.runtime.PropertyAccessors;
 import dev.arccheck.spec.runtime.StrongVariables;
 import dev.arccheck.spec.runtime.TaggedPointers;
 import dev.arccheck.spec.runtime.ThreadContext;
@@ -51,7 +51,7 @@ class ConfigurableRuntime
                 UnsafeClaims,
                 StrongVariables,
                 Associations,
-                PropertyAccessors,
+                OptimizedSetters,
                 AtomicStructs,
                 Blocks,
                 TaggedPointers,
@@ -508,6 +508,11 @@ class ConfigurableRuntime
         long old = getIvar(object, Kind.STRONG);
         variables.put(ivar(object, Kind.STRONG), held);
         release(old);
+    }
+
+    @Override
+    public void setPropertyOptimized(long object, long value, Policy policy) {
+        setProperty(object, value, policy);
     }
 
     @Override
