@@ -142,8 +142,7 @@ public record Baseline(List<Entry> entries) {
                 throw new InvalidTraceException(0, "this failure has no trace");
             }
             // The model refuses some uses of onInitialize and misuse that it admitted when version 1 was released. A
-            // file that
-            // arccheck wrote with one of them still opens.
+            // file that arccheck wrote with one of them still opens.
             boolean mayHaveBeenAdmitted = Failure.isIdOf(id, trace)
                     && trace.allSteps().stream()
                             .anyMatch(step -> step instanceof Step.Call call

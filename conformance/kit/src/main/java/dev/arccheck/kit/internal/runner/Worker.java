@@ -35,8 +35,7 @@ public final class Worker implements AutoCloseable {
             "-XX:+EnableDynamicAgentLoading",
             "-Djdk.attach.allowAttachSelf=true",
             // A worker has one core. Told so, Lincheck's threads park between turns instead of spinning, and the JVM
-            // takes
-            // the serial collector unless JAVA_TOOL_OPTIONS names another.
+            // takes the serial collector unless JAVA_TOOL_OPTIONS names another.
             "-XX:ActiveProcessorCount=1",
             // A message that names the exception's origin is the same in every run.
             "-XX:-OmitStackTraceInFastThrow",
