@@ -86,6 +86,8 @@
           <configuration>
             <!-- Tests run for seconds, too few to repay the optimizing compiler. -->
             <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+            <!-- Most tests keep only one core busy. -->
+            <forkCount>2</forkCount>
             <systemPropertyVariables>
               <arccheck.root>${maven.multiModuleProjectDirectory}</arccheck.root>
               <arccheck.deep>${arccheck.deep}</arccheck.deep>

@@ -69,7 +69,7 @@ final class Libraries {
         List<String> options = List.of("-DFAULT=" + fault, "-DLOCK=" + lock, "-DHABIT=" + habit, SOURCES + "mock.c");
         return BUILT.computeIfAbsent(
                 Stream.concat(Stream.of(compiler), options.stream()).toList(), unused -> {
-                    Path object = FOLDER.resolve("mock.o");
+                    Path object = output("o");
                     // gcc warns that the sanitizer's own library does not understand fences.
                     run(List.of(compiler, "-c", "-fsanitize=thread", "-Wno-tsan", "-o", object.toString()), options);
                     return link(compiler, List.of(object.toString()));
@@ -81,9 +81,15 @@ final class Libraries {
     }
 
     private static Path link(String compiler, List<String> options) {
-        Path library = FOLDER.resolve("libmock " + BUILT.size() + ".so");
+        Path library = output("so");
         run(List.of(compiler, "-shared", "-o", library.toString()), options);
         return library;
+    }
+
+    /** The name has the process id, because two test JVMs share the folder. */
+    private static Path output(String extension) {
+        return FOLDER.resolve(
+                "libmock %d-%d.%s".formatted(ProcessHandle.current().pid(), BUILT.size(), extension));
     }
 
     private static void run(List<String> compiler, List<String> options) {
