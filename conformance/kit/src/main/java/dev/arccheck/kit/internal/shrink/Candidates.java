@@ -25,6 +25,7 @@ public final class Candidates {
 
     /** For a short trace. */
     static final List<Pass> CHEAP = List.of(
+            Blocks::asObjects,
             Holders::withoutCells,
             Holders::withoutHooks,
             Rearrangements::merges,
@@ -39,6 +40,7 @@ public final class Candidates {
             Rearrangements::unifications,
             Rearrangements::classAtAlloc,
             Simplifications::withoutIvars,
+            Holders::withoutOwners,
             Rearrangements::earlierMembers,
             Rearrangements::unrollings,
             Rearrangements::rollings,

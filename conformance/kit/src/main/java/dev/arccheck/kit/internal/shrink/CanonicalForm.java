@@ -18,7 +18,7 @@ import java.util.function.ToLongFunction;
 /** The canonical form of a trace, and the order in which a smaller trace comes first. */
 @SuppressWarnings("EnumOrdinal") // operations, traits and policies are declared plainest first
 final class CanonicalForm {
-    /** Presets come before length, because only some targets have them. Past length, plainer operations win. */
+    /** Presets, threads and blocks come before length, because only some targets have them. Past length, plainer operations win. */
     static final Comparator<Trace> SMALLER = Comparator.<Trace>comparingLong(
                     trace -> sum(trace, step -> isPreset(step) ? 1 : 0))
             .thenComparingLong(trace -> sum(
@@ -26,6 +26,7 @@ final class CanonicalForm {
                     step -> step instanceof Step.Parallel block
                             ? 1 + Trace.of(List.of(block)).size()
                             : 0))
+            .thenComparingLong(trace -> sum(trace, step -> Blocks.makesOne(step) ? 1 : 0))
             .thenComparingLong(CanonicalForm::length)
             .thenComparingLong(trace -> sum(trace, CanonicalForm::weight))
             .thenComparingLong(trace -> sum(trace, step -> Math.min(Quantities.of(step), Limits.CALLS)))

@@ -14,7 +14,7 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Candidates in which an object is released directly, and not by way of whatever held its last reference. */
+/** Candidates in which an object is retained or released directly, and not by way of whatever held it. */
 final class Holders {
     private Holders() {}
 
@@ -40,6 +40,28 @@ final class Holders {
                                             ? List.of()
                                             : List.of(i == last ? Call.of(Op.RELEASE, write.value()) : step)));
                 }));
+    }
+
+    /** An object left out, with each value that it was given retained or copied directly. */
+    static Stream<Trace> withoutOwners(Trace trace) {
+        return trace.allSteps().stream()
+                .flatMap(step -> write(step).stream())
+                .map(write -> write.cell().owner())
+                .filter(owner -> !owner.equals(Cell.NO_OWNER))
+                .distinct()
+                .map(owner -> Edit.dropNames(
+                        Edit.each(
+                                trace,
+                                (i, step) -> step instanceof Call call
+                                                && Simplifications.isOwningStore(call)
+                                                && call.subject().equals(owner)
+                                        ? List.of(Call.of(
+                                                call.policy().copies() ? Op.BLOCK_COPY : Op.RETAIN,
+                                                write(call)
+                                                        .map(Footprint.Write::value)
+                                                        .orElse(Words.NIL)))
+                                        : List.of(step)),
+                        Set.of(owner)));
     }
 
     /** The steps of an {@code onDealloc} block in place of its object's release. */

@@ -36,15 +36,19 @@ final class Simplifications {
 
     /** A store that owns its value, as just its retain, or its copy if that is of a block. */
     static List<List<Step>> withoutStore(Step step) {
-        if (!(step instanceof Call call)
-                || !call.op().signature().contains(Operand.POLICY)
-                || !call.policy().owns()) {
+        if (!(step instanceof Call call) || !isOwningStore(call)) {
             return List.of();
         }
         return Footprint.of(call).write().stream()
                 .flatMap(write -> (call.policy().copies() ? Stream.of(Op.RETAIN, Op.BLOCK_COPY) : Stream.of(Op.RETAIN))
                         .map(op -> List.<Step>of(Call.of(op, write.value()).at(call.line()))))
                 .toList();
+    }
+
+    static boolean isOwningStore(Call call) {
+        return call.op().signature().contains(Operand.POLICY)
+                && call.policy().owns()
+                && Footprint.of(call).write().isPresent();
     }
 
     private static Stream<Trace> poolExchanges(Trace trace) {

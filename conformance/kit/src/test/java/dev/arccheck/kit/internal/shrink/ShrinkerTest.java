@@ -26,6 +26,7 @@ import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The oracles here are plain predicates, so that each test shows one thing that the shrinker can do. */
@@ -123,6 +124,43 @@ class ShrinkerTest {
                 "alloc a; push p; initWeak w a; pop p",
                 calls -> count(calls, Op.INIT_WEAK) > 0 && count(calls, Op.PUSH) == count(calls, Op.POP));
         assertThat(shrunk).hasToString("initWeak w nil\n");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "stackBlock b nil; blockCopy b; retainBlock b; blockRelease b | alloc b; retain b; release b",
+                "alloc a; stackBlock b nil; setAssociated a k b copy | alloc a; alloc b; setAssociated a k b copy; release b",
+                "alloc a; stackBlock b a; blockCopy b | alloc a; alloc b ivars; setIvar b strong a"
+            })
+    void aBlockBecomesAnObjectWithTheSameReferences(String withBlock, String without) {
+        assertThat(Blocks.asObjects(TraceParser.parse(withBlock)).map(Trace::toString))
+                .contains(TraceParser.parse(without).toString());
+    }
+
+    @Test
+    void aTraceWithoutBlocksWinsThoughItIsLonger() {
+        Trace shrunk = shrink(
+                "alloc a; stackBlock b nil; setAssociated a k b copy",
+                calls -> calls.stream()
+                                .anyMatch(call -> call.op() == Op.SET_ASSOCIATED
+                                        && call.policy().copies()
+                                        && call.names(2)
+                                        && !call.operand(2).equals(call.subject()))
+                        && count(calls, Op.STACK_BLOCK) + count(calls, Op.RELEASE) > 0);
+        assertThat(shrunk.toString()).doesNotContain("stackBlock");
+        assertThat(shrunk.size()).isEqualTo(4);
+    }
+
+    @Test
+    void anOwnerThatOnlyCopiesBlocksIsLeftOut() {
+        String blocks = "byref a; stackBlock b a; stackBlock c a; ";
+        assertThat(Holders.withoutOwners(TraceParser.parse(
+                                blocks + "alloc d ivars; setProperty d b copy; setAssociated d k c copy"))
+                        .map(Trace::toString))
+                .containsExactly(
+                        TraceParser.parse(blocks + "blockCopy b; blockCopy c").toString());
     }
 
     @Test
