@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.arccheck.cli.export.Export;
 import dev.arccheck.kit.internal.execute.SetupException;
 import dev.arccheck.kit.internal.execute.TargetSpec;
-import dev.arccheck.kit.internal.runner.TraceWorker;
+import dev.arccheck.kit.internal.worker.TraceWorker;
 import dev.arccheck.natives.NativeTargets;
 import java.nio.file.Path;
 import java.util.List;

@@ -3,7 +3,7 @@ package dev.arccheck.cli;
 import dev.arccheck.kit.internal.execute.TargetSpec;
 import dev.arccheck.kit.internal.judge.Failure;
 import dev.arccheck.kit.internal.report.Text;
-import dev.arccheck.kit.internal.runner.TraceWorker;
+import dev.arccheck.kit.internal.worker.TraceWorker;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;

@@ -10,8 +10,8 @@ import dev.arccheck.kit.internal.judge.Coverage;
 import dev.arccheck.kit.internal.judge.Failure;
 import dev.arccheck.kit.internal.report.Baseline;
 import dev.arccheck.kit.internal.report.EntryStatus;
-import dev.arccheck.kit.internal.runner.Cause;
 import dev.arccheck.kit.internal.runner.Result;
+import dev.arccheck.kit.internal.triage.Cause;
 import dev.arccheck.model.Violation;
 import dev.arccheck.spec.Claim;
 import dev.arccheck.spec.history.Event;
@@ -59,6 +59,7 @@ final class Reports {
                         .toList(),
                 List.of(failure(Rule.RUN_NO_CRASH, "alloc a")),
                 List.of(new Search("2 objects", 5, 9, true)),
+                Set.of(Engine.SEQUENTIAL, Engine.EXHAUSTIVE),
                 Map.of(Engine.CONCURRENT, HOSTILE),
                 List.of(HOSTILE),
                 Duration.ofSeconds(3));
@@ -78,6 +79,7 @@ final class Reports {
                         causes,
                         List.of(),
                         List.of(),
+                        Options.defaults().engines(),
                         Map.of(),
                         problems,
                         Duration.ofSeconds(3)),

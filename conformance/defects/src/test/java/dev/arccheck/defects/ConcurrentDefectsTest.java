@@ -16,7 +16,7 @@ import dev.arccheck.kit.internal.judge.Failure;
 import dev.arccheck.kit.internal.judge.Verdict;
 import dev.arccheck.kit.internal.runner.Check;
 import dev.arccheck.kit.internal.runner.Result;
-import dev.arccheck.kit.internal.runner.TraceWorker;
+import dev.arccheck.kit.internal.worker.TraceWorker;
 import dev.arccheck.reference.ReferenceProvider;
 import dev.arccheck.spec.Profile;
 import dev.arccheck.spec.trace.Step;

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.arccheck.kit.internal.execute.Resources;
 import dev.arccheck.kit.internal.execute.SetupException;
 import dev.arccheck.kit.internal.execute.ToolException;
-import dev.arccheck.kit.internal.runner.TempFolder;
+import dev.arccheck.kit.internal.worker.TempFolder;
 import dev.arccheck.natives.protocol.Tool;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -6,7 +6,7 @@ import static java.nio.file.attribute.PosixFilePermission.OTHERS_WRITE;
 
 import dev.arccheck.kit.internal.execute.Resources;
 import dev.arccheck.kit.internal.execute.SetupException;
-import dev.arccheck.kit.internal.runner.TempFolder;
+import dev.arccheck.kit.internal.worker.TempFolder;
 import dev.arccheck.natives.protocol.OperationTable;
 import dev.arccheck.natives.protocol.Tool;
 import java.io.IOException;

@@ -6,7 +6,7 @@ import dev.arccheck.kit.internal.execute.Descriptor;
 import dev.arccheck.kit.internal.execute.Program;
 import dev.arccheck.kit.internal.execute.ToolException;
 import dev.arccheck.kit.internal.execute.jvm.JvmTarget;
-import dev.arccheck.kit.internal.runner.TempFolder;
+import dev.arccheck.kit.internal.worker.TempFolder;
 import dev.arccheck.spec.Claim;
 import java.io.File;
 import java.io.IOException;

@@ -2,6 +2,7 @@ package dev.arccheck.cli.output;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.arccheck.kit.internal.report.Summary;
 import dev.arccheck.kit.internal.execute.ToolException;
 import dev.arccheck.kit.internal.report.EntryStatus;
 import dev.arccheck.kit.internal.report.FailureText;
@@ -16,7 +17,7 @@ import javax.xml.stream.XMLOutputFactory;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamWriter;
 
-/** {@code junit.xml}: a test case for each rule, and one more for a run that did not finish. */
+/** {@code junit.xml}: a test case for each rule, and more for the planned work that a run did not finish. */
 final class JUnitXml {
     static final String SIGNATURE = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<!-- Written by arccheck. -->\n";
 
@@ -39,6 +40,11 @@ final class JUnitXml {
         if (!result.problems().isEmpty()) {
             cases.add(new Case("run", Outcome.ERROR, String.join("; ", result.problems()), ""));
         }
+        if (result.stoppedEarly()) {
+            cases.add(new Case("rest of the run", Outcome.SKIPPED, Summary.STOPPED_EARLY, ""));
+        }
+        result.enginesNotReached()
+                .forEach(engine -> cases.add(new Case(engine + " engine", Outcome.SKIPPED, "not run, " + Summary.whyNotReached(result), "")));
         StringWriter text = new StringWriter().append(SIGNATURE);
         try {
             write(XMLOutputFactory.newDefaultFactory().createXMLStreamWriter(text), result, cases);

@@ -65,7 +65,10 @@ public final class ReportJson {
             List<FailurePart> failures,
             List<UnrepeatablePart> unrepeatable,
             List<BaselinePart> baseline,
+            boolean stoppedEarly,
+            List<String> enginesRun,
             Map<String, String> enginesNotRun,
+            List<String> enginesNotReached,
             List<String> problems) {}
 
     record TargetPart(
@@ -152,7 +155,10 @@ public final class ReportJson {
                 result.failures().stream().map(one -> failure(report, one)).toList(),
                 result.unrepeatable().stream().map(ReportJson::unrepeatable).toList(),
                 report.baseline().stream().map(ReportJson::known).toList(),
+                result.stoppedEarly(),
+                words(result.enginesRun()),
                 notRun,
+                words(result.enginesNotReached()),
                 result.problems());
         Gson gson = new GsonBuilder()
                 .setPrettyPrinting()

@@ -1,7 +1,7 @@
 package dev.arccheck.kit.internal.report;
 
 import dev.arccheck.kit.internal.judge.Failure;
-import dev.arccheck.kit.internal.runner.ListedFailure;
+import dev.arccheck.kit.internal.triage.ListedFailure;
 import dev.arccheck.model.ValidTrace;
 import dev.arccheck.spec.rule.Rule;
 import dev.arccheck.spec.trace.Callback;

@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import dev.arccheck.kit.internal.execute.CallStack;
 import dev.arccheck.kit.internal.judge.Failure;
-import dev.arccheck.kit.internal.runner.Cause;
 import dev.arccheck.kit.internal.runner.Result;
+import dev.arccheck.kit.internal.triage.Cause;
 import dev.arccheck.spec.history.Event;
 import java.util.Comparator;
 import java.util.List;

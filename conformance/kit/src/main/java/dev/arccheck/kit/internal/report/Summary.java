@@ -22,6 +22,8 @@ import java.util.stream.Stream;
 
 /** What a run checked and what it left out, so that a vacuous pass shows. */
 public final class Summary {
+    public static final String STOPPED_EARLY = "the run stopped at its first failure";
+
     private static final int WIDTH = 100;
     private static final int LABEL_WIDTH = 15;
 
@@ -58,7 +60,7 @@ public final class Summary {
         row(
                 text,
                 label(RuleStatus.NOT_EXERCISED),
-                result.options().failFast() && result.status() == Result.Status.BROKEN
+                result.stoppedEarly()
                         ? List.of("whatever came after the first failure, where the run stopped")
                         : rules(result, RuleStatus.NOT_EXERCISED));
         row(
@@ -75,7 +77,16 @@ public final class Summary {
         result.unsupported()
                 .forEach((engine, reason) ->
                         row(text, "not run", List.of(engine + ", which needs " + Text.line(reason))));
+        result.enginesNotReached()
+                .forEach(engine -> row(text, "not run", List.of(engine + ", " + whyNotReached(result))));
         return text.toString();
+    }
+
+    /** Why an engine that could have run did not. */
+    public static String whyNotReached(Result result) {
+        return result.stoppedEarly() || !result.problems().isEmpty()
+                ? "as the run stopped before its turn"
+                : "as it had no batch to run";
     }
 
     /** One sentence that starts with PASSED, FAILED or INCONCLUSIVE. */
@@ -93,7 +104,8 @@ public final class Summary {
             case BROKEN ->
                 "FAILED: " + target + " breaks "
                         + Text.count(rules(result, RuleStatus.FAILED).size(), "rule") + level + ", from "
-                        + Text.count(fresh, known == 0 ? "cause" : "new cause");
+                        + Text.count(fresh, known == 0 ? "cause" : "new cause")
+                        + (result.stoppedEarly() ? "; " + STOPPED_EARLY : "");
             case INCONCLUSIVE -> "INCONCLUSIVE: the check of " + target + level + " did not finish";
         };
         Shard shard = result.options().shard();

@@ -18,6 +18,12 @@ import dev.arccheck.kit.internal.generate.StoredTraces;
 import dev.arccheck.kit.internal.generate.race.Races;
 import dev.arccheck.kit.internal.judge.Coverage;
 import dev.arccheck.kit.internal.judge.Failure;
+import dev.arccheck.kit.internal.triage.ListedFailure;
+import dev.arccheck.kit.internal.triage.Triage;
+import dev.arccheck.kit.internal.worker.BatchRequest;
+import dev.arccheck.kit.internal.worker.BatchResult;
+import dev.arccheck.kit.internal.worker.TraceWorker;
+import dev.arccheck.kit.internal.worker.WorkerPool;
 import dev.arccheck.spec.trace.Trace;
 import java.time.Duration;
 import java.time.Instant;
@@ -32,6 +38,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
@@ -88,6 +95,7 @@ public final class Check implements AutoCloseable {
     private final Coverage coverage = new Coverage();
     private final List<Search> searches = new CopyOnWriteArrayList<>();
     private final Map<Engine, String> unsupported = new ConcurrentHashMap<>();
+    private final Set<Engine> enginesRun = ConcurrentHashMap.newKeySet();
     private final List<String> problems = new CopyOnWriteArrayList<>();
     private final Gaps gaps = new Gaps();
     private final List<Set<String>> hangs = new ArrayList<>();
@@ -162,8 +170,7 @@ public final class Check implements AutoCloseable {
     }
 
     private List<Backlog> plan(List<Source> sources) {
-        RunSetup setup = new RunSetup(
-                spec, target, options.seed(), worker.worker().greeting().inProcess());
+        RunSetup setup = new RunSetup(spec, target, options.seed(), worker.isInProcess());
         List<Backlog> backlogs = new ArrayList<>();
         for (Source source : sources.stream()
                 .filter(source -> options.engines().contains(source.engine()))
@@ -266,6 +273,7 @@ public final class Check implements AutoCloseable {
             problem(requireNonNull(e.getCause()));
             return;
         }
+        enginesRun.add(backlog.engine);
         result.reported().forEach(triage::report);
         for (Failure failure : result.failures()) {
             if (!isOver()) {
@@ -360,6 +368,7 @@ public final class Check implements AutoCloseable {
                 triage.findings().causes(),
                 triage.findings().unrepeatable(),
                 List.copyOf(searches),
+                new TreeSet<>(enginesRun),
                 new TreeMap<>(unsupported),
                 allProblems(),
                 elapsed());

@@ -1,5 +1,6 @@
 package dev.arccheck.kit.internal.runner;
 
+import dev.arccheck.kit.internal.triage.ListedFailure;
 import dev.arccheck.spec.trace.Trace;
 import java.util.List;
 

@@ -6,10 +6,12 @@ import dev.arccheck.kit.internal.execute.Descriptor;
 import dev.arccheck.kit.internal.generate.Search;
 import dev.arccheck.kit.internal.judge.Coverage;
 import dev.arccheck.kit.internal.judge.Failure;
+import dev.arccheck.kit.internal.triage.Cause;
 import dev.arccheck.spec.rule.Rule;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * What a check found, or has found so far.
@@ -17,6 +19,7 @@ import java.util.Map;
  * @param target the target, at the level that was checked
  * @param causes each distinct failure, shrunk, in groups by cause and in the order found
  * @param unrepeatable failures that did not show again on a fresh worker
+ * @param enginesRun those that judged at least one batch
  * @param unsupported why each engine that was asked for and did not run could not
  * @param problems what kept planned work from finishing
  */
@@ -28,6 +31,7 @@ public record Result(
         List<Cause> causes,
         List<Failure> unrepeatable,
         List<Search> searches,
+        Set<Engine> enginesRun,
         Map<Engine, String> unsupported,
         List<String> problems,
         Duration elapsed) {
@@ -86,6 +90,19 @@ public record Result(
             return Status.BROKEN;
         }
         return problems.isEmpty() ? Status.CONFORMS : Status.INCONCLUSIVE;
+    }
+
+    /** Whether the run ended at its first new failure, as it was told to, so that there may be others. */
+    public boolean stoppedEarly() {
+        return options.failFast() && status() == Status.BROKEN;
+    }
+
+    /** The engines that were asked for and could have run, but had no turn before the run ended or no batch in its shard. */
+    public List<Engine> enginesNotReached() {
+        return options.engines().stream()
+                .filter(engine -> !enginesRun.contains(engine) && !unsupported.containsKey(engine))
+                .sorted()
+                .toList();
     }
 
     public List<Failure> failures(Rule rule) {

@@ -1,4 +1,4 @@
-/** A whole check: worker JVMs, and the findings that their failures come to. */
+/** A whole check: it gives batches to the workers and their failures to the triage. */
 @NullMarked
 package dev.arccheck.kit.internal.runner;
 

@@ -7,8 +7,8 @@ import dev.arccheck.kit.internal.execute.Descriptor;
 import dev.arccheck.kit.internal.execute.Exploration;
 import dev.arccheck.kit.internal.judge.Coverage;
 import dev.arccheck.kit.internal.judge.Failure;
-import dev.arccheck.kit.internal.runner.Cause;
 import dev.arccheck.kit.internal.runner.Result;
+import dev.arccheck.kit.internal.triage.Cause;
 import dev.arccheck.model.Violation;
 import dev.arccheck.spec.Claim;
 import dev.arccheck.spec.history.Event;
@@ -115,6 +115,7 @@ class FailureTextTest {
                 List.of(causes),
                 List.of(),
                 List.of(),
+                Options.defaults().engines(),
                 Map.of(),
                 List.of(),
                 Duration.ZERO);

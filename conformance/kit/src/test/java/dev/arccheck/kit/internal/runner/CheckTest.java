@@ -15,6 +15,8 @@ import dev.arccheck.kit.internal.judge.Verdict;
 import dev.arccheck.kit.internal.runner.CounterTargets.Flaw;
 import dev.arccheck.kit.internal.runner.Result.RuleStatus;
 import dev.arccheck.kit.internal.runner.Result.Status;
+import dev.arccheck.kit.internal.triage.ListedFailure;
+import dev.arccheck.kit.internal.worker.TraceWorker;
 import dev.arccheck.spec.Level;
 import dev.arccheck.spec.rule.Rule;
 import dev.arccheck.spec.trace.Trace;

@@ -1,4 +1,4 @@
-package dev.arccheck.kit.internal.runner;
+package dev.arccheck.kit.internal.worker;
 
 import java.io.Closeable;
 import java.io.IOException;

@@ -1,4 +1,4 @@
-package dev.arccheck.kit.internal.runner;
+package dev.arccheck.kit.internal.worker;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -72,8 +72,9 @@ public final class TraceWorker implements AutoCloseable {
         return worker.greeting().target().at(level);
     }
 
-    Worker worker() {
-        return worker;
+    /** Whether the runtime is in the worker's own JVM. */
+    public boolean isInProcess() {
+        return worker.greeting().inProcess();
     }
 
     /** The verdict on a valid trace. */
@@ -157,7 +158,7 @@ public final class TraceWorker implements AutoCloseable {
     }
 
     /** A smaller trace that fails as a shrunk one does, if there now is one. */
-    Optional<Failure> worsened(Failure shrunk) {
+    public Optional<Failure> worsened(Failure shrunk) {
         return Optional.of(shrunk)
                 .filter(failure -> failure.rule() != Rule.TRACE_EXPECTATION)
                 .map(this::prune)
@@ -165,12 +166,12 @@ public final class TraceWorker implements AutoCloseable {
                 .flatMap(this::repeat);
     }
 
-    Failure prune(Failure failure) {
+    public Failure prune(Failure failure) {
         return Shrinker.prune(failure, trace -> judge(trace, Effort.QUICK, SHORT_HANG_TIMEOUT, null));
     }
 
     /** Judges the traces made from a failure. Each that passes costs every schedule, so it tries no more than the failure took. */
-    Function<Trace, Verdict> oracleFor(Failure failure, Duration hangTimeout) {
+    public Function<Trace, Verdict> oracleFor(Failure failure, Duration hangTimeout) {
         for (Effort effort : List.of(Effort.QUICK, Effort.TWO_SWITCHES)) {
             if (!failure.trace().isConcurrent()
                     || judge(failure.trace().withSchedule(null), effort) instanceof Failure) {

@@ -1,4 +1,4 @@
-package dev.arccheck.kit.internal.runner;
+package dev.arccheck.kit.internal.worker;
 
 import dev.arccheck.kit.internal.execute.CallStack;
 import dev.arccheck.kit.internal.execute.Descriptor;

@@ -1,4 +1,4 @@
-package dev.arccheck.kit.internal.runner;
+package dev.arccheck.kit.internal.worker;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;

@@ -1,4 +1,4 @@
-package dev.arccheck.kit.internal.runner;
+package dev.arccheck.kit.internal.worker;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;

@@ -1,4 +1,4 @@
-package dev.arccheck.kit.internal.runner;
+package dev.arccheck.kit.internal.triage;
 
 import static java.util.Objects.requireNonNull;
 
@@ -14,7 +14,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The distinct failures of a run, by cause. Another thread may read them at any time. */
-final class Findings {
+public final class Findings {
     private static final Comparator<Failure> SIMPLEST_FIRST = Comparator.comparing(
                     (Failure failure) -> failure.trace().isConcurrent())
             .thenComparing(failure -> failure.trace().size());
@@ -43,7 +43,7 @@ final class Findings {
     }
 
     /** Whether any cause is not in the baseline. */
-    synchronized boolean anyNew() {
+    public synchronized boolean anyNew() {
         return !simplest.values().stream().allMatch(this::isListed);
     }
 
@@ -86,7 +86,7 @@ final class Findings {
         unrepeatable.putIfAbsent(failure.id(), failure);
     }
 
-    synchronized List<Failure> unrepeatable() {
+    public synchronized List<Failure> unrepeatable() {
         return List.copyOf(unrepeatable.values());
     }
 
@@ -95,7 +95,7 @@ final class Findings {
     }
 
     /** In the order found. If the run stopped during a diagnosis, that failure counts, unless it might have been known. */
-    synchronized List<Cause> causes() {
+    public synchronized List<Cause> causes() {
         List<List<Failure>> groups = new ArrayList<>();
         for (List<Failure> group : byId.values().stream()
                 .collect(Collectors.groupingBy(

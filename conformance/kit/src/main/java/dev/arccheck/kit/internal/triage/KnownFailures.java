@@ -1,4 +1,4 @@
-package dev.arccheck.kit.internal.runner;
+package dev.arccheck.kit.internal.triage;
 
 import dev.arccheck.kit.internal.judge.Failure;
 import dev.arccheck.spec.trace.Operand;
@@ -10,17 +10,17 @@ import java.util.concurrent.CopyOnWriteArrayList;
  * Which failures a baseline covers. An id says only which operations break which rule, so a count that goes wrong at 2
  * has the id of one that goes wrong at 65,536. An entry therefore covers a failure only if that is about as hard to reach.
  */
-final class KnownFailures {
+public final class KnownFailures {
     /** Another seed may shrink the same defect to a somewhat smaller trace: by half, or by a few calls. */
     private static final int SLACK_CALLS = 8;
 
     private final List<ListedFailure> entries;
 
-    KnownFailures(List<ListedFailure> entries) {
+    public KnownFailures(List<ListedFailure> entries) {
         this.entries = new CopyOnWriteArrayList<>(entries);
     }
 
-    boolean covers(Failure failure) {
+    public boolean covers(Failure failure) {
         String id = failure.id();
         return entries.stream()
                 .anyMatch(entry -> entry.id().equals(id)
@@ -34,7 +34,7 @@ final class KnownFailures {
     }
 
     /** With repeats and each {@code xN} multiplied out, and a preset as the retains that it stands for. */
-    static double calls(List<Step> steps) {
+    public static double calls(List<Step> steps) {
         double calls = 0;
         for (Step step : steps) {
             if (step instanceof Step.Call call) {

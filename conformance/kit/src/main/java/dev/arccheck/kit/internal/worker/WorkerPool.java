@@ -1,4 +1,4 @@
-package dev.arccheck.kit.internal.runner;
+package dev.arccheck.kit.internal.worker;
 
 import dev.arccheck.kit.engine.Engine;
 import dev.arccheck.kit.internal.execute.TargetSpec;
@@ -12,7 +12,7 @@ import java.util.concurrent.Executors;
 import java.util.stream.Stream;
 
 /** Workers that take requests in parallel. Each starts its JVM when it is first needed. */
-final class WorkerPool implements AutoCloseable {
+public final class WorkerPool implements AutoCloseable {
     /** So many batches wait behind those that are running, so that the search goes on while a failure is shrunk. */
     private static final int QUEUED = 6;
 
@@ -22,7 +22,7 @@ final class WorkerPool implements AutoCloseable {
     private final int capacity;
 
     /** An untimed run takes at most four cores, and its default engines share a pool, so that it starts few JVMs. */
-    static Map<Engine, WorkerPool> forEachEngine(TargetSpec spec, boolean timed) {
+    public static Map<Engine, WorkerPool> forEachEngine(TargetSpec spec, boolean timed) {
         int cores = Runtime.getRuntime().availableProcessors();
         WorkerPool common = new WorkerPool(spec, timed ? cores : Math.min(cores, 4), !timed, timed ? 1 : QUEUED);
         // Lincheck's instrumentation takes seconds to put on and off, and runs slower under the optimizing compiler.
@@ -41,11 +41,11 @@ final class WorkerPool implements AutoCloseable {
     }
 
     /** How many requests to have under way. With some queued, no worker idles while the oldest is awaited. */
-    int capacity() {
+    public int capacity() {
         return capacity;
     }
 
-    CompletableFuture<BatchResult> submit(BatchRequest request) {
+    public CompletableFuture<BatchResult> submit(BatchRequest request) {
         return CompletableFuture.supplyAsync(
                 () -> {
                     Worker worker = idle.removeFirst();

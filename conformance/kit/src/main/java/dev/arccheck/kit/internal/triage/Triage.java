@@ -1,4 +1,4 @@
-package dev.arccheck.kit.internal.runner;
+package dev.arccheck.kit.internal.triage;
 
 import dev.arccheck.kit.internal.execute.Effort;
 import dev.arccheck.kit.internal.judge.Failure;
@@ -6,6 +6,9 @@ import dev.arccheck.kit.internal.judge.Signature;
 import dev.arccheck.kit.internal.judge.Verdict;
 import dev.arccheck.kit.internal.shrink.Parts;
 import dev.arccheck.kit.internal.shrink.Shrinker;
+import dev.arccheck.kit.internal.worker.BatchRequest;
+import dev.arccheck.kit.internal.worker.Replayed;
+import dev.arccheck.kit.internal.worker.TraceWorker;
 import dev.arccheck.spec.rule.Rule;
 import dev.arccheck.spec.trace.Trace;
 import java.util.HashSet;
@@ -18,14 +21,14 @@ import java.util.Set;
  * Turns the failures of a run into its findings. A shallow defect fails thousands of traces, so not all are shrunk: only
  * those that no earlier finding explains, and for each symptom one that an earlier finding may.
  */
-final class Triage {
+public final class Triage {
     /** These limits apply only once the run cannot pass, so that they never change its verdict. */
     private static final int MOST_SHRINKS = 100;
 
     private static final int MOST_UNREPEATABLE = 5;
 
     private final TraceWorker worker;
-    private final Listener listener;
+    private final TriageListener listener;
     private final boolean groups;
     private final Findings findings;
     private final Set<String> sampledSymptoms = new HashSet<>();
@@ -37,7 +40,7 @@ final class Triage {
     private int unrepeated;
     private volatile boolean overLimit;
 
-    Triage(TraceWorker worker, boolean failFast, List<ListedFailure> known, Listener listener) {
+    public Triage(TraceWorker worker, boolean failFast, List<ListedFailure> known, TriageListener listener) {
         this.worker = worker;
         this.listener = listener;
         // A run that stops at its first failure has nothing to group it with, unless there is a baseline.
@@ -45,21 +48,21 @@ final class Triage {
         findings = new Findings(known);
     }
 
-    Findings findings() {
+    public Findings findings() {
         return findings;
     }
 
-    List<Signature> signatures() {
+    public List<Signature> signatures() {
         return List.copyOf(searched);
     }
 
     /** Whether failures were left unshrunk that may have causes of their own. */
-    boolean isOverLimit() {
+    public boolean isOverLimit() {
         return overLimit;
     }
 
     /** Judges the trace of a baseline's entry, and sees whether the target now fails on less than that. */
-    void replay(ListedFailure entry) {
+    public void replay(ListedFailure entry) {
         replayed(entry.trace()).ifPresent(failure -> {
             if (failure.id().equals(entry.id())) {
                 worker.worsened(failure).ifPresent(smaller -> {
@@ -72,7 +75,7 @@ final class Triage {
     }
 
     /** Judges a trace that an earlier run saved. */
-    void replay(Trace trace) {
+    public void replay(Trace trace) {
         replayed(trace).ifPresent(this::take);
     }
 
@@ -89,7 +92,7 @@ final class Triage {
     }
 
     /** Takes a failure of the search, if it is worth the cost of shrinking. */
-    void consider(Failure raw) {
+    public void consider(Failure raw) {
         if (isExplained(raw)) {
             return;
         }
@@ -130,14 +133,14 @@ final class Triage {
     }
 
     /** Takes a failure that only real threads can show, and so cannot be run again. */
-    void report(Failure failure) {
+    public void report(Failure failure) {
         if (findings.wouldKeep(failure)) {
             add(failure);
         }
     }
 
     /** Records the shrunk failure or else the raw one, if it shows again on a fresh worker, and returns that one. */
-    Optional<Failure> record(Failure shrunk, Failure raw) {
+    public Optional<Failure> record(Failure shrunk, Failure raw) {
         if (!findings.wouldKeep(shrunk)) {
             return Optional.of(shrunk);
         }
