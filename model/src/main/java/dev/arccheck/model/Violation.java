@@ -8,4 +8,12 @@ import java.io.Serializable;
  *
  * @param position the index in the history of the event that broke it
  */
-public record Violation(Rule rule, int position, String expected, String actual) implements Serializable {}
+public record Violation(Rule rule, int position, Breach breach) implements Serializable {
+    public String expected() {
+        return breach.expected();
+    }
+
+    public String actual() {
+        return breach.actual();
+    }
+}

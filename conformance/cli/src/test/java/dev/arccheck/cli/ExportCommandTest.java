@@ -6,6 +6,7 @@ import dev.arccheck.cli.export.Export;
 import dev.arccheck.kit.internal.execute.Descriptor;
 import dev.arccheck.kit.internal.execute.Exploration;
 import dev.arccheck.kit.internal.judge.Failure;
+import dev.arccheck.model.Breach;
 import dev.arccheck.model.Violation;
 import dev.arccheck.natives.protocol.Tool;
 import dev.arccheck.spec.Claim;
@@ -110,7 +111,8 @@ class ExportCommandTest {
     onDestruct a { setStruct s b }
     parallel { thread { getStruct s }; thread { release a } }""").numbered();
         List<Event> history = List.of(new Event.End(0, Outcome.CRASHED, ""));
-        Failure crash = new Failure(trace, new Violation(Rule.RUN_NO_CRASH, 0, "", ""), history, Exploration.of(1));
+        Failure crash = new Failure(
+                trace, new Violation(Rule.RUN_NO_CRASH, 0, new Breach.WrongResult("", "")), history, Exploration.of(1));
         Path source = Files.writeString(
                 folder.resolve("test.c"), Export.of(crash, new Descriptor(runtime, Claim.arc(), Set.of()), ""));
         Tool cc = Tool.run(List.of("cc", "-Wall", "-Wextra", "-Werror", "-fsyntax-only", source.toString()));

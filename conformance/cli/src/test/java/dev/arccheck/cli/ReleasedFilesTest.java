@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.arccheck.kit.internal.execute.Exploration;
 import dev.arccheck.kit.internal.judge.Failure;
 import dev.arccheck.kit.internal.report.Baseline;
+import dev.arccheck.model.Breach;
 import dev.arccheck.model.Violation;
 import dev.arccheck.spec.rule.Rule;
 import dev.arccheck.spec.trace.Trace;
@@ -78,7 +79,12 @@ class ReleasedFilesTest {
     void aBaselineOpensThoughOneOfItsTracesIsNoLongerDefined() {
         Trace trace = TraceParser.parse(
                 "alloc b; alloc a uninitialized; onInitialize a { storeStrong v b }; storeStrong v a");
-        String id = new Failure(trace, new Violation(Rule.RUN_NO_CRASH, 0, "", ""), List.of(), Exploration.of(1)).id();
+        String id = new Failure(
+                        trace,
+                        new Violation(Rule.RUN_NO_CRASH, 0, new Breach.WrongResult("", "")),
+                        List.of(),
+                        Exploration.of(1))
+                .id();
 
         Baseline baseline = Baseline.parse(Baseline.HEADER + new Baseline.Entry(id, "", trace).text());
 

@@ -12,6 +12,7 @@ import dev.arccheck.kit.internal.report.Baseline;
 import dev.arccheck.kit.internal.report.EntryStatus;
 import dev.arccheck.kit.internal.runner.Result;
 import dev.arccheck.kit.internal.triage.Cause;
+import dev.arccheck.model.Breach;
 import dev.arccheck.model.Violation;
 import dev.arccheck.spec.Claim;
 import dev.arccheck.spec.history.Event;
@@ -41,7 +42,7 @@ final class Reports {
         int thread = trace.isConcurrent() ? 2 : 0;
         return new Failure(
                 trace,
-                new Violation(rule, 1, "fine", HOSTILE),
+                new Violation(rule, 1, new Breach.WrongResult("fine", HOSTILE)),
                 List.of(new Event.Call(thread, last), new Event.Return(thread, HOSTILE)),
                 new Exploration(1, List.of(new Exploration.Switch(1, thread, HOSTILE)), null));
     }

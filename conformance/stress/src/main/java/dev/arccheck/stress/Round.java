@@ -7,6 +7,7 @@ import dev.arccheck.kit.internal.generate.Batch;
 import dev.arccheck.kit.internal.generate.BatchContext;
 import dev.arccheck.kit.internal.judge.Coverage.Count;
 import dev.arccheck.kit.internal.judge.Failure;
+import dev.arccheck.model.Breach;
 import dev.arccheck.model.Violation;
 import dev.arccheck.spec.rule.Rule;
 import dev.arccheck.spec.trace.Step;
@@ -58,7 +59,9 @@ record Round(TargetSpec spec, List<Trace> traces, Length length) implements Batc
                     traces.get(0),
                     0,
                     Optional.of(new Violation(
-                            Rule.RUN_NO_HANG, 0, "every thread finishes", "one did not, under jcstress")));
+                            Rule.RUN_NO_HANG,
+                            0,
+                            new Breach.Sampled("every thread finishes", "one did not, under jcstress"))));
         } else {
             IntStream.range(0, traces.size()).forEach(number -> grade(context, number, result));
         }
@@ -89,9 +92,10 @@ record Round(TargetSpec spec, List<Trace> traces, Length length) implements Batc
                             return new Violation(
                                     Rule.RACE_LINEARIZABLE,
                                     0,
-                                    parts[2],
-                                    parts[3] + " (" + parts[1] + "), in " + result.getCount(outcome) + " of " + samples
-                                            + " samples under jcstress");
+                                    new Breach.Sampled(
+                                            parts[2],
+                                            parts[3] + " (" + parts[1] + "), in " + result.getCount(outcome) + " of "
+                                                    + samples + " samples under jcstress"));
                         }));
     }
 

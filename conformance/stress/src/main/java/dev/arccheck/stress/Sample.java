@@ -1,6 +1,7 @@
 package dev.arccheck.stress;
 
 import dev.arccheck.kit.internal.execute.Interpreter;
+import dev.arccheck.model.Breach;
 import dev.arccheck.model.Undecided;
 import dev.arccheck.model.Violation;
 import dev.arccheck.model.monitor.Monitor;
@@ -140,9 +141,10 @@ class Sample {
                 .map(one -> spell(new Violation(
                         Rule.RACE_LINEARIZABLE,
                         0,
-                        "dealloc of " + one.object() + " sees what thread " + one.thread()
-                                + " wrote before its release",
-                        "it did not")));
+                        new Breach.Sampled(
+                                "dealloc of " + one.object() + " sees what thread " + one.thread()
+                                        + " wrote before its release",
+                                "it did not"))));
     }
 
     private static String spell(Violation violation) {

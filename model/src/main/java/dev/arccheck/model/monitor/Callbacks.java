@@ -1,10 +1,10 @@
 package dev.arccheck.model.monitor;
 
+import dev.arccheck.model.Breach;
 import dev.arccheck.spec.history.Event;
 import dev.arccheck.spec.rule.Rule;
 import dev.arccheck.spec.trace.Selector;
 import dev.arccheck.spec.trace.Trait;
-import dev.arccheck.spec.trace.Words;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -51,10 +51,10 @@ final class Callbacks {
     void deallocBegan(String object) {
         tested.accept(Rule.LIFE_ONCE);
         if (!isMortal(object)) {
-            throw new RuleBroken(Rule.LIFE_NOT_EARLY, object + " never dies", "dealloc of " + object);
+            throw new RuleBroken(Rule.LIFE_NOT_EARLY, new Breach.EarlyDealloc(object, 0));
         }
         if (!begun.add(object)) {
-            throw new RuleBroken(Rule.LIFE_ONCE, "one dealloc of " + object, "a second");
+            throw new RuleBroken(Rule.LIFE_ONCE, new Breach.SecondDealloc(object));
         }
     }
 
@@ -77,9 +77,7 @@ final class Callbacks {
         Set<Selector> due = destructorsDue.getOrDefault(sent.object(), EnumSet.noneOf(Selector.class));
         if (!(due.remove(sent.selector()) && sent.times() == 1) && !classIsRacy.contains(sent.object())) {
             throw new RuleBroken(
-                    Rule.CLASS_DESTRUCTORS,
-                    "each destructor of " + sent.object() + " once, after its dealloc method",
-                    Words.of(sent.selector()) + " out of turn");
+                    Rule.CLASS_DESTRUCTORS, new Breach.DestructorOutOfTurn(sent.object(), sent.selector()));
         }
         destructorsDue.remove(sent.object(), Set.of());
     }
@@ -107,19 +105,20 @@ final class Callbacks {
         return Optional.ofNullable(onStack.remove(name));
     }
 
-    void require(Rule rule, boolean holds, String expected, String actual) {
+    void require(Rule rule, boolean holds, Breach otherwise) {
         tested.accept(rule);
         if (!holds) {
-            throw new RuleBroken(rule, expected, actual);
+            throw new RuleBroken(rule, otherwise);
         }
     }
 
     void quiesce() {
         if (!destructorsDue.isEmpty()) {
+            Map.Entry<String, Set<Selector>> first =
+                    Collections.min(destructorsDue.entrySet(), Map.Entry.comparingByKey());
             throw new RuleBroken(
                     Rule.CLASS_DESTRUCTORS,
-                    "each destructor of " + Collections.min(destructorsDue.keySet()),
-                    "one did not run");
+                    new Breach.MissingDestructor(first.getKey(), Collections.min(first.getValue())));
         }
     }
 
@@ -127,7 +126,7 @@ final class Callbacks {
         tested.accept(Rule.MEMORY_NO_LEAK);
         Event.Census expected = new Event.Census(traits.size() - begun.size(), 0);
         if (!census.equals(expected)) {
-            throw new RuleBroken(Rule.MEMORY_NO_LEAK, expected.toString(), census.toString());
+            throw new RuleBroken(Rule.MEMORY_NO_LEAK, new Breach.Leak(expected, census));
         }
     }
 }

@@ -2,6 +2,7 @@ package dev.arccheck.model.monitor;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.arccheck.model.Breach;
 import dev.arccheck.spec.rule.Rule;
 import dev.arccheck.spec.trace.Limits;
 import java.util.Collections;
@@ -105,12 +106,9 @@ record Counts(Map<String, Life> objects, Map<String, Rule> overdue) {
         if (!overdue.isEmpty()) {
             String object = Collections.min(overdue.keySet());
             Rule rule = requireNonNull(overdue.get(object));
-            throw rule == Rule.WEAK_LOAD
-                    ? new RuleBroken(rule, object, "nil, though " + object + " has not begun dealloc")
-                    : new RuleBroken(
-                            rule,
-                            "dealloc of " + object + ", whose last reference is gone",
-                            object + " is still alive");
+            throw new RuleBroken(
+                    rule,
+                    rule == Rule.WEAK_LOAD ? new Breach.NilWhileAlive(object) : new Breach.MissingDealloc(object));
         }
     }
 
@@ -122,8 +120,7 @@ record Counts(Map<String, Life> objects, Map<String, Rule> overdue) {
         long count = result.matches("[0-9]{1,18}") ? Long.parseLong(result) : Long.MAX_VALUE;
         long most = life.certain() + life.possible();
         if (most < Limits.COUNT / 4 && (count < life.certain() || count > most)) {
-            throw new RuleBroken(
-                    Rule.COUNT_EXACT, life.certain() + (life.possible() == 0 ? "" : " to " + most), result);
+            throw new RuleBroken(Rule.COUNT_EXACT, new Breach.WrongCount(life.certain(), most, result));
         }
     }
 }

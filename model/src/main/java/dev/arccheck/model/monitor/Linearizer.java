@@ -2,6 +2,7 @@ package dev.arccheck.model.monitor;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.arccheck.model.Breach;
 import dev.arccheck.model.Undecided;
 import dev.arccheck.model.Violation;
 import dev.arccheck.spec.rule.Rule;
@@ -49,8 +50,7 @@ final class Linearizer {
                         : new Violation(
                                 Rule.RACE_LINEARIZABLE,
                                 best.position(),
-                                best.expected() + ", in the order that gets furthest (" + best.rule() + ")",
-                                best.actual()));
+                                new Breach.NoOrder(best.rule(), best.breach())));
     }
 
     private boolean search(ReferenceState state, int[] done) {

@@ -1,5 +1,6 @@
 package dev.arccheck.model.monitor;
 
+import dev.arccheck.model.Breach;
 import dev.arccheck.model.Undecided;
 import dev.arccheck.model.Violation;
 import dev.arccheck.model.monitor.Linearizer.Atom;
@@ -15,7 +16,6 @@ import dev.arccheck.spec.trace.Limits;
 import dev.arccheck.spec.trace.Op;
 import dev.arccheck.spec.trace.Selector;
 import dev.arccheck.spec.trace.Step;
-import dev.arccheck.spec.trace.Words;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -221,7 +221,7 @@ public final class Monitor {
                 && claim.level().includes(Level.OBJC4)) {
             // A race has no misuse, so no slot was overwritten, and no exact model runs that would notice.
             Rule rule = warned.warning() == Warning.OVERRELEASE ? Rule.COUNT_OVERRELEASE : Rule.WEAK_ERROR;
-            throw new RuleBroken(rule, "no warning", Words.of(warned.warning()));
+            throw new RuleBroken(rule, new Breach.NeedlessWarning(warned.warning()));
         } else if (event instanceof Event.Fork) {
             linearizer = new Linearizer();
             noteClassesOfThreads();
@@ -285,7 +285,7 @@ public final class Monitor {
             return;
         }
         end.outcome().broken().ifPresent(rule -> {
-            throw new RuleBroken(rule, "the call returns", end.toString());
+            throw new RuleBroken(rule, new Breach.BadEnd(end));
         });
     }
 

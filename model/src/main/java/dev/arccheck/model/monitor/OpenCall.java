@@ -3,6 +3,7 @@ package dev.arccheck.model.monitor;
 import static dev.arccheck.spec.trace.Words.NIL;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.arccheck.model.Breach;
 import dev.arccheck.model.monitor.Counts.Ref;
 import dev.arccheck.model.pool.OpenPools;
 import dev.arccheck.spec.Claim;
@@ -98,19 +99,11 @@ final class OpenCall implements Primitives {
                 case COPY -> call.op() == Op.SET_ASSOCIATED ? Rule.ASSOC_COPY : Rule.PROPERTY_COPY;
                 default -> Rule.CLASS_CUSTOM_RR;
             };
-            callbacks.require(
-                    rule,
-                    times >= due.times(),
-                    due.toString(),
-                    times == 0 ? "it was not" : "it was, " + times + " times");
+            callbacks.require(rule, times >= due.times(), new Breach.MissingMessage(due, times));
         }
         for (Event.Sent one : sent) {
             if (one.selector() == Selector.MOVE_TO_HEAP) {
-                callbacks.require(
-                        Rule.BLOCK_COPY,
-                        mustSend.remove(one),
-                        one.object() + " stays where it is",
-                        "it was copied to the heap");
+                callbacks.require(Rule.BLOCK_COPY, mustSend.remove(one), new Breach.NeedlessMove(one.object()));
             }
         }
     }
@@ -139,7 +132,7 @@ final class OpenCall implements Primitives {
         expand();
         checkMessages();
         if (call.op() == Op.GET_STRUCT) {
-            callbacks.require(Rule.PROPERTY_STRUCT, !answer.contains("/"), "one value in every word", answer);
+            callbacks.require(Rule.PROPERTY_STRUCT, !answer.contains("/"), new Breach.TornStruct(answer));
         }
         steps.accept(state -> {
             if (call.op().answer() == Answer.ARGUMENT) {

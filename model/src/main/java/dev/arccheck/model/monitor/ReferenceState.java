@@ -3,6 +3,7 @@ package dev.arccheck.model.monitor;
 import static dev.arccheck.spec.trace.Words.NIL;
 import static java.util.Objects.requireNonNull;
 
+import dev.arccheck.model.Breach;
 import dev.arccheck.model.monitor.Counts.Ref;
 import dev.arccheck.model.pool.OpenPools;
 import dev.arccheck.spec.rule.Rule;
@@ -83,10 +84,7 @@ record ReferenceState(
             Rule rule = pooled + associated < certain
                     ? Rule.LIFE_NOT_EARLY
                     : pooled > 0 ? Rule.POOL_HOLDS : Rule.ASSOC_HOLDS;
-            throw new RuleBroken(
-                    rule,
-                    object + " stays alive, with " + certain + (certain == 1 ? " reference" : " references"),
-                    "dealloc of " + object);
+            throw new RuleBroken(rule, new Breach.EarlyDealloc(object, certain));
         }
         tested.accept(Rule.LIFE_NOT_LATE);
         counts.deallocBegan(object);
@@ -264,7 +262,7 @@ record ReferenceState(
     void expect(Rule rule, String expected, String result) {
         tested.accept(rule);
         if (!expected.equals(result)) {
-            throw new RuleBroken(rule, expected, result);
+            throw new RuleBroken(rule, new Breach.WrongResult(expected, result));
         }
     }
 }

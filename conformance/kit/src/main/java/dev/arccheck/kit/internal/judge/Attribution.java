@@ -1,5 +1,6 @@
 package dev.arccheck.kit.internal.judge;
 
+import dev.arccheck.model.Breach;
 import dev.arccheck.model.Violation;
 import dev.arccheck.model.exact.Boundary;
 import dev.arccheck.spec.Level;
@@ -100,8 +101,15 @@ final class Attribution {
         if (expected instanceof Event.ObjectSnapshot model && actual instanceof Event.ObjectSnapshot target) {
             return difference(position, model.object(), model.state(), target.state());
         }
+        return new Violation(rule(expected, actual), position, breach(expected, actual));
+    }
+
+    private Breach breach(Event expected, Event actual) {
+        if (expected instanceof Event.Return due && actual instanceof Event.Return found) {
+            return new Breach.WrongResult(due.result(), found.result());
+        }
         Wording wording = new Wording(addresses);
-        return new Violation(rule(expected, actual), position, wording.of(expected), wording.of(actual));
+        return new Breach.OtherEvent(expected, actual, wording.of(expected), wording.of(actual));
     }
 
     private Violation difference(int position, String object, ObjectState expected, ObjectState actual) {
@@ -120,7 +128,11 @@ final class Attribution {
             rule = Rule.WEAK_TABLE;
             part = Wording::table;
         }
-        return new Violation(rule, position, object + ": " + part.apply(expected), object + ": " + part.apply(actual));
+        return new Violation(
+                rule,
+                position,
+                new Breach.WrongState(
+                        object, object + ": " + part.apply(expected), object + ": " + part.apply(actual)));
     }
 
     private Rule countRule(ObjectState state) {

@@ -3,11 +3,10 @@ package dev.arccheck.kit.internal.judge;
 import dev.arccheck.kit.internal.execute.Exploration;
 import dev.arccheck.model.Violation;
 import dev.arccheck.spec.history.Event;
+import dev.arccheck.spec.history.History;
 import dev.arccheck.spec.rule.Rule;
 import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.Trace;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
@@ -16,9 +15,12 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /** A trace that breaks a rule, with the history that shows it. */
-public record Failure(Trace trace, Violation violation, List<Event> history, Exploration exploration)
-        implements Verdict {
+public record Failure(Trace trace, Violation violation, History history, Exploration exploration) implements Verdict {
     private static final int MOST_EVENTS = 5_000;
+
+    public Failure(Trace trace, Violation violation, List<Event> events, Exploration exploration) {
+        this(trace, violation, History.of(events), exploration);
+    }
 
     /** For a sequential trace: without what followed the violation, or the start of a very long history. */
     Failure abridged() {
@@ -27,15 +29,13 @@ public record Failure(Trace trace, Violation violation, List<Event> history, Exp
         }
         int end = Math.min(history.size(), violation.position() + 1);
         int start = 0;
-        for (int i = 0, depth = 0; i < end - MOST_EVENTS; i++) {
-            if (history.get(i) instanceof Event.Call && depth++ == 0) {
+        for (int i = 0; i < end - MOST_EVENTS; i++) {
+            if (history.get(i) instanceof Event.Call && history.isTopLevel(i)) {
                 start = i;
-            } else if (history.get(i) instanceof Event.Return) {
-                depth--;
             }
         }
-        Violation moved = new Violation(rule(), violation.position() - start, violation.expected(), violation.actual());
-        return new Failure(trace, moved, List.copyOf(history.subList(start, end)), exploration);
+        Violation moved = new Violation(rule(), violation.position() - start, violation.breach());
+        return new Failure(trace, moved, history.subList(start, end), exploration);
     }
 
     public Rule rule() {
@@ -53,21 +53,18 @@ public record Failure(Trace trace, Violation violation, List<Event> history, Exp
             return Optional.empty();
         }
         Event at = history.get(violation.position());
-        Deque<Integer> open = new ArrayDeque<>();
-        Integer returned = null;
-        for (int position = 0; position <= violation.position(); position++) {
+        if (at instanceof Event.Census || at instanceof Event.Join) {
+            return Optional.empty();
+        }
+        // A snapshot, say, belongs to the call that has just returned.
+        for (int position = violation.position(); position >= 0; position--) {
             Event event = history.get(position);
-            if (event instanceof Event.Call && event.thread() == at.thread()) {
-                open.push(position);
-                returned = null;
-            } else if (event instanceof Event.Return && event.thread() == at.thread()) {
-                returned = open.pop();
-            } else if (event instanceof Event.Leave && event.thread() == at.thread()) {
-                returned = null;
+            if (event.thread() == at.thread()
+                    && (event instanceof Event.Call || event instanceof Event.Return || event instanceof Event.Leave)) {
+                return history.invocationAt(position).map(History.Invocation::position);
             }
         }
-        boolean ofWholeRun = at instanceof Event.Census || at instanceof Event.Join;
-        return ofWholeRun ? Optional.empty() : Optional.ofNullable(returned != null ? returned : open.peek());
+        return Optional.empty();
     }
 
     /** Whether the start of the history has been left out. */

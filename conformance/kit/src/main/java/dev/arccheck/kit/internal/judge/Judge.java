@@ -9,6 +9,7 @@ import dev.arccheck.model.monitor.Monitor;
 import dev.arccheck.spec.Claim;
 import dev.arccheck.spec.Level;
 import dev.arccheck.spec.history.Event;
+import dev.arccheck.spec.history.History;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -33,7 +34,8 @@ public final class Judge {
         this.coverage = coverage;
     }
 
-    public Optional<Violation> judge(List<Event> history) {
+    public Optional<Violation> judge(List<Event> events) {
+        History history = History.of(events);
         boolean exact = claim.level().includes(Level.OBJC4) && !program.isConcurrent();
         Optional<Violation> earliest = Stream.of(
                         decide(() -> Monitor.check(history, claim, coverage::tested)),

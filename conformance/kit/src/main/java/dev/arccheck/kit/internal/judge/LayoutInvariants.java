@@ -1,10 +1,10 @@
 package dev.arccheck.kit.internal.judge;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.arccheck.model.Breach;
 import dev.arccheck.model.Violation;
 import dev.arccheck.spec.Profile;
 import dev.arccheck.spec.history.Event;
+import dev.arccheck.spec.history.History;
 import dev.arccheck.spec.rule.Rule;
 import dev.arccheck.spec.runtime.Ivars;
 import dev.arccheck.spec.runtime.ObjectState;
@@ -14,9 +14,7 @@ import dev.arccheck.spec.runtime.ObjectState.SideRecord;
 import dev.arccheck.spec.trace.Op;
 import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.Trait;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -29,7 +27,7 @@ import java.util.Set;
  * are: a borrow that loses a race, or a weak load that overflows and is released, splits a count as no order of whole calls would.
  */
 final class LayoutInvariants {
-    private final List<Event> history;
+    private final History history;
     private final long half;
     private final Coverage coverage;
     private final Map<String, Integer> slotsHolding = new HashMap<>();
@@ -40,18 +38,18 @@ final class LayoutInvariants {
     private final List<Violation> violations = new ArrayList<>();
     private int position;
 
-    private LayoutInvariants(List<Event> history, Profile profile, Coverage coverage) {
+    private LayoutInvariants(History history, Profile profile, Coverage coverage) {
         this.history = history;
         this.coverage = coverage;
         half = profile.architecture().rcHalf();
     }
 
-    static Optional<Violation> check(List<Event> history, Profile profile, Coverage coverage) {
+    static Optional<Violation> check(History history, Profile profile, Coverage coverage) {
         return new LayoutInvariants(history, profile, coverage).check();
     }
 
     private Optional<Violation> check() {
-        Map<Integer, Deque<Step.Call>> open = new HashMap<>();
+
         for (Event event : history) {
             if (event instanceof Event.SlotSnapshot slot) {
                 slotsHolding.merge(slot.content(), slot.registered() ? 1 : 0, Integer::sum);
@@ -59,11 +57,8 @@ final class LayoutInvariants {
         }
         Set<String> inspected = new HashSet<>();
         for (Event event : history) {
-            if (event instanceof Event.Call call) {
-                open.computeIfAbsent(call.thread(), unused -> new ArrayDeque<>())
-                        .push(call.step());
-            } else if (event instanceof Event.Return returned) {
-                note(requireNonNull(open.get(returned.thread())).pop(), returned.result());
+            if (event instanceof Event.Return returned) {
+                note(history.invocationAt(position).orElseThrow().step(), returned.result());
             } else if (event instanceof Event.ObjectSnapshot object) {
                 inspected.add(object.object());
                 object(object.object(), object.state());
@@ -163,8 +158,10 @@ final class LayoutInvariants {
     private void require(boolean holds, Rule rule, String name, String expected, Object actual) {
         coverage.tested(rule);
         if (!holds) {
-            violations.add(
-                    new Violation(rule, position, "after the threads, " + name + " " + expected, actual.toString()));
+            violations.add(new Violation(
+                    rule,
+                    position,
+                    new Breach.WrongState(name, "after the threads, " + name + " " + expected, actual.toString())));
         }
     }
 }

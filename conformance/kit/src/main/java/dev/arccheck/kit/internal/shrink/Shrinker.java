@@ -167,10 +167,7 @@ public final class Shrinker {
     private boolean isSame(Failure other) {
         return other.rule() == best.rule()
                 && (other.rule() != Rule.TRACE_EXPECTATION
-                        || (other.violation().expected().equals(best.violation().expected())
-                                && other.violation()
-                                        .actual()
-                                        .equals(best.violation().actual())));
+                        || other.violation().breach().equals(best.violation().breach()));
     }
 
     private boolean run(Trace candidate) {

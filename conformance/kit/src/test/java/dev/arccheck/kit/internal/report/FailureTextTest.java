@@ -9,6 +9,7 @@ import dev.arccheck.kit.internal.judge.Coverage;
 import dev.arccheck.kit.internal.judge.Failure;
 import dev.arccheck.kit.internal.runner.Result;
 import dev.arccheck.kit.internal.triage.Cause;
+import dev.arccheck.model.Breach;
 import dev.arccheck.model.Violation;
 import dev.arccheck.spec.Claim;
 import dev.arccheck.spec.history.Event;
@@ -30,7 +31,7 @@ class FailureTextTest {
     private static Failure failure(Trace trace, String actual, List<Exploration.Switch> switches, Event... history) {
         return new Failure(
                 trace,
-                new Violation(Rule.LIFE_ONCE, history.length - 1, "one dealloc", actual),
+                new Violation(Rule.LIFE_ONCE, history.length - 1, new Breach.WrongResult("one dealloc", actual)),
                 List.of(history),
                 new Exploration(1, switches, null));
     }

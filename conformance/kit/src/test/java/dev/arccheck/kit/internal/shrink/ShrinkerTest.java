@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.arccheck.kit.internal.execute.Exploration;
 import dev.arccheck.kit.internal.judge.Failure;
 import dev.arccheck.kit.internal.judge.Verdict;
+import dev.arccheck.model.Breach;
 import dev.arccheck.model.ValidTrace;
 import dev.arccheck.model.Violation;
 import dev.arccheck.spec.rule.Rule;
@@ -47,7 +48,7 @@ class ShrinkerTest {
     }
 
     private static Failure failure(Trace trace, Rule rule) {
-        return new Failure(trace, new Violation(rule, 0, "", ""), List.of(), Exploration.of(1));
+        return new Failure(trace, new Violation(rule, 0, new Breach.WrongResult("", "")), List.of(), Exploration.of(1));
     }
 
     /** Whether some object goes above 256 and then back to 128. */

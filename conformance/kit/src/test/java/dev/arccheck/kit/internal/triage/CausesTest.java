@@ -7,6 +7,7 @@ import dev.arccheck.kit.internal.execute.Exploration;
 import dev.arccheck.kit.internal.judge.Failure;
 import dev.arccheck.kit.internal.judge.Verdict;
 import dev.arccheck.kit.internal.shrink.Shrinker;
+import dev.arccheck.model.Breach;
 import dev.arccheck.model.Violation;
 import dev.arccheck.spec.history.Event;
 import dev.arccheck.spec.rule.Rule;
@@ -39,7 +40,7 @@ class CausesTest {
             return Failure.kinds(trace).containsAll(needs)
                     ? Optional.of(new Failure(
                             trace,
-                            new Violation(rule, 0, "right", "wrong"),
+                            new Violation(rule, 0, new Breach.WrongResult("right", "wrong")),
                             List.of(new Event.Call(0, culprit)),
                             Exploration.of(1)))
                     : Optional.empty();
