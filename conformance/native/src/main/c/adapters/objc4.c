@@ -1,6 +1,8 @@
 // Apple's objc4, built for Linux. A release that the model knows is compared with it exactly.
 #include "objc.h"
 
+#include <dlfcn.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -100,9 +102,11 @@ static void define_tagged_class(struct arccheck_adapter *adapter) {
     adapter->tagged = tagged;
 }
 
+static const char not_registered[] = "in the weak references table";
+
 static enum arccheck_warning warning_in_line(const char *line) {
     return strstr(line, "overreleased while already deallocating") ? ARCCHECK_OVERRELEASE
-           : strstr(line, "in the weak references table")          ? ARCCHECK_WEAK_NOT_REGISTERED
+           : strstr(line, not_registered)                          ? ARCCHECK_WEAK_NOT_REGISTERED
            : strstr(line, "objc_weak_error")                       ? ARCCHECK_WEAK_ERROR
                                                                    : ARCCHECK_NO_WARNING;
 }
@@ -124,11 +128,26 @@ static id paired_return(id object, bool callee_retains, bool caller_keeps) {
         object, callee_retains ? entry.retain_autorelease_return_value : entry.autorelease_return_value);
 }
 
-// The library does not say which release it is. By its exports, one from 779.1 to 787.1 is taken for the first, and one
-// from 940.4 on for 951.1. Any other is checked at the arc level.
+static bool library_has_text(const char *symbol, const char *text) {
+    Dl_info library;
+    FILE *file = dladdr(arccheck_find(symbol), &library) ? fopen(library.dli_fname, "r") : NULL;
+    if (!file)
+        return false;
+    char *string = NULL;
+    bool found = false;
+    for (size_t capacity = 0; !found && getdelim(&string, &capacity, '\0', file) > 0;)
+        found = strstr(string, text);
+    free(string);
+    fclose(file);
+    return found;
+}
+
+// The library does not say which release it is. By its exports, one from 779.1 to 787.1 is taken for the first. One
+// from 950 on is taken for 951.1; it has the exports of 940.4, and differs by a message that the model expects. Any
+// other is checked at the arc level.
 static const char *release_of_objc4(void) {
     if (arccheck_find("_objc_supportsLazyRealization"))
-        return "951.1:x86_64";
+        return library_has_text("objc_loadWeakRetained", not_registered) ? "951.1:x86_64" : NULL;
     return arccheck_find("objc_addLoadImageFunc") && !arccheck_find("_objc_has_weak_formation_callout") ? "779.1:x86_64"
                                                                                                         : NULL;
 }

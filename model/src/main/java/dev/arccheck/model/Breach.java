@@ -172,16 +172,16 @@ public sealed interface Breach extends Serializable {
         }
     }
 
-    /** A weak store gave a result, where the release that the runtime claims would have aborted. */
+    /** A call returned, where the release that the runtime claims would have aborted. */
     record MissingAbort(String result) implements Breach {
         @Override
         public String expected() {
-            return "aborted: cannot form a weak reference";
+            return "the call aborts";
         }
 
         @Override
         public String actual() {
-            return result;
+            return result.isEmpty() ? "it returns" : "it returns " + result;
         }
     }
 

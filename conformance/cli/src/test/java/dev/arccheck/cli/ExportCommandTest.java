@@ -110,9 +110,9 @@ class ExportCommandTest {
     alloc a ivars; allocBeside b a custom; byref v; stackBlock c v; setProperty a c copy; release v
     onDestruct a { setStruct s b }
     parallel { thread { getStruct s }; thread { release a } }""").numbered();
-        List<Event> history = List.of(new Event.End(0, Outcome.CRASHED, ""));
+        Event.End end = new Event.End(0, Outcome.CRASHED, "");
         Failure crash = new Failure(
-                trace, new Violation(Rule.RUN_NO_CRASH, 0, new Breach.WrongResult("", "")), history, Exploration.of(1));
+                trace, new Violation(Rule.RUN_NO_CRASH, 0, new Breach.BadEnd(end)), List.of(end), Exploration.of(1));
         Path source = Files.writeString(
                 folder.resolve("test.c"), Export.of(crash, new Descriptor(runtime, Claim.arc(), Set.of()), ""));
         Tool cc = Tool.run(List.of("cc", "-Wall", "-Wextra", "-Werror", "-fsyntax-only", source.toString()));

@@ -76,7 +76,7 @@ final class Libraries {
                 });
     }
 
-    private static Path compile(List<String> options) {
+    static Path compile(List<String> options) {
         return link("cc", options);
     }
 

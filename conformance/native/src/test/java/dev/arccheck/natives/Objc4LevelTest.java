@@ -8,13 +8,19 @@ import dev.arccheck.kit.internal.judge.Coverage;
 import dev.arccheck.kit.internal.judge.Failure;
 import dev.arccheck.kit.internal.judge.TraceChecker;
 import dev.arccheck.kit.internal.judge.Verdict;
+import dev.arccheck.natives.protocol.Tool;
 import dev.arccheck.spec.Claim;
 import dev.arccheck.spec.Level;
 import dev.arccheck.spec.Profile;
 import dev.arccheck.spec.trace.TraceParser;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -57,5 +63,33 @@ class Objc4LevelTest {
                     .isInstanceOfSatisfying(
                             Failure.class, failure -> assertThat(failure.rule()).hasToString(rule));
         }
+    }
+
+    /** 940.4 has the exports of 951.1, and lacks its complaint about an unregistered weak reference. */
+    @ParameterizedTest
+    @CsvSource({"Weak reference at %p, none", "which is not in the weak references table, 951.1:x86_64"})
+    @EnabledOnOs(architectures = "amd64")
+    void aLibraryIsComparedWith951OnlyIfItHasItsMessage(String message, String release, @TempDir Path folder)
+            throws IOException {
+        Path source = Files.writeString(
+                folder.resolve("objc.c"),
+                "int _objc_supportsLazyRealization; const char *objc_loadWeakRetained(void) { return \"" + message
+                        + "\"; }");
+        Path library = Libraries.compile(List.of(source.toString()));
+        String program = folder.resolve("release").toString();
+        Tool cc = Tool.run(List.of(
+                "cc",
+                "-D_GNU_SOURCE",
+                "-Isrc/main/c",
+                "-Isrc/main/c/include",
+                "-ffunction-sections",
+                "-fdata-sections",
+                "-Wl,--gc-sections",
+                "-o",
+                program,
+                Libraries.resource("objc4_release.c").toString()));
+        assertThat(cc.status()).as(cc.output()).isZero();
+
+        assertThat(Tool.run(List.of(program, library.toString())).output()).startsWith(release);
     }
 }

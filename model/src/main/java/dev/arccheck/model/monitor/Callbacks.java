@@ -41,6 +41,10 @@ final class Callbacks {
         return begun.contains(object);
     }
 
+    boolean anyDealloc() {
+        return !begun.isEmpty();
+    }
+
     void classSet(String object, Set<Trait> now, boolean racing) {
         traits.put(object, now);
         if (racing) {
@@ -123,7 +127,9 @@ final class Callbacks {
     }
 
     void census(Event.Census census) {
-        tested.accept(Rule.MEMORY_NO_LEAK);
+        if (anyDealloc()) {
+            tested.accept(Rule.MEMORY_NO_LEAK);
+        }
         Event.Census expected = new Event.Census(traits.size() - begun.size(), 0);
         if (!census.equals(expected)) {
             throw new RuleBroken(Rule.MEMORY_NO_LEAK, new Breach.Leak(expected, census));

@@ -38,7 +38,9 @@ public record Holdings(Map<String, Held> objects, Map<String, String> slots, Lis
                     String holder = pool.name().isEmpty() ? "no pool" : "pool " + pool.name();
                     pool.certain().forEach(entry -> hold(holders, entry.object(), holder, entry.times()));
                     List<String> entries = Stream.concat(
-                                    pool.certain().stream().map(Holdings::words),
+                                    pool.certain().stream()
+                                            .filter(entry -> entry.times() > 0)
+                                            .map(Holdings::words),
                                     pool.possible().stream().map(entry -> "perhaps " + words(entry)))
                             .toList();
                     if (!pool.name().isEmpty() || !entries.isEmpty()) {

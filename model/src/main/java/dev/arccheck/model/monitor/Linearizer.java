@@ -28,6 +28,11 @@ final class Linearizer {
     private final List<List<Atom>> threads = new ArrayList<>();
     private final Set<Node> failed = new HashSet<>();
     private final Set<Violation> deadEnds = new HashSet<>();
+
+    /** The rules that the order being tried has put to the test so far. */
+    private final List<Rule> tested = new ArrayList<>();
+
+    private final Consumer<Rule> noteTested = tested::add;
     private @Nullable Violation furthest;
     private int furthestDepth;
 
@@ -40,7 +45,8 @@ final class Linearizer {
 
     /** If every order fails in the same way, that is the violation; if not, it is that no order fits. */
     Optional<Violation> search(ReferenceState start) {
-        if (search(start.copy(), new int[threads.size()])) {
+        if (search(start.copy(noteTested), new int[threads.size()])) {
+            tested.forEach(start.tested());
             return Optional.empty();
         }
         Violation best = requireNonNull(furthest);
@@ -69,8 +75,12 @@ final class Linearizer {
         if (failed.size() > MOST_STATES) {
             throw new Undecided("the threads' steps have too many possible orders");
         }
+        int testedSoFar = tested.size();
         for (int thread : ready) {
-            ReferenceState branch = state.copy();
+            tested.subList(testedSoFar, tested.size()).clear();
+            // With only one order to choose from, a wrong result would break its own rule.
+            tested.add(Rule.RACE_LINEARIZABLE);
+            ReferenceState branch = state.copy(noteTested);
             int[] next = done.clone();
             if (take(branch, next, thread) && search(branch, next)) {
                 return true;

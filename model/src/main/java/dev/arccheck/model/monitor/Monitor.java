@@ -115,7 +115,7 @@ public final class Monitor {
             return Optional.of(earlierViolation().orElseThrow(() -> undecided));
         }
         if (linearizer != null) {
-            tested.accept(Rule.RACE_LINEARIZABLE);
+
             tested.accept(Rule.LOCK_OWNER);
         }
         return linearize().map(this::earliest);
@@ -279,9 +279,12 @@ public final class Monitor {
     private void ended(Event.End end) {
         tested.accept(Rule.RUN_NO_CRASH);
         tested.accept(Rule.RUN_NO_HANG);
-        tested.accept(Rule.MEMORY_NO_USE_AFTER_FREE);
+        if (callbacks.anyDealloc()) {
+            tested.accept(Rule.MEMORY_NO_USE_AFTER_FREE);
+        }
         OpenCall call = thread(end.thread()).calls.peek();
         if (end.outcome() == Outcome.ABORTED && call != null && call.mayAbort()) {
+            call.abortsBy().ifPresent(tested);
             return;
         }
         end.outcome().broken().ifPresent(rule -> {

@@ -24,6 +24,7 @@ import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.Trait;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -42,6 +43,10 @@ final class OpenCall implements Primitives {
     private final List<Event.Sent> mustSend = new ArrayList<>(0);
     private boolean expanded;
     private boolean mayAbort;
+
+    /** The rule by which objc4 aborts in this call, if it does. */
+    private @Nullable Rule abortsBy;
+
     private @Nullable String result;
     private @Nullable String draining;
 
@@ -130,6 +135,9 @@ final class OpenCall implements Primitives {
     void returned(String answer) {
         result = call.op().answers() ? answer : null;
         expand();
+        if (abortsBy != null && claim.level().includes(Level.OBJC4)) {
+            throw new RuleBroken(abortsBy, new Breach.MissingAbort(answer));
+        }
         checkMessages();
         if (call.op() == Op.GET_STRUCT) {
             callbacks.require(Rule.PROPERTY_STRUCT, !answer.contains("/"), new Breach.TornStruct(answer));
@@ -149,6 +157,11 @@ final class OpenCall implements Primitives {
     boolean mayAbort() {
         expand();
         return mayAbort;
+    }
+
+    /** The rule that an abort in this call keeps, if the claim has that rule. */
+    Optional<Rule> abortsBy() {
+        return Optional.ofNullable(abortsBy).filter(rule -> claim.level().includes(rule.level()));
     }
 
     private boolean has(String object, Trait trait) {
@@ -175,7 +188,7 @@ final class OpenCall implements Primitives {
         if (answer != null && claim.level().includes(Level.OBJC4)) {
             steps.accept(
                     switch (question) {
-                        case COUNT -> state -> state.counts().counted(object, answer);
+                        case COUNT -> state -> state.counted(object, answer);
                         case IS_DEALLOCATING ->
                             state -> state.expect(
                                     Rule.COUNT_TRY_RETAIN,
@@ -259,7 +272,7 @@ final class OpenCall implements Primitives {
     public void handOff(String value, boolean retains) {
         if (retains && thread != 0 && mayBeAccepted.getAsBoolean()) {
             // A hand-off may leave the retain to the accepting call, and another thread can see the count between.
-            steps.accept(state -> state.mayAutorelease(thread, value));
+            steps.accept(state -> state.mayHandOff(thread, value));
             return;
         }
         acquire(value, retains ? 1 : 0);
@@ -284,9 +297,10 @@ final class OpenCall implements Primitives {
     public void storeWeak(Cell cell, String value, boolean abortable) {
         String answer = claim.has(Deviation.SILENT_WEAK_STORES) ? null : result;
         boolean refused = has(value, Trait.REFUSES_WEAK);
-        mayAbort |= abortable
-                && claim.has(Deviation.ABORTS_ON_DYING_STORE)
-                && (refused || callbacks.hasBegunDealloc(value));
+        if (abortable && (refused || callbacks.hasBegunDealloc(value))) {
+            abortsBy = Rule.WEAK_REFUSAL;
+            mayAbort = claim.has(Deviation.ABORTS_ON_DYING_STORE);
+        }
         steps.accept(state -> state.storeWeak(cell, value, refused, answer));
     }
 
@@ -320,7 +334,10 @@ final class OpenCall implements Primitives {
 
     @Override
     public void swap(Cell cell, String value, Policy policy) {
-        mayAbort |= cell.kind() == Cell.Kind.ASSOCIATION && has(cell.owner(), Trait.FORBIDS_ASSOCIATIONS);
+        if (cell.kind() == Cell.Kind.ASSOCIATION && has(cell.owner(), Trait.FORBIDS_ASSOCIATIONS)) {
+            abortsBy = Rule.ASSOC_FORBIDDEN;
+            mayAbort = true;
+        }
         if (policy.copies()) {
             send(Selector.COPY, value, 1);
             moveToHeap(value);

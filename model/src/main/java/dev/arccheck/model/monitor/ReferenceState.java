@@ -47,18 +47,16 @@ record ReferenceState(
         this(new Counts(), new HashMap<>(), new HashMap<>(), new HashMap<>(), new HashMap<>(), tested);
     }
 
-    /** A copy to search with. It counts no tests, since a search goes over the same events many times. */
-    ReferenceState copy() {
+    /** A copy to search with. */
+    ReferenceState copy(Consumer<Rule> newTested) {
         return new ReferenceState(
                 counts.copy(),
                 deepCopy(threads, OpenPools::copy),
                 new HashMap<>(weak),
                 deepCopy(strong, HashMap::new),
                 deepCopy(releasing, ArrayList::new),
-                ReferenceState::uncounted);
+                newTested);
     }
-
-    private static void uncounted(Rule rule) {}
 
     private static <K, V> Map<K, V> deepCopy(Map<K, V> map, UnaryOperator<V> copier) {
         Map<K, V> copy = new HashMap<>(map);
@@ -100,8 +98,28 @@ record ReferenceState(
     void returned(int call) {
         List<Ref> refs = releasing.remove(call);
         if (refs != null) {
-            refs.forEach(counts::dropPossible);
+            refs.forEach(this::gone);
         }
+    }
+
+    /** A lost release breaks the holder's own rule only if the reference was the last. Otherwise it shows later, as another. */
+    private void gone(Ref ref) {
+        counts.dropPossible(ref);
+        if (ref.releasedBy() != Rule.LIFE_NOT_LATE && counts.isDead(ref.object())) {
+            tested.accept(ref.releasedBy());
+        }
+    }
+
+    /** The holder has let go. Its rule was put to the test if nothing else had certainly kept the object alive. */
+    private void heldUntilNow(String object, Rule holds) {
+        if (counts.mayBeDead(object)) {
+            tested.accept(holds);
+        }
+    }
+
+    void counted(String object, String result) {
+        tested.accept(Rule.COUNT_EXACT);
+        counts.counted(object, result);
     }
 
     // Pools
@@ -112,7 +130,7 @@ record ReferenceState(
 
     void autorelease(int thread, String value, long times, boolean handedOff) {
         if (counts.objects().containsKey(value)) {
-            tested.accept(Rule.POOL_HOLDS);
+
             pools(thread).add(value, times, handedOff);
         }
     }
@@ -120,6 +138,11 @@ record ReferenceState(
     /** The runtime may or may not have retained and autoreleased the value. */
     void mayAutorelease(int thread, String value) {
         pools(thread).mayAdd(value);
+        counts.mayGain(new Ref(value, 1, Rule.POOL_DRAINS));
+    }
+
+    void mayHandOff(int thread, String value) {
+        pools(thread).mayHandOff(value);
         counts.mayGain(new Ref(value, 1, Rule.POOL_DRAINS));
     }
 
@@ -131,18 +154,15 @@ record ReferenceState(
 
     /** The pop has control: at its start, and again after each dealloc, which may have added to the pool. */
     void drain(int thread, String pool) {
-        pools(thread)
-                .drain(pool)
-                .forEach(entry -> counts.makePossible(new Ref(entry.object(), entry.times(), Rule.POOL_DRAINS)));
+        for (OpenPools.Entry<String> entry : pools(thread).drain(pool)) {
+            counts.makePossible(new Ref(entry.object(), entry.times(), Rule.POOL_DRAINS));
+            heldUntilNow(entry.object(), Rule.POOL_HOLDS);
+        }
     }
 
     void popped(int thread, String pool) {
         drain(thread, pool);
-        List<OpenPools.Entry<String>> gone = pools(thread).removeDrained();
-        gone.forEach(entry -> counts.dropPossible(new Ref(entry.object(), entry.times(), Rule.POOL_DRAINS)));
-        if (!gone.isEmpty()) {
-            tested.accept(Rule.POOL_DRAINS);
-        }
+        pools(thread).removeDrained().forEach(entry -> gone(new Ref(entry.object(), entry.times(), Rule.POOL_DRAINS)));
     }
 
     // Weak cells
@@ -199,9 +219,7 @@ record ReferenceState(
 
     /** The call has already acquired the new value, in a step of its own. */
     void swap(int call, Cell cell, Held held) {
-        if (cell.kind() == Cell.Kind.ASSOCIATION && held.policy().owns()) {
-            tested.accept(Rule.ASSOC_HOLDS);
-        }
+
         Held old =
                 strong.computeIfAbsent(cell.owner(), unused -> new HashMap<>()).put(cell, held);
         if (old != null) {
@@ -252,10 +270,11 @@ record ReferenceState(
     private void release(int call, Cell cell, Held held) {
         if (held.policy().owns() && !held.value().equals(NIL)) {
             boolean associated = cell.kind() == Cell.Kind.ASSOCIATION;
-            if (associated) {
-                tested.accept(Rule.ASSOC_RELEASES);
-            }
+
             releaseDuring(call, held.value(), associated ? Rule.ASSOC_RELEASES : Rule.LIFE_NOT_LATE);
+            if (associated) {
+                heldUntilNow(held.value(), Rule.ASSOC_HOLDS);
+            }
         }
     }
 

@@ -63,6 +63,12 @@ public record OpenPools<T>(List<Pool<T>> stack) {
         current().possible().add(new Entry<>(object, 1, 0));
     }
 
+    /** Like {@link #mayAdd}, for the accepting call that comes next. An empty entry keeps that call from any earlier one. */
+    public void mayHandOff(T object) {
+        mayAdd(object);
+        current().certain().add(new Entry<>(object, 0, 0));
+    }
+
     /** An accepting call may take a reference that was handed off to the top of the pool. Returns whether there is one. */
     public boolean accept(T object) {
         Entry<T> top = removeTop(object);

@@ -57,6 +57,9 @@ final class CallRules implements Primitives {
         Undefined.unless(
                 !call.op().signature().equals(TWO_SLOTS) || !call.subject().equals(call.operand(1)),
                 () -> "the destination must be another slot than the source");
+        Undefined.unless(
+                !Footprint.of(call.op()).accessesProperty() || call.policy().owns(),
+                () -> "an assign property needs no runtime; choose another policy");
         call.expand(this);
     }
 
@@ -411,7 +414,7 @@ final class CallRules implements Primitives {
 
     @Override
     public void setProperty(Cell cell, String value, Policy policy) {
-        Undefined.unless(policy.owns(), () -> "an assign property needs no runtime; choose another policy");
+
         store(cell, value, policy, policy.atomic());
     }
 

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** When the use of a variable, a strong or unretained ivar, or an association is defined, and what each keeps alive. */
@@ -47,6 +48,9 @@ final class StrongCells {
         private final Map<String, Content> cells = new LinkedHashMap<>();
         private final Set<AsyncBlock> readers = new HashSet<>();
         private final Set<AsyncBlock> writers = new HashSet<>();
+
+        /** The writers whose policy is not atomic. */
+        private final Set<AsyncBlock> nonatomicWriters = new HashSet<>();
 
         /** The writers that remove every association at once. */
         private final Set<AsyncBlock> clearers = new HashSet<>();
@@ -95,7 +99,9 @@ final class StrongCells {
 
         /** Whether they would race in a way that objc4's lock makes safe, but that Apple's documents do not promise to be. */
         boolean needsObjc4Lock() {
-            return (meet(readers, writers) && everAssigned) || meet(clearers, readers) || meet(clearers, writers);
+            return (meet(readers, writers) && everAssigned)
+                    || Stream.of(clearers, nonatomicWriters)
+                            .anyMatch(unsafe -> meet(unsafe, readers) || meet(unsafe, writers));
         }
 
         private static boolean meet(Set<AsyncBlock> some, Set<AsyncBlock> others) {
@@ -121,6 +127,9 @@ final class StrongCells {
         group.everUntracked |= policy.owns() && !nil && owned.isEmpty();
         if (group.locked) {
             group.everAssigned |= !policy.owns() && !nil;
+            if (!policy.atomic()) {
+                join(group, group.nonatomicWriters);
+            }
         } else {
             useUnlocked(
                     cell,

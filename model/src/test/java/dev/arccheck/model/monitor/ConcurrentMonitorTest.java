@@ -58,6 +58,12 @@ class ConcurrentMonitorTest {
             race.linearizable | fork; 1 > retain a; 2 retainCount a = 2; 1 < a; 2 retainCount a = 1; join
             count.exact       | fork; 1 retainAutoreleaseReturnValue a = a; 2 retainCount a = 1; 1 exitThread; join
             life.not-late     | retain a = a; fork; 1 > release a; 2 > release a; 1 <; 2 <; join
+            # objc4 aborts in these calls, on any thread.
+            weak.refusal      | fork; 1 > release a; 1 enter a; 1 storeWeak w a = nil; 1 leave a; 1 <; join
+            weak.refusal      | alloc c refusesWeak; fork; 1 initWeak x c = nil; join
+            assoc.forbidden   | alloc c forbidsAssociations; fork; 1 setAssociated c k b retain; join
+            # The accepting call may take the second reference, which leaves the first in the pool.
+            count.exact       | fork; 1 retainAutoreleaseReturnValue a = a; 1 retainAutoreleaseReturnValue a = a; 1 retainAutoreleasedReturnValue a = a; 1 retainCount a = 2; 1 exitThread; join
             life.once         | retain a = a; fork; 1 > release a; 2 > release a; 1 enter a; 2 enter a
             """)
     void rejects(String rule, String history) {

@@ -128,6 +128,7 @@ class ValidityTest {
             # properties, blocks and destructors
             setProperty a b retain                          | has no ivars
             alloc c ivars; setProperty c b assign           | needs no runtime
+            alloc c ivars; getProperty c assign             | needs no runtime
             alloc c ivars; parallel { thread { setProperty c b retain }; thread { getProperty c retainNonatomic } } | races with another
             alloc c ivars; parallel { thread { setProperty c b retain }; thread { getIvar c strong } }              | races with another
             blockCopy a                                     | is no block
@@ -230,6 +231,9 @@ class ValidityTest {
                 "setAssociated a k a retain; release a; removeAssociated a",
                 "setAssociated a k b assign; parallel { thread { setAssociated a k b retain }; thread { getAssociated a k } }",
                 "parallel { thread { removeAssociated a }; thread { getAssociated a k } }",
+                "parallel { thread { setAssociated a k b retainNonatomic }; thread { setAssociated a k a copyNonatomic } }",
+                "parallel { thread { setAssociated a k nil assign }; thread { setAssociated a k b retain } }",
+                "setAssociated a k b retain; parallel { thread { setAssociated a k nil assign }; thread { getAssociated a k } }",
                 "parallel { thread { removeAssociated a }; thread { setAssociated a k b retain } }",
                 "alloc c uninitialized; onInitialize c { retain a }",
                 "alloc c uninitialized; onInitialize c { alloc d }; retain c; release d",
@@ -238,6 +242,16 @@ class ValidityTest {
             })
     void whatOnlyObjc4DefinesNeedsThatLevel(String steps) {
         assertThat(check(steps).level()).isEqualTo(Level.OBJC4);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "parallel { thread { setAssociated a k b retain }; thread { setAssociated a k a copy } }",
+                "parallel { thread { setAssociated a k b assign }; thread { setAssociated b k a retainNonatomic } }"
+            })
+    void setsThatAreAtomicOrOnDifferentOwnersRaceAtEveryLevel(String steps) {
+        assertThat(check(steps).level()).isEqualTo(Level.ARC);
     }
 
     @Test

@@ -33,7 +33,7 @@ public final class TraceParser {
     }
 
     public static Trace parse(String text) {
-        TraceParser parser = new TraceParser(text);
+        TraceParser parser = new TraceParser(text.contains(StoredText.SEAL) ? StoredText.migrated(text) : text);
         List<Step> steps = parser.block(null, 0);
         return new Trace(parser.scope == null ? Scope.ANY : parser.scope, steps);
     }

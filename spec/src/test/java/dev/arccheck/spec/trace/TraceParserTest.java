@@ -188,4 +188,12 @@ class TraceParserTest {
     private Path file(String text, Charset charset) throws IOException {
         return Files.write(folder.resolve("a.trace"), text.getBytes(charset));
     }
+
+    @Test
+    void anAssignGetterThatAnEarlierReleaseSavedIsReadAsNonatomic() {
+        String trace = "alloc a ivars\ngetProperty a assign\n";
+        assertThat(TraceParser.parse(trace + StoredText.SEAL + "0a1b2c3d"))
+                .hasToString(trace.replace("assign", "retainNonatomic"));
+        assertThat(TraceParser.parse(trace)).hasToString(trace);
+    }
 }

@@ -1,28 +1,30 @@
 package dev.arccheck.cli.export;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
 import dev.arccheck.kit.internal.execute.Descriptor;
 import dev.arccheck.kit.internal.execute.Program;
 import dev.arccheck.kit.internal.judge.Failure;
 import dev.arccheck.spec.Level;
 import dev.arccheck.spec.history.Event;
+import dev.arccheck.spec.history.History;
+import dev.arccheck.spec.rule.Rule;
 import dev.arccheck.spec.trace.Answer;
 import dev.arccheck.spec.trace.Footprint;
 import dev.arccheck.spec.trace.Op;
 import dev.arccheck.spec.trace.Operand;
+import dev.arccheck.spec.trace.Selector;
 import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.Trace;
 import dev.arccheck.spec.trace.Words;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -51,9 +53,6 @@ final class Body {
     /** The results that a thread of the race has a reference to. */
     private final List<String> kept = new ArrayList<>();
 
-    /** Whether the steps being written are the main thread's own, which may give up what a call gave them. */
-    private boolean inSequence;
-
     /** {@code takesTurns} says whether the threads are held to the order of the failing run. */
     Body(Failure failure, Descriptor target, Identifiers names, Calls calls, boolean takesTurns) {
         this.failure = failure;
@@ -62,21 +61,35 @@ final class Body {
         this.calls = calls;
         this.takesTurns = takesTurns;
         program = Program.of(failure.trace(), target);
-        symptom = Symptom.of(failure, target.claim(), takesTurns || !program.isConcurrent());
-        Map<Integer, Deque<Step.Call>> open = new HashMap<>();
-        for (Event event : Symptom.seen(failure)) {
-            if (event instanceof Event.Call call) {
-                open.computeIfAbsent(call.thread(), unused -> new ArrayDeque<>())
-                        .push(call.step());
-            } else if (event instanceof Event.Return returned) {
-                answers.put(requireNonNull(open.get(returned.thread())).pop(), returned.result());
-            }
-        }
+        History history = failure.history();
+        History seen = History.of(
+                history.subList(0, Math.max(failure.violation().position(), history.indexOf(new Event.Join())) + 1));
+        symptom = Symptom.of(failure, seen, target.claim(), takesTurns || !program.isConcurrent());
+        seen.invocations()
+                .forEach(call -> call.response().ifPresent(response -> answers.put(call.step(), response.result())));
         write();
     }
 
     boolean looksForLeak() {
-        return symptom.kind() == Symptom.Kind.LEAK;
+        return symptom.sign() instanceof Symptom.Leak;
+    }
+
+    /** Whether a slot that is out of scope is made to fault. A peek could then read one. */
+    boolean watchesSlots() {
+        return failure.rule() == Rule.MEMORY_NO_USE_AFTER_FREE
+                && !failure.kinds().contains(Op.PEEK_WEAK.toString());
+    }
+
+    /** The clean-up destroys only the slots that need it. The others go out of scope before it begins. */
+    private List<String> abandonSlots() {
+        Set<String> destroyed = program.cleanUp().stream()
+                .filter(call -> call.op() == Op.DESTROY_WEAK)
+                .map(call -> names.of(Operand.SLOT, call.subject()))
+                .collect(toSet());
+        return names.of(Operand.SLOT).stream()
+                .filter(slot -> !destroyed.contains(slot))
+                .map(slot -> "end_slot(" + slot + ");")
+                .toList();
     }
 
     private boolean loops() {
@@ -84,10 +97,10 @@ final class Body {
     }
 
     private void write() {
-        List<String> run = inSequence(program.before());
+        List<String> run = block(program.before(), true);
         for (int thread = 1; thread <= program.threads().size(); thread++) {
             functions.add(
-                    new Function("thread_" + thread, block(program.threads().get(thread - 1))));
+                    new Function("thread_" + thread, block(program.threads().get(thread - 1), false)));
         }
         if (program.isConcurrent()) {
             run.add("run_threads();");
@@ -97,11 +110,14 @@ final class Body {
                 run.addAll(checks());
             }
         }
-        run.addAll(inSequence(program.after()));
-        List<String> cleanUp = loops() ? releaseEverything() : block(cleanUpThatRan());
-        if (symptom.kind() == Symptom.Kind.SAME_RESULTS) {
+        run.addAll(block(program.after(), true));
+        List<String> cleanUp = loops() ? releaseEverything() : block(cleanUpThatRan(), false);
+        if (symptom.sign() instanceof Symptom.SameResults) {
             run.add("CHECK(!(" + String.join(" && ", sameResults)
                     + "), \"no order of the calls explains their results\");");
+        }
+        if (watchesSlots()) {
+            run.addAll(abandonSlots());
         }
         if (!cleanUp.isEmpty()) {
             run.add("hooks_are_over = true;");
@@ -162,7 +178,7 @@ final class Body {
                 statements.add(calls.of(call) + ";");
             }
         }
-        if (Symptom.overdue(failure).isPresent()) {
+        if (symptom.sign() instanceof Symptom.AnyAlive) {
             mortal.forEach(object ->
                     statements.add("CHECK(" + object + ".deallocs > 0, \"an object outlived its last reference\");"));
         }
@@ -173,14 +189,8 @@ final class Body {
         return "if (is_alive(&" + names.object(call.subject()) + ")) " + statement;
     }
 
-    private List<String> inSequence(List<Step> steps) {
-        inSequence = true;
-        List<String> statements = block(steps);
-        inSequence = false;
-        return statements;
-    }
-
-    private List<String> block(List<Step> steps) {
+    /** With {@code inSequence}, the steps are the main thread's own, which may give up what a call gave them. */
+    private List<String> block(List<Step> steps, boolean inSequence) {
         List<String> statements = new ArrayList<>();
         for (int i = 0; i < steps.size(); i++) {
             if (steps.get(i) instanceof Step.Hook hook) {
@@ -193,9 +203,10 @@ final class Body {
                     statements.addAll(call(
                             isCulprit ? call : accepting,
                             calls.pair(call, accepting),
-                            isCulprit || isCulprit(steps, i)));
+                            isCulprit || isCulprit(steps, i),
+                            inSequence));
                 } else {
-                    statements.addAll(call(call, calls.of(call), isCulprit));
+                    statements.addAll(call(call, calls.of(call), isCulprit, inSequence));
                 }
             }
         }
@@ -204,10 +215,7 @@ final class Body {
 
     private String arm(Step.Hook hook) {
         String function = names.unique(Words.of(hook.callback()) + "_of_" + hook.object());
-        boolean outer = inSequence;
-        inSequence = false;
-        functions.add(new Function(function, block(hook.body())));
-        inSequence = outer;
+        functions.add(new Function(function, block(hook.body(), false)));
         return names.object(hook.object()) + ".on_" + Words.of(hook.callback()) + " = " + function + ";";
     }
 
@@ -216,21 +224,21 @@ final class Body {
         return steps.get(position).equals(symptom.after()) && steps.lastIndexOf(steps.get(position)) == position;
     }
 
-    private List<String> call(Step.Call call, String invocation, boolean isCulprit) {
+    private List<String> call(Step.Call call, String invocation, boolean isCulprit, boolean inSequence) {
         String answer = answers.getOrDefault(call, "");
         boolean compared = !answer.isEmpty()
                 && call.op().answer().showsState()
-                && (symptom.kind() == Symptom.Kind.SAME_RESULTS
-                        || (isCulprit && symptom.kind() == Symptom.Kind.SAME_RESULT));
+                && (symptom.sign() instanceof Symptom.SameResults
+                        || (isCulprit && symptom.sign() instanceof Symptom.SameResult));
         boolean gains = loops() && Footprint.of(call).resultGain() > 0;
         boolean isKept = gains && !inSequence && call.op().answer() == Answer.VALUE;
         String expression = gains && !isKept ? "gain(" + invocation + ")" : invocation;
 
         List<String> statements = new ArrayList<>(takesTurns ? List.of(TURN) : List.of());
-        if (isCulprit && (symptom.kind() == Symptom.Kind.NOT_SENT || symptom.kind() == Symptom.Kind.MOVED)) {
-            statements.add(tally() + " = 0;");
+        if (isCulprit) {
+            tally().ifPresent(tally -> statements.add(tally + " = 0;"));
         }
-        if (compared || isKept || (isCulprit && symptom.kind() == Symptom.Kind.SAME_RESULT)) {
+        if (compared || isKept || (isCulprit && symptom.sign() instanceof Symptom.SameResult)) {
             String result = names.unique("result_" + (results.size() + 1));
             results.add(result);
             statements.add(statement(
@@ -246,6 +254,9 @@ final class Body {
                     (call.op() == Op.EXPECT || call.op() == Op.LOAD_STRONG
                             ? "(void)(" + expression + ")"
                             : expression)));
+        }
+        if (watchesSlots() && call.op() == Op.DESTROY_WEAK) {
+            statements.add("end_slot(" + names.of(Operand.SLOT, call.subject()) + ");");
         }
         if (takesTurns) {
             statements.add(TURN);
@@ -287,21 +298,35 @@ final class Body {
                 + (failure.rule() + ": expected " + failure.violation().expected())
                         .replaceAll("[^\\w .,:;+()\\[\\]-]", " ")
                 + "\"";
-        return switch (symptom.kind()) {
-            case SAME_RESULT -> List.of("CHECK(!(" + sameResults.get(sameResults.size() - 1) + "), " + message + ");");
-            case DIED_EARLY -> List.of("CHECK(" + names.object(symptom.object()) + ".deallocs == 0, " + message + ");");
-            case STILL_ALIVE -> List.of("CHECK(" + names.object(symptom.object()) + ".deallocs > 0, " + message + ");");
-            case NOT_SENT -> List.of("CHECK(" + tally() + " > 0, " + message + ");");
-            case MOVED -> List.of("CHECK(" + tally() + " == 0, " + message + ");");
-            case NOTHING_MORE, SAME_RESULTS, LEAK -> List.of();
-        };
+        return condition().map(holds -> "CHECK(" + holds + ", " + message + ");").stream()
+                .toList();
     }
 
-    /** What counts the messages or moves that the symptom is about. */
-    private String tally() {
-        return symptom.kind() == Symptom.Kind.MOVED
-                ? "moves"
-                : names.object(symptom.object()) + ".messages[ARCCHECK_SENT_"
-                        + symptom.message().toUpperCase(Locale.ROOT) + "]";
+    /** What holds once the defect is mended, if the symptom shows after one call. */
+    private Optional<String> condition() {
+        if (symptom.sign() instanceof Symptom.SameResult) {
+            return Optional.of("!(" + sameResults.get(sameResults.size() - 1) + ")");
+        } else if (symptom.sign() instanceof Symptom.DiedEarly early) {
+            return Optional.of(names.object(early.object()) + ".deallocs == 0");
+        } else if (symptom.sign() instanceof Symptom.StillAlive late) {
+            return Optional.of(names.object(late.object()) + ".deallocs > 0");
+        }
+        return tally().map(tally ->
+                tally + (symptom.sign() instanceof Symptom.SentTooSeldom sent ? " >= " + sent.times() : " == 0"));
+    }
+
+    /** What counts the messages or moves that the symptom is about, if it is about any. */
+    private Optional<String> tally() {
+        if (symptom.sign() instanceof Symptom.SentTooSeldom sent) {
+            return Optional.of(tally(sent.object(), sent.selector()));
+        }
+        return symptom.sign() instanceof Symptom.Moved moved
+                ? Optional.of(tally(moved.object(), Selector.MOVE_TO_HEAP))
+                : Optional.empty();
+    }
+
+    private String tally(String object, Selector selector) {
+        return names.object(object)
+                + (selector == Selector.MOVE_TO_HEAP ? ".moves" : ".messages[ARCCHECK_SENT_" + selector.name() + "]");
     }
 }

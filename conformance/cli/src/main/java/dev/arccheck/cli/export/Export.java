@@ -39,6 +39,8 @@ public final class Export {
             String turns,
             boolean takesTurns,
             boolean loops,
+            boolean stopsTwice,
+            boolean watchesSlots,
             boolean looksForLeak,
             boolean searchesAddresses) {
         public int attempts() {
@@ -91,6 +93,8 @@ public final class Export {
                 turns(failure),
                 takesTurns,
                 threads > 0 && !takesTurns,
+                failure.exploration().switches().size() > 1,
+                body.watchesSlots(),
                 body.looksForLeak(),
                 failure.exploration().dependsOnAddresses());
         return new DefaultMustacheFactory(Export.class.getPackageName().replace('.', '/')) {

@@ -130,10 +130,7 @@ record ReportView(
                 rule.id(),
                 Text.word(standing),
                 Summary.label(standing),
-                result.target()
-                        .lacks(rule)
-                        .map(lack -> "needs " + lack)
-                        .orElse(Text.number(result.coverage().of(rule))),
+                result.target().lacks(rule).map(lack -> "needs " + lack).orElse(Text.number(result.tested(rule))),
                 rule.statement(),
                 causes.stream()
                         .flatMap(cause -> cause.failures().stream())

@@ -255,7 +255,7 @@ public final class ReportJson {
                 rule.id(),
                 rule.level().toString(),
                 Text.word(result.standing(rule)),
-                result.coverage().of(rule),
+                result.tested(rule),
                 result.target().lacks(rule).orElse(null));
     }
 

@@ -1,5 +1,7 @@
 package dev.arccheck.cli.output;
 
+import static dev.arccheck.spec.trace.StoredText.SEAL;
+
 import dev.arccheck.kit.internal.judge.Failure;
 import dev.arccheck.kit.internal.report.Text;
 import java.nio.file.Path;
@@ -11,8 +13,6 @@ import java.util.HexFormat;
  */
 final class SavedTrace {
     static final String SUFFIX = ".trace";
-
-    private static final String SEAL = "# saved by arccheck ";
 
     private SavedTrace() {}
 

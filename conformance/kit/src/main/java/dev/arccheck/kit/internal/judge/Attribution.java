@@ -3,7 +3,6 @@ package dev.arccheck.kit.internal.judge;
 import dev.arccheck.model.Breach;
 import dev.arccheck.model.Violation;
 import dev.arccheck.model.exact.Boundary;
-import dev.arccheck.spec.Level;
 import dev.arccheck.spec.history.Event;
 import dev.arccheck.spec.history.Outcome;
 import dev.arccheck.spec.rule.Rule;
@@ -23,8 +22,8 @@ import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Says which rule an event of the exact model comes under, from the call in progress and the paths that it took. */
@@ -53,48 +52,34 @@ final class Attribution {
         return addresses.getOrDefault(object, ArcRuntime.NIL);
     }
 
-    /** Follows an event on which target and model agree, and tells {@code tested} which rules it put to the test. */
-    void agreed(Event event, Consumer<Rule> tested) {
+    /** Follows an event on which target and model agree. */
+    void agreed(Event event) {
         if (event instanceof Event.Call next) {
             if (open.isEmpty()) {
                 crossed.clear();
             }
             call = next.step();
             open.push(call);
-            if (call.misuse() && call.op() == Op.RELEASE) {
-                tested.accept(Rule.COUNT_OVERRELEASE);
-            }
-        } else if (event instanceof Event.ObjectSnapshot snapshot) {
-            agreed(snapshot.state(), tested);
         } else if (event instanceof Event.Sent sent && sent.selector() == Selector.MOVE_TO_HEAP) {
             addresses.put(sent.object(), lastPlaced);
         } else if (event instanceof Event.Leave) {
             call = open.element();
-        } else {
-            // The monitor counts its own rules.
-            Rule rule = rule(event, event);
-            if (rule.level() != Level.ARC) {
-                tested.accept(rule);
-            }
-            if (event instanceof Event.Return) {
-                open.pop();
-            }
+        } else if (event instanceof Event.Return) {
+            open.pop();
         }
     }
 
-    private void agreed(ObjectState state, Consumer<Rule> tested) {
-        if (state.form() == Form.PACKED || state.form() == Form.RAW) {
-            tested.accept(countRule(state));
-        }
-        if (state.isa().weaklyReferenced()
-                || state.isa().hasAssoc()
-                || state.isa().hasCxxDtor()) {
-            tested.accept(Rule.ISA_FLAGS);
-        }
-        if (state.entry().capacity() > 0) {
-            tested.accept(Rule.WEAK_ENTRY);
-            tested.accept(Rule.WEAK_TABLE);
-        }
+    Step.Call call() {
+        return call;
+    }
+
+    boolean isInCall() {
+        return !open.isEmpty();
+    }
+
+    /** Whether the current top-level call has taken any of these paths. */
+    boolean hasCrossed(Boundary... boundaries) {
+        return Stream.of(boundaries).anyMatch(crossed::contains);
     }
 
     Violation difference(int position, Event expected, Event actual) {
@@ -135,7 +120,7 @@ final class Attribution {
                         object, object + ": " + part.apply(expected), object + ": " + part.apply(actual)));
     }
 
-    private Rule countRule(ObjectState state) {
+    Rule countRule(ObjectState state) {
         if (call.op() == Op.SET_CLASS) {
             return Rule.CLASS_CHANGE;
         } else if (isHandshake()) {
@@ -153,7 +138,7 @@ final class Attribution {
     }
 
     /** The rule of whichever event is the more particular. */
-    private Rule rule(Event expected, Event actual) {
+    Rule rule(Event expected, Event actual) {
         if (expected instanceof Event.End end && end.outcome() == Outcome.ABORTED) {
             return call.op() == Op.POP
                     ? Rule.POOL_BAD_POP

@@ -29,6 +29,7 @@ final class Equivalence implements Environment {
     private final boolean inspected;
     private final Coverage coverage;
     private final Attribution attribution = new Attribution();
+    private final TestedRules tested;
     private int position;
     private @Nullable Violation violation;
 
@@ -36,6 +37,7 @@ final class Equivalence implements Environment {
         this.inspected = inspected;
         this.history = history;
         this.coverage = coverage;
+        tested = new TestedRules(attribution, coverage::tested);
     }
 
     /**
@@ -71,7 +73,8 @@ final class Equivalence implements Environment {
         if (!agree(expected, actual)) {
             differs(attribution.difference(position, expected, actual));
         }
-        attribution.agreed(expected, coverage::tested);
+        tested.agreed(expected);
+        attribution.agreed(expected);
         position++;
     }
 

@@ -2,16 +2,15 @@ package dev.arccheck.kit.internal.judge;
 
 import dev.arccheck.kit.internal.execute.CallStack;
 import dev.arccheck.spec.history.Event;
+import dev.arccheck.spec.history.History;
 import dev.arccheck.spec.history.Outcome;
 import dev.arccheck.spec.trace.Callback;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.Deque;
 import java.util.EnumSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -43,7 +42,7 @@ final class Evidence {
                 && stacks.stream().noneMatch(stack -> stack.role() == CallStack.Role.FREED);
         return Stream.concat(
                         stacks.stream().filter(stack -> roles.contains(stack.role())),
-                        deallocs(stacks, history.subList(0, position + 1), freedUnseen).stream())
+                        deallocs(stacks, History.of(history.subList(0, position + 1)), freedUnseen).stream())
                 .filter(stack -> !stack.frames().isEmpty())
                 .distinct()
                 .filter(stack -> stack.role() != CallStack.Role.PAUSED
@@ -55,34 +54,33 @@ final class Evidence {
     }
 
     /** Each dealloc of the object whose dealloc is wrong, or those during which a call went wrong, or else perhaps the latest. */
-    private static List<CallStack> deallocs(List<CallStack> stacks, List<Event> history, boolean wantsLatest) {
+    private static List<CallStack> deallocs(List<CallStack> stacks, History history, boolean wantsLatest) {
         Event at = history.get(history.size() - 1);
         Iterator<CallStack> inOrder = stacks.stream()
                 .filter(stack -> stack.role() == CallStack.Role.DEALLOC)
                 .iterator();
-        List<CallStack> all = new ArrayList<>();
-        Map<Integer, Deque<CallStack>> open = new TreeMap<>();
-        for (Event event : history) {
-            if (event instanceof Event.Enter enter && enter.callback() == Callback.DEALLOC) {
+        NavigableMap<Integer, CallStack> byPosition = new TreeMap<>();
+        for (int position = 0; position < history.size(); position++) {
+            if (history.get(position) instanceof Event.Enter enter && enter.callback() == Callback.DEALLOC) {
                 if (!inOrder.hasNext()) {
                     return List.of();
                 }
-                all.add(inOrder.next().about(enter.object()));
-                open.computeIfAbsent(event.thread(), unused -> new ArrayDeque<>())
-                        .push(all.get(all.size() - 1));
-            } else if (event instanceof Event.Leave leave && leave.callback() == Callback.DEALLOC) {
-                open.getOrDefault(event.thread(), new ArrayDeque<>()).poll();
+                byPosition.put(position, inOrder.next().about(enter.object()));
             }
         }
         if (at instanceof Event.Enter enter) {
-            return all.stream()
+            return byPosition.values().stream()
                     .filter(stack -> stack.object().equals(enter.object()))
                     .toList();
         } else if (at instanceof Event.Return || (at instanceof Event.End end && end.outcome() == Outcome.HUNG)) {
-            return open.values().stream()
-                    .flatMap(nested -> nested.stream().limit(1))
-                    .toList();
+            Map<Integer, CallStack> innermost = new TreeMap<>();
+            history.openAfter(history.size() - 1).stream()
+                    .filter(byPosition::containsKey)
+                    .forEach(start -> innermost.put(history.get(start).thread(), byPosition.get(start)));
+            return List.copyOf(innermost.values());
         }
-        return wantsLatest && !all.isEmpty() ? List.of(all.get(all.size() - 1)) : List.of();
+        return wantsLatest && !byPosition.isEmpty()
+                ? List.of(byPosition.lastEntry().getValue())
+                : List.of();
     }
 }

@@ -49,6 +49,7 @@ public final class Judge {
                         Expectations.check(history, coverage))
                 .flatMap(Optional::stream)
                 .min(Comparator.comparingInt(Violation::position));
+        earliest.map(Violation::rule).filter(rule -> coverage.of(rule) == 0).ifPresent(coverage::tested);
         if (earliest.isEmpty()
                 && undecided == null
                 && (history.isEmpty() || !(history.get(history.size() - 1) instanceof Event.End))) {

@@ -34,6 +34,7 @@ final class LayoutInvariants {
     private final Set<String> weaklyStored = new HashSet<>();
     private final Set<String> associated = new HashSet<>();
     private final Set<String> madeRaw = new HashSet<>();
+    private final Set<String> changedClass = new HashSet<>();
     private final Set<String> withWeakIvar = new HashSet<>();
     private final List<Violation> violations = new ArrayList<>();
     private int position;
@@ -84,6 +85,9 @@ final class LayoutInvariants {
             weaklyStored.add(result);
         } else if (call.traits().contains(Trait.RAW)) {
             madeRaw.add(call.subject());
+            if (call.op() == Op.SET_CLASS) {
+                changedClass.add(call.subject());
+            }
         }
     }
 
@@ -124,7 +128,12 @@ final class LayoutInvariants {
                     "it is not");
         }
         if (madeRaw.contains(name)) {
-            require(state.form() != Form.PACKED, Rule.CLASS_CHANGE, name, "has a raw isa", isa);
+            require(
+                    state.form() != Form.PACKED,
+                    changedClass.contains(name) ? Rule.CLASS_CHANGE : Rule.COUNT_RAW,
+                    name,
+                    "has a raw isa",
+                    isa);
         }
         if (state.form() == Form.PACKED) {
             packed(name, isa, record);
@@ -135,22 +144,19 @@ final class LayoutInvariants {
         if (associated.contains(name)) {
             require(isa.hasAssoc(), Rule.ISA_FLAGS, name, "has has_assoc set", isa);
         }
-        if (record.count() != 0) {
-            require(
-                    isa.hasSidetableRc(),
+        // A race's history does not show an overflow or a borrow, so a state that is right is no test of either rule.
+        if (record.count() != 0 && !isa.hasSidetableRc()) {
+            broken(
                     Rule.COUNT_TRANSCRIPTION,
                     name,
                     "has has_sidetable_rc set, for its side count of " + record.count(),
                     isa);
-            require(
-                    record.count() % half == 0,
-                    Rule.COUNT_BORROW,
-                    name,
-                    "has a side count that is a multiple of " + half,
-                    record);
+        }
+        if (record.count() % half != 0) {
+            broken(Rule.COUNT_BORROW, name, "has a side count that is a multiple of " + half, record);
         }
         if (record.weaklyReferenced() || record.deallocating()) {
-            require(false, Rule.COUNT_RAW, name, "keeps its flags in its isa alone", record);
+            broken(Rule.COUNT_RAW, name, "keeps its flags in its isa alone", record);
         }
     }
 
@@ -158,10 +164,14 @@ final class LayoutInvariants {
     private void require(boolean holds, Rule rule, String name, String expected, Object actual) {
         coverage.tested(rule);
         if (!holds) {
-            violations.add(new Violation(
-                    rule,
-                    position,
-                    new Breach.WrongState(name, "after the threads, " + name + " " + expected, actual.toString())));
+            broken(rule, name, expected, actual);
         }
+    }
+
+    private void broken(Rule rule, String name, String expected, Object actual) {
+        violations.add(new Violation(
+                rule,
+                position,
+                new Breach.WrongState(name, "after the threads, " + name + " " + expected, actual.toString())));
     }
 }

@@ -7,6 +7,7 @@ import dev.arccheck.spec.rule.Rule;
 import dev.arccheck.spec.trace.Callback;
 import dev.arccheck.spec.trace.InvalidTraceException;
 import dev.arccheck.spec.trace.Step;
+import dev.arccheck.spec.trace.StoredText;
 import dev.arccheck.spec.trace.Trace;
 import dev.arccheck.spec.trace.TraceParser;
 import java.util.ArrayList;
@@ -137,7 +138,7 @@ public record Baseline(List<Entry> entries) {
 
     private static Trace trace(String id, String text, int linesBefore) {
         try {
-            Trace trace = TraceParser.parse(text);
+            Trace trace = TraceParser.parse(StoredText.migrated(text));
             if (trace.steps().isEmpty()) {
                 throw new InvalidTraceException(0, "this failure has no trace");
             }

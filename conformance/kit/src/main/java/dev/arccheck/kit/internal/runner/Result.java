@@ -114,6 +114,11 @@ public record Result(
         return failures(rule).stream().filter(failure -> !isKnown(failure)).toList();
     }
 
+    /** How often the rule could have been broken. A failure that a replay or the shrinker came upon counts too. */
+    public long tested(Rule rule) {
+        return Math.max(coverage.of(rule), failures(rule).size());
+    }
+
     public RuleStatus standing(Rule rule) {
         if (!failures(rule).isEmpty()) {
             return fresh(rule).isEmpty() ? RuleStatus.KNOWN : RuleStatus.FAILED;
