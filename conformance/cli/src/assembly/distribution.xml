@@ -13,6 +13,11 @@
       <fileMode>0755</fileMode>
     </fileSet>
     <fileSet>
+      <directory>src/libexec</directory>
+      <outputDirectory>libexec</outputDirectory>
+      <fileMode>0755</fileMode>
+    </fileSet>
+    <fileSet>
       <directory>../defects/target/defects</directory>
       <outputDirectory>defects</outputDirectory>
       <includes>

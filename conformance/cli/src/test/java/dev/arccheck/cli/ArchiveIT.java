@@ -2,6 +2,7 @@ package dev.arccheck.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.arccheck.cli.output.OutputFolder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -43,29 +44,15 @@ class ArchiveIT {
     }
 
     private Process start(String command) throws IOException {
-        ProcessBuilder shell = new ProcessBuilder("sh", "-c", command)
-                .directory(work.toFile())
-                .redirectOutput(work.resolve("stdout").toFile())
-                .redirectError(work.resolve("stderr").toFile());
+        ProcessBuilder shell = Run.shell(work, command);
         shell.environment().put("A", home.resolve("bin/arccheck").toString());
         shell.environment().put("TOUR", home.resolve("examples/tour").toString());
         shell.environment().put("JAVA_HOME", System.getProperty("java.home"));
         return shell.start();
     }
 
-    private Run finish(Process process) throws IOException, InterruptedException {
-        try {
-            return new Run(
-                    process.waitFor(),
-                    Files.readString(work.resolve("stdout")),
-                    Files.readString(work.resolve("stderr")));
-        } finally {
-            process.destroy();
-        }
-    }
-
     private Run sh(String command) throws IOException, InterruptedException {
-        return finish(start(command));
+        return Run.finish(work, start(command));
     }
 
     @Test
@@ -111,7 +98,7 @@ class ArchiveIT {
         Process check = start("exec " + SOAK);
         List<ProcessHandle> children = awaitJvms(check, 3);
         check.destroy();
-        assertInterrupted(finish(check), children);
+        assertInterrupted(Run.finish(work, check), children);
     }
 
     @Test
@@ -123,7 +110,7 @@ class ArchiveIT {
         List<ProcessHandle> children = awaitJvms(check, 3);
         check.getOutputStream().write(3);
         check.getOutputStream().flush();
-        Run run = finish(check);
+        Run run = Run.finish(work, check);
         assertInterrupted(run, children);
         assertThat(run.out()).contains("0% [", "\033[31mINCONCLUSIVE");
 
@@ -207,8 +194,12 @@ class ArchiveIT {
     }
 
     @Test
-    void withoutJavaItIsInconclusive() throws IOException, InterruptedException {
+    void withoutJavaItIsInconclusiveAndLeavesNoVerdict() throws IOException, InterruptedException {
+        try (OutputFolder folder = OutputFolder.open(work.resolve(OutputFolder.DEFAULT), "toy")) {
+            folder.write(Reports.of());
+        }
         assertThat(sh("JAVA_HOME=$PWD \"$A\" check reference").exits(3).err()).contains("needs Java 17");
+        assertThat(work.resolve(OutputFolder.DEFAULT)).isDirectoryNotContaining("glob:**.{json,xml,html}");
     }
 
     @Test

@@ -2,8 +2,10 @@ package dev.arccheck.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 import picocli.CommandLine;
@@ -27,6 +29,30 @@ record Run(int exitCode, String out, String err) {
                 .setErr(new PrintWriter(err, true));
         int exitCode = Main.run(line, Stream.of(arguments).map(Object::toString).toArray(String[]::new));
         return new Run(exitCode, out.toString(), err.toString());
+    }
+
+    /** Runs a command line of {@code sh} in the folder, which is left with the files {@code stdout} and {@code stderr}. */
+    static Run ofShell(Path folder, String command) throws IOException, InterruptedException {
+        return finish(folder, shell(folder, command).start());
+    }
+
+    static ProcessBuilder shell(Path folder, String command) {
+        return new ProcessBuilder("sh", "-c", command)
+                .directory(folder.toFile())
+                .redirectOutput(folder.resolve("stdout").toFile())
+                .redirectError(folder.resolve("stderr").toFile());
+    }
+
+    /** Waits for a {@link #shell} that was started in the folder. */
+    static Run finish(Path folder, Process shell) throws IOException, InterruptedException {
+        try {
+            return new Run(
+                    shell.waitFor(),
+                    Files.readString(folder.resolve("stdout")),
+                    Files.readString(folder.resolve("stderr")));
+        } finally {
+            shell.destroy();
+        }
     }
 
     Run exits(int expected) {
