@@ -3,6 +3,8 @@ package dev.arccheck.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.security.auth.module.UnixSystem;
+import dev.arccheck.cli.output.OutputFolder;
+import dev.arccheck.cli.output.Report;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.List;
@@ -66,6 +68,13 @@ abstract class BrowserTest {
         assertThat(browser.manage().logs().get(LogType.BROWSER).getAll()).isEmpty();
         assertThat(browser.findElements(By.cssSelector("img, [src], [onerror], link")))
                 .isEmpty();
+    }
+
+    void open(Report report) {
+        try (OutputFolder out = OutputFolder.open(folder, report.result().label())) {
+            out.write(report);
+        }
+        browser.get(folder.resolve("report.html").toUri().toString());
     }
 
     static List<String> visible(String selector) {

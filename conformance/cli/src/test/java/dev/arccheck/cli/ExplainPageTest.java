@@ -26,15 +26,13 @@ class ExplainPageTest extends BrowserTest {
     void theKeysStepThroughATrace() {
         explain(Run.TOUR.resolve("2-overflow-and-borrow.trace"));
         assertThat(visible("h4")).containsExactly("alloc a");
+        // The browser gives the stepper the focus when it first draws the page.
+        browser.executeAsyncScript("requestAnimationFrame(arguments[0])");
         press(Keys.LEFT, Keys.RIGHT, Keys.RIGHT);
         assertThat(visible(".said li")).containsExactly("overflow: 128 moved to the side table");
         assertThat(visible(".word .changed b")).containsExactly("10000000", "1");
         assertThat(visible(".source .now")).containsExactly("retain a");
         press(Keys.END);
-        assertThat(visible("h4"))
-                .as("End is the page's until the stepper has the focus")
-                .containsExactly("retain a");
-        browser.findElement(By.className("stepper")).sendKeys(Keys.END);
         assertThat(visible("h4")).containsExactly("retainCount a => 1");
         browser.findElement(By.cssSelector("[data-move='-1']")).click();
         assertThat(visible("h4")).containsExactly("release a x127");

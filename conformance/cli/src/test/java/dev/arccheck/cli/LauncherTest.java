@@ -26,8 +26,8 @@ class LauncherTest {
     @BeforeEach
     void copyLaunchers() throws IOException {
         Path root = Run.TOUR.resolve("../..");
-        for (String script :
-                List.of("arccheck", "conformance/cli/src/bin/arccheck", "conformance/cli/src/libexec/set-aside-reports")) {
+        for (String script : List.of(
+                "arccheck", "conformance/cli/src/bin/arccheck", "conformance/cli/src/libexec/set-aside-reports")) {
             Path copy = work.resolve("checkout").resolve(script);
             Files.createDirectories(copy.getParent());
             Files.copy(root.resolve(script), copy);
@@ -84,7 +84,8 @@ class LauncherTest {
         Path out = afterARun(name);
         sh(WITHOUT_JAVA + "check " + arguments).exits(3);
         assertSetAside(out);
-        assertThat(REPORTS).allSatisfy(report -> assertThat(other.resolve(report)).exists());
+        assertThat(REPORTS)
+                .allSatisfy(report -> assertThat(other.resolve(report)).exists());
     }
 
     @ParameterizedTest

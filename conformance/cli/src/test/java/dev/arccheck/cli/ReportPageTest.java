@@ -2,12 +2,15 @@ package dev.arccheck.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.arccheck.cli.output.OutputFolder;
 import dev.arccheck.cli.output.Report;
+import dev.arccheck.kit.check.Options;
+import dev.arccheck.kit.engine.Engine;
+import dev.arccheck.kit.internal.execute.CallStack;
 import dev.arccheck.kit.internal.execute.Descriptor;
 import dev.arccheck.kit.internal.judge.Failure;
 import dev.arccheck.kit.internal.triage.Cause;
 import dev.arccheck.kit.internal.worker.TraceWorker;
+import dev.arccheck.model.Breach;
 import dev.arccheck.spec.Claim;
 import dev.arccheck.spec.Level;
 import dev.arccheck.spec.rule.Rule;
@@ -15,6 +18,7 @@ import dev.arccheck.spec.trace.TraceParser;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -24,19 +28,23 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.openqa.selenium.By;
 import org.openqa.selenium.Keys;
+import org.openqa.selenium.WebElement;
 
 @EnabledIfEnvironmentVariable(
         named = "ARCCHECK_BROWSER",
         matches = ".+",
         disabledReason = "set ARCCHECK_BROWSER=1, with chromium and chromedriver on the PATH, to test the pages")
 class ReportPageTest extends BrowserTest {
+    private static final Descriptor TOY = new Descriptor("toy", Claim.arc(), Set.of());
+    private static final Failure CRASH = Reports.failure(Rule.RUN_NO_CRASH, "alloc a");
+    private static final Failure SIDE_HANG = Reports.failure(Rule.RUN_NO_HANG, "alloc a; retain a");
+    private static final Failure SIDE_LEAK = Reports.failure(Rule.MEMORY_NO_LEAK, "alloc a; retain a");
+    private static final Failure HANG = Reports.failure(Rule.RUN_NO_HANG, "alloc a; release a");
+
     @Test
     void theReportKeepsHostileWordsAsTextInLightAndDark() {
         String race = "alloc a\nparallel {\nthread {\nretain a\n}\nthread {\nretain a\n}\n}";
-        OutputFolder.open(folder, Reports.HOSTILE)
-                .write(Reports.of(
-                        Reports.failure(Rule.LIFE_ONCE, race), Reports.failure(Rule.RUN_NO_HANG, Run.BORROW)));
-        browser.get(folder.resolve("report.html").toUri().toString());
+        open(Reports.of(Reports.failure(Rule.LIFE_ONCE, race), Reports.failure(Rule.RUN_NO_HANG, Run.BORROW)));
         assertThat(browser.getTitle()).contains(Reports.MARKUP);
         for (String place : List.of("h1", ".verdict > p", ".wrong", ".command", ".pause", ".baseline li")) {
             assertThat(visible(place)).as(place).isNotEmpty().allMatch(text -> text.contains(Reports.MARKUP));
@@ -57,11 +65,6 @@ class ReportPageTest extends BrowserTest {
                 Map.of("features", List.of(Map.of("name", "prefers-color-scheme", "value", scheme))));
         return Integer.parseInt(
                 browser.findElement(By.tagName("body")).getCssValue(property).split(", ", -1)[1]);
-    }
-
-    private void open(Report report) {
-        OutputFolder.open(folder, report.result().label()).write(report);
-        browser.get(folder.resolve("report.html").toUri().toString());
     }
 
     /** What a planted defect really does on these traces, each as a cause. */
@@ -105,7 +108,10 @@ class ReportPageTest extends BrowserTest {
         association-map-leaks          | ARC    | alloc a; setAssociated a k a assign                                     | after the clean-up
         """)
     void aFailureOpensOnTheStepThatBreaksTheRule(String defect, Level level, String trace, String step) {
-        open(reportOn(defect, level, false, trace));
+        Report report = reportOn(defect, level, false, trace);
+        open(report);
+        assertThat(visible(".frame .wrong"))
+                .containsExactly(report.result().failures().get(0).violation().actual());
         assertThat(visible("h4")).singleElement().asString().startsWith(step);
         assertThat(browser.findElements(By.cssSelector(".source .now.marked"))).hasSize(1);
         assertThat(visible(".cause h3"))
@@ -146,18 +152,120 @@ class ReportPageTest extends BrowserTest {
     }
 
     @Test
-    void theCausesAreLinkedAndKeysMoveOnlyAStepperInView() {
+    void keysMoveOnlyTheStepperThatHasTheFocus() {
         open(twoCauses());
-        resize(1280, 400);
-        press(Keys.LEFT);
+        browser.executeScript("document.querySelector('.controls').scrollIntoView()");
+        press(Keys.LEFT, Keys.HOME);
         assertThat(visible("h4")).containsExactly("release a x129", "release a x129");
 
-        browser.findElements(By.cssSelector(".causes a")).get(1).click();
-        assertThat(browser.getCurrentUrl()).endsWith("#cause-2");
-        browser.executeScript("document.querySelectorAll('.controls')[1].scrollIntoView()");
+        browser.executeScript("document.querySelectorAll('.stepper')[1].focus({preventScroll: true})");
         press(Keys.LEFT);
         assertThat(visible("h4")).containsExactly("release a x129", "retain a x256");
         assertThat(visible("svg text")).contains("a_long_name_of_a_slot");
+
+        browser.findElement(By.cssSelector(".track input")).sendKeys(Keys.LEFT);
+        assertThat(visible("h4")).containsExactly("retain a x256", "retain a x256");
+    }
+
+    private void openTwoCauses(boolean known) {
+        open(Reports.of(
+                TOY,
+                List.of(new Cause(CRASH, List.of(SIDE_HANG, SIDE_LEAK), known), new Cause(HANG, List.of(), known)),
+                List.of()));
+    }
+
+    private static List<String> openFailures() {
+        return visible("details[open] > summary > code");
+    }
+
+    @Test
+    void aLinkOpensItsFailureEachTime() {
+        openTwoCauses(true);
+        for (int time = 0; time < 2; time++) {
+            assertThat(openFailures()).isEmpty();
+            browser.findElements(By.cssSelector(".causes a")).get(1).click();
+            assertThat(openFailures()).containsExactly(HANG.id());
+            browser.findElement(By.cssSelector("details[open] > summary")).click();
+        }
+
+        String page = folder.resolve("report.html").toUri().toString();
+        Map.of(SIDE_LEAK.id(), SIDE_LEAK, "cause-1", CRASH).forEach((fragment, failure) -> {
+            browser.get("about:blank");
+            browser.get(page + "#" + fragment);
+            assertThat(openFailures()).containsExactly(failure.id());
+        });
+    }
+
+    @Test
+    void aRuleLinksToTheCauseThatItLeadsOrElseToTheOneThatItIsUnder() {
+        openTwoCauses(true);
+        browser.findElement(By.xpath("//table//a[.='run.no-hang']")).click();
+        assertThat(openFailures()).containsExactly(HANG.id());
+        browser.findElement(By.xpath("//table//a[.='memory.no-leak']")).click();
+        assertThat(openFailures()).containsExactly(CRASH.id(), HANG.id());
+    }
+
+    @Test
+    void aRunThatStoppedEarlySaysSoAndListsOnlyTheEnginesThatRan() {
+        open(Reports.of(
+                TOY,
+                List.of(new Cause(CRASH, List.of(), false)),
+                List.of(),
+                Options.defaults().failingFast(),
+                Set.of(Engine.SEQUENTIAL)));
+        assertThat(visible(".verdict").get(0)).contains("stopped at", "Not run: exhaustive", "Not run: concurrent");
+        assertThat(visible(".about dd")).contains("sequential");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            {writeText: async text => { window.copied = text; }} | Copied   | window.copied
+            {writeText: () => Promise.reject(new Error())}       | Selected | getSelection().toString()
+            undefined                                            | Selected | getSelection().toString()
+            """)
+    void copyWorksWithOrWithoutAClipboardAndResets(String clipboard, String notice, String taken) {
+        openTwoCauses(false);
+        browser.executeScript("Object.defineProperty(navigator, 'clipboard', {value: " + clipboard + "});"
+                + "window.setTimeout = action => { window.later = action; }");
+        WebElement copy = browser.findElement(By.className("copy"));
+        copy.click();
+        assertThat(copy.getText()).startsWith(notice);
+        assertThat(browser.executeScript("return " + taken)).isEqualTo(CRASH.id());
+        browser.executeScript("later()");
+        assertThat(copy.getText()).isEqualTo("Copy");
+    }
+
+    @Test
+    void theStandardLibrarysFramesAreFoldedAndCanBeOpened() {
+        CallStack.Frame find = new CallStack.Frame("std::map<int, id>::find", "/usr/include/c++/12/map", 9);
+        CallStack stack = new CallStack(
+                CallStack.Role.FAILED, 0, List.of(find, find, new CallStack.Frame("lookUp", "arc.mm", 7)));
+        open(Reports.of(new Failure(
+                CRASH.trace(),
+                CRASH.violation(),
+                CRASH.history(),
+                CRASH.exploration().withStacks(List.of(stack)))));
+        assertThat(visible(".stack summary, .stack span"))
+                .containsExactly("(2 frames of the standard library, in std::map<...>::find)", "lookUp at arc.mm:7");
+        browser.findElement(By.cssSelector(".stack summary")).click();
+        assertThat(visible(".stack span")).hasSize(3);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {2, 4})
+    void aPhoneShowsEveryThreadOfARaceAndTheHeadingsOfTheRules(int threads) {
+        FailingRun run = new FailingRun(
+                        "alloc a; initWeak w a; parallel { " + "thread { loadWeakRetained w }; ".repeat(threads) + "}")
+                .gives("", "a");
+        IntStream.rangeClosed(1, threads).forEach(thread -> run.onThread(thread).gives("a"));
+        open(Reports.of(run.breaks(Rule.WEAK_LOAD, new Breach.WrongResult("nil", "a"))));
+        resize(390, 700);
+        assertThat(visible(".race td:not(:empty)")).hasSize(threads);
+        assertThat(holds("[...document.querySelectorAll('.race td, .race th, .rules th')]"
+                        + ".every(cell => cell.getBoundingClientRect().right <= innerWidth - 10)"))
+                .as("no cell lies beyond the page's margin")
+                .isTrue();
+        assertThat(visible(".rules th")).containsExactly("rule", "standing", "times tested", "statement");
     }
 
     @ParameterizedTest
@@ -189,12 +297,11 @@ class ReportPageTest extends BrowserTest {
 
     @Test
     void aPassSaysThatItIsBoundedAndAnInconclusiveRunSaysWhy() {
-        Descriptor target = new Descriptor("toy", Claim.arc(), Set.of());
-        open(Reports.of(target, List.of(), List.of()));
+        open(Reports.of(TOY, List.of(), List.of()));
         assertThat(visible(".verdict").get(0)).contains("PASSED", "not a proof", "A trace is undecided");
         assertThat(visible(".about dt")).contains("held to", "engines", "arccheck");
 
-        open(Reports.of(target, List.of(), List.of("3 races are undecided")));
+        open(Reports.of(TOY, List.of(), List.of("3 races are undecided")));
         assertThat(visible(".verdict").get(0))
                 .contains("INCONCLUSIVE", "Not finished: 3 races are undecided")
                 .doesNotContain("not a proof");

@@ -69,18 +69,23 @@ final class Reports {
     }
 
     static Report of(Descriptor target, List<Cause> causes, List<String> problems) {
+        return of(target, causes, problems, Options.defaults(), Engine.DEFAULT);
+    }
+
+    static Report of(
+            Descriptor target, List<Cause> causes, List<String> problems, Options options, Set<Engine> enginesRun) {
         Coverage coverage = new Coverage();
         coverage.tested(Rule.RUN_NO_CRASH);
         return new Report(
                 new Result(
                         target.name(),
                         target,
-                        Options.defaults(),
+                        options,
                         coverage,
                         causes,
                         List.of(),
                         List.of(),
-                        Options.defaults().engines(),
+                        enginesRun,
                         Map.of(),
                         problems,
                         Duration.ofSeconds(3)),

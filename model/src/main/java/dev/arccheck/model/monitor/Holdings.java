@@ -2,7 +2,6 @@ package dev.arccheck.model.monitor;
 
 import dev.arccheck.model.pool.OpenPools;
 import dev.arccheck.spec.trace.Cell;
-import dev.arccheck.spec.trace.Words;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -14,18 +13,16 @@ import java.util.stream.Stream;
  * Who refers to whom after one event of a history, as the contract has it.
  *
  * @param objects each allocated object, in order of name
- * @param slots what was last stored in each weak slot or ivar, or nil once that has died
  * @param pools each open pool, outermost first
  */
-public record Holdings(Map<String, Held> objects, Map<String, String> slots, List<Pool> pools) {
+public record Holdings(Map<String, Held> objects, List<Pool> pools) {
     /**
      * One object's references.
      *
      * @param holders how many each has: the trace, a pool, a variable, an ivar or an association
      * @param possible how many more the runtime may or may not have
-     * @param dead whether its last reference is gone, or its dealloc has begun
      */
-    public record Held(Map<String, Long> holders, long possible, boolean dead) {}
+    public record Held(Map<String, Long> holders, long possible) {}
 
     /** A pool, with its entries in words. The name is empty for what is autoreleased with no pool in place. */
     public record Pool(int thread, String name, List<String> entries) {}
@@ -58,13 +55,9 @@ public record Holdings(Map<String, Held> objects, Map<String, String> slots, Lis
                     .mapToLong(Long::longValue)
                     .sum();
             hold(holders, name, "the trace", life.certain() - elsewhere);
-            objects.put(name, new Held(holders.getOrDefault(name, Map.of()), life.possible(), life.dead()));
+            objects.put(name, new Held(holders.getOrDefault(name, Map.of()), life.possible()));
         });
-        Map<String, String> slots = new TreeMap<>();
-        state.weak()
-                .forEach((cell, weak) ->
-                        slots.put(words(cell), state.counts().isDead(weak.value()) ? Words.NIL : weak.value()));
-        return new Holdings(objects, slots, pools);
+        return new Holdings(objects, pools);
     }
 
     private static void hold(Map<String, Map<String, Long>> holders, String object, String holder, long times) {

@@ -1,12 +1,12 @@
 package dev.arccheck.cli.html;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import dev.arccheck.kit.internal.judge.Failure;
 import dev.arccheck.kit.internal.report.FailureText;
 import dev.arccheck.kit.internal.report.Listing;
 import dev.arccheck.kit.internal.report.RaceTable;
+import dev.arccheck.kit.internal.report.StackLine;
 import dev.arccheck.kit.internal.report.Text;
 import dev.arccheck.kit.internal.runner.Result;
 import dev.arccheck.spec.Claim;
@@ -25,8 +25,7 @@ record FailureView(
         String size,
         boolean known,
         boolean open,
-        String expected,
-        String actual,
+        StepperView.Mismatch mismatch,
         List<StackView> stacks,
         String note,
         String replay,
@@ -34,13 +33,18 @@ record FailureView(
         List<StepperView.SourceLine> lines,
         String heading,
         @Nullable StepperView stepper) {
-    record StackView(String heading, List<String> frames) {}
+    record StackView(String heading, List<StackLine> frames) {}
 
-    record Race(List<Integer> threads, List<Row> rows) {}
+    record Race(List<Integer> threads, List<Row> rows) {
+        /** Whether a phone has no room for a column a thread. */
+        public boolean crowded() {
+            return threads.size() > 2;
+        }
+    }
 
     record Row(List<Cell> cells) {}
 
-    record Cell(String text, int depth, boolean pause, boolean marked) {}
+    record Cell(int thread, String text, int depth, boolean pause, boolean marked) {}
 
     /** The exact model has a say only in a sequential trace above the arc level, so only there is the reference shown. */
     static FailureView of(Result result, Failure failure, String replay, int mostFrames) {
@@ -58,14 +62,10 @@ record FailureView(
                 Text.count(failure.trace().size(), "step") + (failure.trace().isConcurrent() ? ", a race" : ""),
                 known,
                 !known && result.isLead(failure),
-                Text.line(failure.violation().expected()),
-                failure.violation().actual().lines().map(Text::line).collect(joining("\n")),
+                StepperView.Mismatch.of(failure),
                 failure.exploration().stacks().stream()
-                        .map(stack -> new StackView(
-                                stack.heading(failure.trace().isConcurrent()),
-                                stack.frames().stream()
-                                        .map(frame -> Text.line(frame.toString()))
-                                        .toList()))
+                        .map(stack ->
+                                new StackView(stack.heading(failure.trace().isConcurrent()), StackLine.of(stack)))
                         .toList(),
                 failure.exploration().dependsOnAddresses() ? FailureText.DEPENDS_ON_ADDRESSES : "",
                 replay,
@@ -83,8 +83,8 @@ record FailureView(
                 table.rows().stream()
                         .map(row -> new Row(threads.stream()
                                 .map(thread -> thread == row.thread()
-                                        ? new Cell(row.text(), row.depth(), row.pause(), row.marked())
-                                        : new Cell("", 0, false, false))
+                                        ? new Cell(thread, row.text(), row.depth(), row.pause(), row.marked())
+                                        : new Cell(thread, "", 0, false, false))
                                 .toList()))
                         .toList());
     }

@@ -17,124 +17,84 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
+import java.util.Set;
+import java.util.function.Predicate;
 
-/** What the target did in a failing run, in that run's own schedule, with who holds each reference by the contract. */
+/** What the target did in a failing run, in that run's own schedule. */
 final class HistoryStepper {
     private static final int MOST_OBJECTS = 6;
     private static final int MOST_SLOTS = 12;
-    private static final int MOST_IN_POOL = 8;
-    private static final int MOST_POOLS = 4;
-    private static final Holdings NOTHING = new Holdings(Map.of(), Map.of(), List.of());
+    private static final String CAPTION =
+            "An object is live until the target calls its dealloc. A weak slot points at what"
+                    + " its last store or load gave, or at " + Observed.UNKNOWN + " if it may have changed since.";
+
+    /** One moment, as the target showed it and as the contract counts it. */
+    private record State(Observed observed, Holdings holdings) {}
 
     private HistoryStepper() {}
 
     /** A long run shows only its end. One whose start is lost, or that has no history, has no stepper. */
     static Optional<StepperView> of(Failure failure, Claim claim, int mostFrames) {
-        List<Moments.Moment> all = Moments.of(failure);
-        if (all.isEmpty() || failure.mayBeAbridged() || mostFrames <= 0) {
+        if (failure.history().isEmpty() || failure.mayBeAbridged() || mostFrames <= 0) {
             return Optional.empty();
         }
+        List<Moments.Moment> all = Moments.of(failure);
         List<Moments.Moment> shown = all.subList(Math.max(0, all.size() - mostFrames), all.size());
-        Map<Integer, Holdings> states = Monitor.holdings(
-                failure.history(),
-                claim,
-                shown.stream().map(Moments.Moment::position).collect(toSet()));
+        Set<Integer> positions = shown.stream().map(Moments.Moment::position).collect(toSet());
+        Map<Integer, Observed> observed = Observed.after(failure.history(), positions);
+        Map<Integer, Holdings> holdings = Monitor.holdings(failure.history(), claim, positions);
         List<StepperView.FrameView> frames = new ArrayList<>();
-        Holdings before = NOTHING;
+        State before = new State(Observed.NOTHING, new Holdings(Map.of(), List.of()));
         for (Moments.Moment moment : shown) {
-            Holdings now = requireNonNull(states.get(moment.position()));
-            frames.add(frame(
-                    moment,
-                    before,
-                    now,
-                    frames.size() == shown.size() - 1 ? failure.violation().expected() : null));
+            State now = new State(
+                    requireNonNull(observed.get(moment.position())), requireNonNull(holdings.get(moment.position())));
+            frames.add(frame(moment, before, now));
             before = now;
         }
-        String caption =
-                "The calls and results are the target's. The references, slots and pools are what the contract makes of them."
-                        + (shown.size() < all.size()
-                                ? " The first " + Text.count(all.size() - shown.size(), "step") + " are left out."
-                                : "");
-        return Optional.of(new StepperView(
-                caption,
-                Listing.of(failure).stream().map(StepperView.SourceLine::of).toList(),
-                frames,
-                List.of(),
-                frames.size() - 1,
-                true));
+        String caption = CAPTION
+                + (shown.size() < all.size()
+                        ? " The first " + Text.count(all.size() - shown.size(), "step") + " are left out."
+                        : "");
+        return Optional.of(
+                StepperView.of(caption, Listing.of(failure), frames, List.of()).failingAt(frames.size() - 1, failure));
     }
 
-    private static StepperView.FrameView frame(
-            Moments.Moment moment, Holdings before, Holdings now, @Nullable String expected) {
-        List<String> objects = someOf(now.objects(), before.objects(), MOST_OBJECTS);
-        Map<String, String> slots = new LinkedHashMap<>(now.slots());
-        slots.keySet().retainAll(someOf(now.slots(), before.slots(), MOST_SLOTS));
-        int unseen = now.objects().size() - objects.size() + now.slots().size() - slots.size();
+    private static StepperView.FrameView frame(Moments.Moment moment, State before, State now) {
+        Observed seen = now.observed();
+        Predicate<String> objectChanged = changed(before.observed().objects(), seen.objects())
+                .or(changed(before.holdings().objects(), now.holdings().objects()));
+        Predicate<String> slotChanged = changed(before.observed().slots(), seen.slots());
+        Map<String, Observed.Life> objects = someOf(seen.objects(), objectChanged, MOST_OBJECTS);
+        Map<String, String> slots = someOf(seen.slots(), slotChanged, MOST_SLOTS);
+        int unseen = seen.objects().size() - objects.size() + seen.slots().size() - slots.size();
+        ContractView contract = ContractView.of(List.copyOf(objects.keySet()), before.holdings(), now.holdings());
         return new StepperView.FrameView(
                 moment.key(),
                 moment.title(),
-                Stream.concat(
-                                moment.notes().stream(),
-                                Stream.ofNullable(expected).map(words -> "expected: " + Text.line(words)))
+                moment.notes(),
+                null,
+                objects.entrySet().stream()
+                        .map(object ->
+                                new ObjectCard(object.getKey(), Text.word(object.getValue()), List.of(), List.of()))
                         .toList(),
-                objects.stream()
-                        .map(name -> card(
-                                name,
-                                before.objects().get(name),
-                                requireNonNull(now.objects().get(name))))
-                        .toList(),
-                slots.isEmpty()
-                        ? null
-                        : WeakDiagram.of(
-                                slots,
-                                slot -> !Objects.equals(
-                                        slots.get(slot), before.slots().get(slot))),
-                now.pools().stream()
-                        .skip(Math.max(0, now.pools().size() - MOST_POOLS))
-                        .map(pool -> pool(pool, !before.pools().contains(pool)))
-                        .toList(),
+                slots.isEmpty() ? null : WeakDiagram.of(slots, slotChanged),
+                List.of(),
+                contract.isEmpty() ? null : contract,
                 unseen == 0 ? "" : Text.number(unseen));
     }
 
+    private static <V> Predicate<String> changed(Map<String, V> before, Map<String, V> now) {
+        return name -> !Objects.equals(before.get(name), now.get(name));
+    }
+
     /** Those that have changed are the last to be left out. */
-    private static <V> List<String> someOf(Map<String, V> now, Map<String, V> before, int most) {
-        return now.keySet().stream()
-                .sorted(Comparator.comparing(name -> Objects.equals(now.get(name), before.get(name))))
-                .limit(most)
-                .sorted()
-                .toList();
-    }
-
-    private static ObjectCard card(String name, Holdings.@Nullable Held before, Holdings.Held now) {
-        Map<String, Long> was = before == null ? now.holders() : before.holders();
-        List<ObjectCard.Fact> facts = new ArrayList<>();
-        Stream.concat(now.holders().keySet().stream(), was.keySet().stream())
-                .distinct()
-                .limit(MOST_IN_POOL)
-                .forEach(holder -> {
-                    long old = was.getOrDefault(holder, 0L);
-                    long count = now.holders().getOrDefault(holder, 0L);
-                    facts.add(new ObjectCard.Fact(
-                            "held by " + holder, (old == count ? "" : old + " -> ") + count, old != count));
-                });
-        if (now.possible() > 0) {
-            facts.add(new ObjectCard.Fact("may still be held by the runtime", Long.toString(now.possible()), false));
-        }
-        return new ObjectCard(name, now.dead() ? "dead" : "live", List.of(), facts);
-    }
-
-    private static StepperView.PoolView pool(Holdings.Pool pool, boolean changed) {
-        int below = Math.max(0, pool.entries().size() - MOST_IN_POOL);
-        return new StepperView.PoolView(
-                pool.name().isEmpty() ? "with no pool" : "pool " + pool.name(),
-                (pool.entries().isEmpty() ? "empty, " : "") + "on thread " + pool.thread(),
-                below == 0 ? "" : Text.number(below),
-                pool.entries().stream()
-                        .skip(below)
-                        .map(entry -> new StepperView.Cell(entry, false))
-                        .toList(),
-                changed);
+    private static <V> Map<String, V> someOf(Map<String, V> all, Predicate<String> changed, int most) {
+        Map<String, V> some = new LinkedHashMap<>(all);
+        some.keySet()
+                .retainAll(all.keySet().stream()
+                        .sorted(Comparator.comparing(changed.negate()::test))
+                        .limit(most)
+                        .toList());
+        return some;
     }
 }

@@ -53,7 +53,13 @@ public final class Pages {
 
     private static String render(String template, Object view) {
         StringWriter page = new StringWriter().append(SIGNATURE);
-        Map<String, String> assets = Map.of("style", resource("page.css"), "script", resource("stepper.js"));
+        Map<String, String> assets = Map.of(
+                "style",
+                resource("page.css"),
+                "stepperScript",
+                resource("stepper.js"),
+                "reportScript",
+                resource("report.js"));
         return new DefaultMustacheFactory(Pages.class.getPackageName().replace('.', '/'))
                 .compile(template + ".mustache")
                 .execute(page, new Object[] {assets, view})

@@ -9,19 +9,25 @@ import dev.arccheck.kit.internal.report.explain.Walkthrough;
 import dev.arccheck.reference.ReferenceProvider;
 import dev.arccheck.spec.Profile;
 import dev.arccheck.spec.history.Event;
+import dev.arccheck.spec.history.History;
 import dev.arccheck.spec.trace.InvalidTraceException;
 import dev.arccheck.spec.trace.Op;
 import dev.arccheck.spec.trace.Step;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** A trace as the reference runs it, with objc4's isa bits and tables. */
 final class ReferenceStepper {
     private ReferenceStepper() {}
 
     static StepperView of(List<Listing.Line> lines, Walkthrough walkthrough) {
-        return of(lines, walkthrough, 0, false);
+        return StepperView.of(
+                walkthrough.caption(),
+                lines,
+                walkthrough.frames().stream()
+                        .map(frame -> frame(walkthrough.profile(), frame))
+                        .toList(),
+                CountChart.of(walkthrough));
     }
 
     /** What should have happened in a sequential failure, unless that is too long to show. */
@@ -32,22 +38,11 @@ final class ReferenceStepper {
                     new ReferenceProvider(profile),
                     Listing.printedLine(failure) <= 0,
                     mostFrames);
-            return Optional.of(of(Listing.of(failure), walkthrough, failingFrame(failure, walkthrough.frames()), true));
+            return Optional.of(of(Listing.of(failure), walkthrough)
+                    .failingAt(failingFrame(failure, walkthrough.frames()), failure));
         } catch (InvalidTraceException tooLong) {
             return Optional.empty();
         }
-    }
-
-    private static StepperView of(List<Listing.Line> lines, Walkthrough walkthrough, int start, boolean fails) {
-        return new StepperView(
-                walkthrough.caption(),
-                lines.stream().map(StepperView.SourceLine::of).toList(),
-                walkthrough.frames().stream()
-                        .map(frame -> frame(walkthrough.profile(), frame))
-                        .toList(),
-                CountChart.of(walkthrough),
-                start,
-                fails);
     }
 
     /** The frame of the callback that was wrong if the reference has it, or else the one in which the failing call returns. */
@@ -57,11 +52,9 @@ final class ReferenceStepper {
             return frames.size() - 1;
         }
         Step.Call culprit = failure.culprit().orElseThrow();
-        List<Step.Call> earlier = failure.history().subList(0, position.get()).stream()
-                .flatMap(
-                        event -> event instanceof Event.Call call && call.step().line() == culprit.line()
-                                ? Stream.of(call.step())
-                                : Stream.of())
+        List<Step.Call> earlier = failure.history().invocations().stream()
+                .filter(call -> call.position() < position.get() && call.step().line() == culprit.line())
+                .map(History.Invocation::step)
                 .toList();
         String key = culprit.line() == Step.CLEAN_UP
                 ? Listing.cleanUpKey(earlier.size())
@@ -95,11 +88,13 @@ final class ReferenceStepper {
                 frame.key(),
                 frame.title(),
                 frame.notes(),
+                null,
                 heap.objects().entrySet().stream()
                         .map(object -> ObjectCard.of(profile, frame, object.getKey(), object.getValue()))
                         .toList(),
                 heap.slots().isEmpty() ? null : WeakDiagram.of(heap.slots(), slot -> frame.changed(slot, "")),
                 heap.pools().equals(Heap.Pools.NONE) ? List.of() : List.of(pools(frame)),
+                null,
                 frame.unseen() == 0 ? "" : Text.number(frame.unseen()));
     }
 

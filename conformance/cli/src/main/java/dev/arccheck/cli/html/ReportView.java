@@ -56,15 +56,18 @@ record ReportView(
 
     record CauseView(int number, FailureView lead, String brief, List<FailureView> failures, String more) {}
 
-    record RuleRow(String rule, String kind, String standing, String tested, String statement, String link) {}
+    record RuleRow(String rule, String kind, String standing, String tested, String statement, String cause) {}
 
     record SearchRow(String bounds, String states, String transitions, boolean complete) {}
 
     static ReportView of(Result result, List<EntryStatus> baseline, Function<Failure, String> replay, String version) {
-        List<CauseView> causes = causes(result, replay);
+        List<Cause> shown = shown(result);
+        List<CauseView> causes = causes(result, shown, replay);
         List<String> caveats = new ArrayList<>();
         result.problems().forEach(problem -> caveats.add("Not finished: " + Text.complaint(problem)));
         result.unsupported().forEach((engine, why) -> caveats.add("Not run: " + engine + ": " + Text.line(why)));
+        result.enginesNotReached()
+                .forEach(engine -> caveats.add("Not run: " + engine + ": " + Summary.whyNotReached(result)));
         caveats.add("Not judged: " + String.join(", ", Summary.notJudged(result.coverage())) + ". " + UNDECIDED);
         if (result.status() == Result.Status.CONFORMS) {
             caveats.add(BOUNDED);
@@ -89,7 +92,7 @@ record ReportView(
                         .toList(),
                 Stream.of(Rule.values())
                         .sorted(Comparator.comparing(rule -> ORDER.indexOf(result.standing(rule))))
-                        .map(rule -> row(result, rule, causes))
+                        .map(rule -> row(result, rule, shown))
                         .toList(),
                 Stream.of(Boundary.values())
                         .filter(boundary -> Summary.countsBoundaries(result))
@@ -124,7 +127,7 @@ record ReportView(
         return new Figure(Summary.label(standing), Text.number(rules), Text.word(standing));
     }
 
-    private static RuleRow row(Result result, Rule rule, List<CauseView> causes) {
+    private static RuleRow row(Result result, Rule rule, List<Cause> causes) {
         RuleStatus standing = result.standing(rule);
         return new RuleRow(
                 rule.id(),
@@ -132,12 +135,17 @@ record ReportView(
                 Summary.label(standing),
                 result.target().lacks(rule).map(lack -> "needs " + lack).orElse(Text.number(result.tested(rule))),
                 rule.statement(),
-                causes.stream()
-                        .flatMap(cause -> cause.failures().stream())
-                        .filter(failure -> failure.rule().equals(rule.id()))
-                        .map(FailureView::id)
-                        .findFirst()
-                        .orElse(""));
+                causeOf(rule, causes));
+    }
+
+    /** The number of the cause that best explains a broken rule: a new one before a known one, then one that the rule leads. */
+    private static String causeOf(Rule rule, List<Cause> causes) {
+        return causes.stream()
+                .filter(cause -> cause.failures().stream().anyMatch(failure -> failure.rule() == rule))
+                .min(Comparator.comparing(Cause::known)
+                        .thenComparing(cause -> cause.lead().rule() != rule))
+                .map(cause -> Integer.toString(causes.indexOf(cause) + 1))
+                .orElse("");
     }
 
     private static List<Figure> about(Result result, String version) {
@@ -155,8 +163,7 @@ record ReportView(
                         new Figure("except that", String.join("; ", contract), ""),
                         new Figure(
                                 "engines",
-                                result.options().engines().stream()
-                                        .filter(engine -> !result.unsupported().containsKey(engine))
+                                result.enginesRun().stream()
                                         .sorted()
                                         .map(Object::toString)
                                         .collect(joining(", ")),
@@ -167,14 +174,18 @@ record ReportView(
                 .toList();
     }
 
-    /** In the terminal's order, with the known ones last. Each cause's lead gets a stepper before any other failure does. */
-    private static List<CauseView> causes(Result result, Function<Failure, String> replay) {
-        List<Cause> causes = result.causes().stream()
+    /** In the terminal's order, with the known ones last. */
+    private static List<Cause> shown(Result result) {
+        return result.causes().stream()
                 .sorted(Comparator.comparing(Cause::known)
                         .thenComparing(cause -> cause.lead().rule())
                         .thenComparing(Cause::lead, FailureText.SMALLEST_FIRST))
                 .limit(MOST_CAUSES)
                 .toList();
+    }
+
+    /** Each cause's lead gets a stepper before any other failure does. */
+    private static List<CauseView> causes(Result result, List<Cause> causes, Function<Failure, String> replay) {
         List<List<FailureView>> views = causes.stream()
                 .<List<FailureView>>map(unused -> new ArrayList<>())
                 .toList();

@@ -15,7 +15,7 @@ record WeakDiagram(int width, int box, int half, List<Slot> slots, List<Referent
 
     record Slot(String name, String holds, int x, int to, boolean changed) {}
 
-    record Referent(String name, int x, boolean nil) {}
+    record Referent(String name, int x, boolean object) {}
 
     static WeakDiagram of(Map<String, String> contents, Predicate<String> changed) {
         List<String> held = contents.values().stream().distinct().toList();
@@ -26,8 +26,10 @@ record WeakDiagram(int width, int box, int half, List<Slot> slots, List<Referent
         int width = pitch * contents.size();
         List<Referent> referents = new ArrayList<>();
         for (String name : held) {
-            referents.add(
-                    new Referent(name, width * (2 * referents.size() + 1) / (2 * held.size()), name.equals(Words.NIL)));
+            referents.add(new Referent(
+                    name,
+                    width * (2 * referents.size() + 1) / (2 * held.size()),
+                    !name.equals(Words.NIL) && !name.equals(Observed.UNKNOWN)));
         }
         List<Slot> slots = new ArrayList<>();
         contents.forEach((name, content) -> slots.add(new Slot(

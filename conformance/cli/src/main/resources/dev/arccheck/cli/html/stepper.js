@@ -3,8 +3,7 @@
 
 /**
  * Shows one frame of a stepper at a time. Without this script, the page shows them all.
- * @param {Element} stepper
- * @returns {(key: string) => boolean} acts on a key, and says whether it meant anything
+ * @param {HTMLElement} stepper
  */
 function wire(stepper) {
   /** @param {string} selector */
@@ -49,50 +48,15 @@ function wire(stepper) {
   }
   show(slider.valueAsNumber);
 
-  return (key) => {
+  // A key reaches this listener only while the focus is in this stepper.
+  stepper.addEventListener("keydown", (event) => {
     const at = slider.valueAsNumber;
-    const wanted = new Map([["ArrowLeft", at - 1], ["ArrowRight", at + 1], ["Home", 0], ["End", frames.length]]).get(key);
-    if (wanted !== undefined) {
+    const wanted = new Map([["ArrowLeft", at - 1], ["ArrowRight", at + 1], ["Home", 0], ["End", frames.length]]).get(event.key);
+    if (wanted !== undefined && !(event.altKey || event.ctrlKey || event.metaKey || event.shiftKey)) {
       show(wanted);
+      event.preventDefault();
     }
-    return wanted !== undefined;
-  };
-}
-
-const steppers = new Map([...document.querySelectorAll(".stepper")].map((stepper) => [stepper, wire(stepper)]));
-
-/**
- * Whether a move of this stepper would be seen.
- * @param {Element} stepper
- */
-function isInView(stepper) {
-  const box = /** @type {Element} */ (stepper.querySelector(".controls")).getBoundingClientRect();
-  return !stepper.closest("details:not([open])") && box.top >= -1 && box.bottom <= innerHeight;
-}
-
-// The arrows go to the stepper that has the focus, or else to the first in view. Home and End are the page's, unless a
-// stepper has the focus.
-document.addEventListener("keydown", (event) => {
-  const inView = [...steppers.keys()].filter(isInView);
-  const focused = inView.find((stepper) => stepper.contains(document.activeElement));
-  const stepper = focused ?? (event.key.startsWith("Arrow") ? inView[0] : undefined);
-  const modified = event.altKey || event.ctrlKey || event.metaKey;
-  const onHiddenSlider = !focused && event.target instanceof HTMLInputElement && event.key.startsWith("Arrow");
-  if ((stepper && !modified && steppers.get(stepper)?.(event.key)) || onHiddenSlider) {
-    event.preventDefault();
-  }
-});
-
-for (const button of document.querySelectorAll(".copy")) {
-  button.addEventListener("click", async () => {
-    await navigator.clipboard.writeText(button.previousElementSibling?.textContent ?? "");
-    button.textContent = "Copied";
   });
 }
 
-// A link to a failure opens it.
-function openTarget() {
-  document.querySelector("details:target")?.setAttribute("open", "");
-}
-addEventListener("hashchange", openTarget);
-openTarget();
+document.querySelectorAll(".stepper").forEach((stepper) => wire(/** @type {HTMLElement} */ (stepper)));

@@ -1,6 +1,7 @@
 package dev.arccheck.natives.protocol;
 
 import dev.arccheck.kit.internal.execute.CallStack;
+import dev.arccheck.kit.internal.report.Text;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -20,8 +21,14 @@ final class Places {
     /** Code that a compiler has merged from several lines has none, so the nearest before it that has one stands in. */
     private static final List<Integer> LOOK_BACK = List.of(0, 4, 8, 16, 24, 32, 48);
 
+    /** A symbol of C++ or Rust, and an offset from it. The runner may have cut the symbol short. */
+    private static final Pattern MANGLED = Pattern.compile("_[ZR].*(\\+0x\\p{XDigit}+)");
+
+    private static final Pattern PARAMETERS = Pattern.compile("(?<=[\\w>])\\(.*");
+
     private final Map<String, Map<String, Long>> offsetsByLibrary = new LinkedHashMap<>();
     private final Map<String, List<CallStack.Frame>> resolved = new HashMap<>();
+    private final Map<String, String> demangled = new HashMap<>();
 
     void add(String name, String offset, String library) {
         offsetsByLibrary
@@ -33,15 +40,16 @@ final class Places {
     List<CallStack.Frame> frames(String name) {
         offsetsByLibrary.forEach(this::resolve);
         offsetsByLibrary.clear();
-        return resolved.getOrDefault(name, List.of(new CallStack.Frame(name, null, 0)));
+        return resolved.getOrDefault(name, List.of(new CallStack.Frame(demangled.getOrDefault(name, name), null, 0)));
     }
 
-    /** The name, and after it the innermost file and line if they are known. */
+    /** The name, demangled, and after it the innermost file and line if they are known. */
     String describe(String name) {
         CallStack.Frame innermost = frames(name).get(0);
+        String symbol = Text.withoutTemplateArguments(demangled.getOrDefault(name, name));
         return innermost.file() == null
-                ? name
-                : name + " (" + innermost.file().replaceFirst(".*/", "") + ":" + innermost.line() + ")";
+                ? symbol
+                : symbol + " (" + innermost.file().replaceFirst(".*/", "") + ":" + innermost.line() + ")";
     }
 
     private void resolve(String library, Map<String, Long> offsets) {
@@ -55,7 +63,14 @@ final class Places {
                 .iterator();
         for (String name : offsets.keySet()) {
             for (int i = 0; i < LOOK_BACK.size() && answers.hasNext(); i++) {
-                List<CallStack.Frame> frames = parse(answers.next(), i == 0 ? "" : " (just after)");
+                List<String> lines = answers.next()
+                        .lines()
+                        .filter(line -> !line.startsWith("addr2line: "))
+                        .toList();
+                if (i == 0) {
+                    demangle(name, lines);
+                }
+                List<CallStack.Frame> frames = parse(lines, i == 0 ? "" : " (just after)");
                 if (!frames.isEmpty()) {
                     resolved.putIfAbsent(name, frames);
                 }
@@ -63,16 +78,27 @@ final class Places {
         }
     }
 
+    /** The last frame is the function that holds the address, which addr2line names even without debug information. */
+    private void demangle(String name, List<String> answer) {
+        Matcher mangled = MANGLED.matcher(name);
+        String function = answer.size() < 2 ? "?" : answer.get(answer.size() - 2);
+        if (mangled.matches() && !function.startsWith("?")) {
+            demangled.put(name, withoutParameters(function) + mangled.group(1));
+        }
+    }
+
+    private static String withoutParameters(String function) {
+        return PARAMETERS.matcher(function).replaceFirst("");
+    }
+
     /** A frame is a line with its function, and one with its source. Those inlined from the system's headers are only noise. */
-    private static List<CallStack.Frame> parse(String answer, String remark) {
-        List<String> lines =
-                answer.lines().filter(line -> !line.startsWith("addr2line: ")).toList();
+    private static List<CallStack.Frame> parse(List<String> lines, String remark) {
         List<CallStack.Frame> frames = new ArrayList<>();
         for (int i = 0; i + 1 < lines.size(); i += 2) {
             Matcher source = SOURCE.matcher(lines.get(i + 1));
             if (source.matches()) {
                 frames.add(new CallStack.Frame(
-                        lines.get(i).replaceFirst("(?<=[\\w>])\\(.*", "") + (frames.isEmpty() ? remark : ""),
+                        withoutParameters(lines.get(i)) + (frames.isEmpty() ? remark : ""),
                         Path.of(source.group(1)).normalize().toString(),
                         Integer.parseInt(source.group(2))));
             }

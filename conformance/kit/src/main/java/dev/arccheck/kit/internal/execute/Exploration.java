@@ -59,7 +59,7 @@ public record Exploration(
 
     private List<String> functions() {
         return switches.stream()
-                .map(one -> one.where().replaceFirst("[:+ ].*", ""))
+                .map(one -> one.where().replaceFirst("(:\\d|\\+0x| [(<]|, waiting).*", ""))
                 .toList();
     }
 

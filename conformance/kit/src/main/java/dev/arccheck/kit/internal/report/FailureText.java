@@ -6,12 +6,11 @@ import dev.arccheck.kit.internal.execute.CallStack;
 import dev.arccheck.kit.internal.judge.Failure;
 import dev.arccheck.kit.internal.runner.Result;
 import dev.arccheck.kit.internal.triage.Cause;
-import dev.arccheck.spec.history.Event;
+import dev.arccheck.model.Breach;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
-import java.util.stream.Stream;
 
 /** Failures, for a terminal or an assertion. */
 public final class FailureText {
@@ -87,9 +86,7 @@ public final class FailureText {
                 + RaceTable.of(failure).map(FailureText::columns).orElse("")
                 + "  expected  " + Text.line(failure.violation().expected()) + "\n"
                 + "  actual    "
-                + actualLines(failure)
-                        .map(FailureText::indented)
-                        .collect(joining("\n" + " ".repeat("  actual    ".length())))
+                + actual(failure).replace("\n", "\n" + " ".repeat("  actual    ".length()))
                 + "\n"
                 + failure.exploration().stacks().stream()
                         .map(stack -> stack(stack, failure.trace().isConcurrent()))
@@ -100,13 +97,9 @@ public final class FailureText {
 
     private static String stack(CallStack stack, boolean withThread) {
         return "  where     " + stack.heading(withThread) + "\n"
-                + stack.frames().stream()
-                        .map(frame -> "              " + Text.line(frame.toString()) + "\n")
+                + StackLine.of(stack).stream()
+                        .map(line -> "              " + line.text() + "\n")
                         .collect(joining());
-    }
-
-    private static String indented(String line) {
-        return " ".repeat(line.length() - line.stripLeading().length()) + Text.line(line.stripLeading());
     }
 
     private static String line(Listing.Line line) {
@@ -142,14 +135,11 @@ public final class FailureText {
         return "  ".repeat(row.depth()) + (row.pause() ? "~ " : "") + row.text();
     }
 
-    /** Only a missing order is put in several lines by arccheck. In any other, a line break is the target's. */
-    private static Stream<String> actualLines(Failure failure) {
-        String actual = failure.violation().actual();
-        return failure.history().stream()
-                        .skip(failure.violation().position())
-                        .limit(1)
-                        .anyMatch(event -> event instanceof Event.Unordered || event instanceof Event.DataRace)
-                ? actual.lines()
-                : Stream.of(actual);
+    /** What the target did. Only a missing order is put in several lines by arccheck. In any other, a line break is the target's. */
+    public static String actual(Failure failure) {
+        Breach breach = failure.violation().breach();
+        return breach instanceof Breach.MissingOrder || breach instanceof Breach.DataRace
+                ? breach.actual().lines().map(Text::line).collect(joining("\n"))
+                : Text.line(breach.actual());
     }
 }

@@ -2,6 +2,7 @@ package dev.arccheck.kit.internal.report;
 
 import dev.arccheck.kit.internal.judge.Failure;
 import dev.arccheck.spec.history.Event;
+import dev.arccheck.spec.history.History.Invocation;
 import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.Trace;
 import java.util.ArrayList;
@@ -81,17 +82,19 @@ public final class Listing {
         return listing;
     }
 
+    /** The calls that the clean-up had made when the rule was broken. */
+    static List<Invocation> cleanUp(Failure failure) {
+        return failure.history().invocations().stream()
+                .filter(call -> call.position() <= failure.violation().position()
+                        && call.thread() == 0
+                        && call.step().line() == Step.CLEAN_UP)
+                .toList();
+    }
+
     private static void addCleanUp(List<Line> listing, Failure failure, boolean lastIsCulprit) {
         List<Event> history = failure.history();
         int position = failure.violation().position();
-        List<Step.Call> calls = new ArrayList<>();
-        for (Event event : history.subList(0, Math.min(history.size(), position + 1))) {
-            if (event instanceof Event.Call call
-                    && call.thread() == 0
-                    && call.step().line() == Step.CLEAN_UP) {
-                calls.add(call.step());
-            }
-        }
+        List<Step.Call> calls = cleanUp(failure).stream().map(Invocation::step).toList();
         int first = Math.max(0, calls.size() - MOST_CLEAN_UP_LINES);
         omit(listing, first, "clean-up step");
         for (int i = first; i < calls.size(); i++) {

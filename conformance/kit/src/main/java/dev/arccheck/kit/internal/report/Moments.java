@@ -3,14 +3,15 @@ package dev.arccheck.kit.internal.report;
 import dev.arccheck.kit.internal.execute.Exploration;
 import dev.arccheck.kit.internal.judge.Failure;
 import dev.arccheck.spec.history.Event;
+import dev.arccheck.spec.history.History;
+import dev.arccheck.spec.history.History.Invocation;
 import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.Words;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** A failing history as a person steps through it: what the target did, in the order that it did it. */
 public final class Moments {
@@ -22,92 +23,93 @@ public final class Moments {
      */
     public record Moment(String key, String title, List<String> notes, int position) {}
 
-    private record Open(Step.Call call, String key, int position) {}
-
     private final Failure failure;
+    private final History history;
+    private final List<Invocation> cleanUp;
     private final List<Moment> moments = new ArrayList<>();
-    private final Map<Integer, Deque<Open>> open = new HashMap<>();
     private final Map<Step.Call, String> keys = new HashMap<>();
     private final List<String> notes = new ArrayList<>();
-    private int cleanUpCalls;
     private String repeated = "";
     private int repeats;
 
     private Moments(Failure failure) {
         this.failure = failure;
+        history = failure.history();
+        cleanUp = Listing.cleanUp(failure);
     }
 
-    /** The last is the one that breaks the rule. */
+    /** The last is the one that breaks the rule, whatever kind of event that is. */
     public static List<Moment> of(Failure failure) {
         return new Moments(failure).read();
     }
 
+    /** The calls that a thread was in when it was paused, outermost first. */
+    static List<Invocation> interrupted(History history, Exploration.Switch pause) {
+        return history.openAfter(pause.position() - 1).stream()
+                .filter(start -> history.get(start) instanceof Event.Call call && call.thread() == pause.thread())
+                .flatMap(start -> history.invocationAt(start).stream())
+                .toList();
+    }
+
     private List<Moment> read() {
-        List<Event> history = failure.history();
         int last = Math.min(failure.violation().position(), history.size() - 1);
         for (int position = 0; position <= last; position++) {
             for (Exploration.Switch pause : failure.exploration().switches()) {
                 if (pause.position() == position && position > 0) {
-                    add(pause.thread(), "is paused", "at " + pause.where(), position - 1);
+                    notes.add("at " + pause.where());
+                    Optional<Invocation> call =
+                            interrupted(history, pause).stream().reduce((outer, inner) -> inner);
+                    add(pause.thread(), call, "is paused", position - 1);
                 }
             }
-            read(history.get(position), position, position == last);
+            read(position, position == last);
         }
         return moments;
     }
 
-    private void read(Event event, int position, boolean fails) {
-        int thread = event.thread();
-        if (event instanceof Event.Call call) {
-            calls(thread).push(new Open(call.step(), key(call), position));
-        } else if (event instanceof Event.Return returned) {
-            boolean uninterrupted = moments.isEmpty()
-                    || moments.get(moments.size() - 1).position()
-                            < calls(thread).element().position();
-            add(
-                    thread,
-                    (uninterrupted ? "" : "returns") + (returned.result().isEmpty() ? "" : " -> " + returned.result()),
-                    "",
-                    position);
-            calls(thread).pop();
-        } else if (event instanceof Event.Enter enter) {
-            add(thread, "", Words.of(enter.callback()) + " of " + enter.object() + " begins", position);
-        } else if (event instanceof Event.Sent sent && !fails) {
+    private void read(int position, boolean fails) {
+        Event event = history.get(position);
+        if (event instanceof Event.Sent sent) {
             notes.add(sent.toString());
-        } else if (event instanceof Event.Census census && fails) {
-            moments.add(new Moment(Listing.CENSUS, "after the clean-up", List.of(census.toString()), position));
-        } else if (fails) {
+        }
+        if (event instanceof Event.Return returned) {
+            Optional<Invocation> call = history.invocationAt(position);
+            boolean interrupted = !moments.isEmpty()
+                    && moments.get(moments.size() - 1).position()
+                            >= call.orElseThrow().position();
             add(
-                    thread,
-                    "",
-                    event instanceof Event.Join
-                            ? "the threads have ended"
-                            : failure.violation().actual(),
+                    event.thread(),
+                    call,
+                    (interrupted ? "returns" : "") + (returned.result().isEmpty() ? "" : " -> " + returned.result()),
                     position);
+        } else if (event instanceof Event.Enter enter) {
+            notes.add(Words.of(enter.callback()) + " of " + enter.object() + " begins");
+            add(event.thread(), history.invocationAt(position), "", position);
+        } else if (fails && event instanceof Event.Census) {
+            moments.add(new Moment(Listing.CENSUS, "after the clean-up", List.of(), position));
+        } else if (fails) {
+            Optional<Invocation> call = failure.culpritPosition().flatMap(history::invocationAt);
+            String outside = event instanceof Event.Join ? "the threads have ended" : "outside any call";
+            repeated = "";
+            add(event.thread(), call, call.isPresent() ? "" : outside, position);
         }
     }
 
-    private String key(Event.Call event) {
-        return event.step().line() == Step.CLEAN_UP && event.thread() == 0
-                ? Listing.cleanUpKey(cleanUpCalls++)
+    private String key(Invocation call) {
+        int ordinal = call.step().line() == Step.CLEAN_UP ? cleanUp.indexOf(call) : -1;
+        return ordinal >= 0
+                ? Listing.cleanUpKey(ordinal)
                 : keys.computeIfAbsent(
-                        event.step(), call -> Integer.toString(Listing.printedLine(failure.trace(), call)));
+                        call.step(), step -> Integer.toString(Listing.printedLine(failure.trace(), step)));
     }
 
     /** The calls of an {@code xN} that a thread makes one by one are one stop, if nothing comes between them. */
-    private void add(int thread, String state, String note, int position) {
-        Open call = calls(thread).peek();
-        String title = ((thread == 0 ? "" : "thread " + thread + ": ")
-                        + (call == null
-                                ? ""
-                                : (call.call().line() == Step.CLEAN_UP ? "clean-up: " : "")
-                                        + call.call().expecting(null))
-                        + " " + state.strip())
-                .strip();
-        String key = call == null ? "" : call.key();
-        if (!note.isEmpty()) {
-            notes.add(note);
-        }
+    private void add(int thread, Optional<Invocation> call, String state, int position) {
+        String words = call.map(Invocation::step)
+                .map(step -> (step.line() == Step.CLEAN_UP ? "clean-up: " : "") + step.expecting(null) + " ")
+                .orElse("");
+        String title = ((thread == 0 ? "" : "thread " + thread + ": ") + words + state.strip()).strip();
+        String key = call.map(this::key).orElse("");
         boolean again = thread != 0 && notes.isEmpty() && repeated.equals(key + title);
         repeats = again ? repeats + 1 : 1;
         repeated = notes.isEmpty() ? key + title : "";
@@ -120,9 +122,5 @@ public final class Moments {
                 notes.stream().map(Text::line).toList(),
                 position));
         notes.clear();
-    }
-
-    private Deque<Open> calls(int thread) {
-        return open.computeIfAbsent(thread, unused -> new ArrayDeque<>());
     }
 }

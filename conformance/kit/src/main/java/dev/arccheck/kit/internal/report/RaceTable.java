@@ -3,14 +3,14 @@ package dev.arccheck.kit.internal.report;
 import dev.arccheck.kit.internal.execute.Exploration;
 import dev.arccheck.kit.internal.judge.Failure;
 import dev.arccheck.spec.history.Event;
+import dev.arccheck.spec.history.History;
 import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.Words;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -39,54 +39,58 @@ public record RaceTable(int threads, List<Row> rows) {
 
     private static final class Reader {
         private final Failure failure;
+        private final History history;
         private final List<Row> rows = new ArrayList<>();
-        private final Map<Integer, Deque<Open>> open = new HashMap<>();
+
+        /** By the position of each call, its row. */
+        private final Map<Integer, Integer> rowOfCall = new HashMap<>();
 
         private @Nullable Row repeated;
         private int repeatedAt;
         private int repeats;
 
-        private record Open(Step.Call call, int row) {}
-
         Reader(Failure failure) {
             this.failure = failure;
+            history = failure.history();
         }
 
         List<Row> read() {
-            List<Event> history = failure.history();
             for (int position = 0; position <= history.size() && rows.size() < MOST_ROWS; position++) {
                 for (Exploration.Switch pause : failure.exploration().switches()) {
                     if (pause.position() == position && pause.thread() > 0) {
                         rows.add(new Row(
                                 pause.thread(),
-                                calls(pause.thread()).size(),
+                                Moments.interrupted(history, pause).size(),
                                 "paused at " + Text.line(pause.where()),
                                 true,
                                 false));
                     }
                 }
                 if (position < history.size() && history.get(position).thread() > 0) {
-                    read(history.get(position), position == failure.violation().position());
+                    read(position, position == failure.violation().position());
                 }
             }
             return rows;
         }
 
-        private void read(Event event, boolean marked) {
-            Deque<Open> calls = calls(event.thread());
+        private void read(int position, boolean marked) {
+            Event event = history.get(position);
+            int depth = (int) history.around(position).stream()
+                    .filter(start -> history.get(start) instanceof Event.Call)
+                    .count();
             String text;
             if (event instanceof Event.Call call) {
-                rows.add(new Row(event.thread(), calls.size(), call.step() + " ...", false, marked));
-                calls.push(new Open(call.step(), rows.size() - 1));
+                rowOfCall.put(position, rows.size());
+                rows.add(new Row(event.thread(), depth, call.step() + " ...", false, marked));
                 return;
-            } else if (event instanceof Event.Return returned && !calls.isEmpty()) {
-                Open call = calls.pop();
-                boolean uninterrupted = call.row() == rows.size() - 1;
+            } else if (event instanceof Event.Return returned) {
+                History.Invocation call = history.invocationAt(position).orElseThrow();
+                boolean uninterrupted = Objects.equals(rowOfCall.get(call.position()), rows.size() - 1);
                 if (uninterrupted) {
-                    marked |= rows.remove(call.row()).marked();
+                    marked |= rows.remove(rows.size() - 1).marked();
                 }
                 text = (uninterrupted ? "" : "... ")
-                        + call.call()
+                        + call.step()
                         + (returned.result().isEmpty() ? "" : " -> " + returned.result());
             } else if (event instanceof Event.Enter enter) {
                 text = Words.of(enter.callback()) + " of " + enter.object();
@@ -101,7 +105,7 @@ public record RaceTable(int threads, List<Row> rows) {
             } else {
                 return;
             }
-            add(new Row(event.thread(), calls.size(), Text.line(text), false, marked));
+            add(new Row(event.thread(), depth, Text.line(text), false, marked));
         }
 
         /** A thread makes the calls of an {@code xN} one by one. Those that nothing came between are shown together again. */
@@ -122,10 +126,6 @@ public record RaceTable(int threads, List<Row> rows) {
                 repeatedAt = last + 1;
                 repeats = 1;
             }
-        }
-
-        private Deque<Open> calls(int thread) {
-            return open.computeIfAbsent(thread, unused -> new ArrayDeque<>());
         }
     }
 }

@@ -9,6 +9,7 @@ public final class Text {
     private static final int MOST_CHARACTERS = 500;
     private static final int MOST_OF_A_COMPLAINT = 4_000;
     private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{Cc}\\p{Cs}\\p{Cn}\\p{Zl}\\p{Zp}]");
+    private static final Pattern TEMPLATE_NAME = Pattern.compile(".*\\w(?<!\\boperator)");
 
     private Text() {}
 
@@ -30,6 +31,23 @@ public final class Text {
         return words.codePointCount(0, words.length()) <= most
                 ? words
                 : words.substring(0, words.offsetByCodePoints(0, most - 3)) + "...";
+    }
+
+    /** A C++ function's name without what its templates were given, which can run to thousands of characters. */
+    public static String withoutTemplateArguments(String function) {
+        StringBuilder name = new StringBuilder();
+        int depth = 0;
+        for (int i = 0; i < function.length(); i++) {
+            char c = function.charAt(i);
+            if (c == '<' && (depth > 0 || TEMPLATE_NAME.matcher(name).matches())) {
+                depth++;
+            } else if (c == '>' && depth > 0) {
+                name.append(--depth == 0 ? "<...>" : "");
+            } else if (depth == 0) {
+                name.append(c);
+            }
+        }
+        return depth == 0 ? name.toString() : function;
     }
 
     public static String number(long number) {

@@ -3,6 +3,7 @@ package dev.arccheck.kit.internal.report;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.arccheck.kit.check.Options;
+import dev.arccheck.kit.internal.execute.CallStack;
 import dev.arccheck.kit.internal.execute.Descriptor;
 import dev.arccheck.kit.internal.execute.Exploration;
 import dev.arccheck.kit.internal.judge.Coverage;
@@ -43,6 +44,24 @@ class FailureTextTest {
 
     private static Event call(int thread, Trace trace, int step) {
         return new Event.Call(thread, (Step.Call) trace.allSteps().get(step));
+    }
+
+    @Test
+    void foldsTheStandardLibrarysFrames() {
+        Failure plain = failingAt("alloc a", 0);
+        CallStack.Frame find = new CallStack.Frame("std::map<int, id>::find", "/usr/include/c++/12/map", 9);
+        CallStack stack = new CallStack(
+                CallStack.Role.FAILED, 0, List.of(find, find, new CallStack.Frame("lookUp", "arc.mm", 7)));
+        Failure failure = new Failure(
+                plain.trace(),
+                plain.violation(),
+                plain.history(),
+                plain.exploration().withStacks(List.of(stack)));
+        assertThat(FailureText.of(failure)).contains("""
+                  where     the run ended
+                              (2 frames of the standard library, in std::map<...>::find)
+                              lookUp at arc.mm:7
+                """);
     }
 
     @Test
