@@ -25,6 +25,7 @@
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -XepOpt:NullAway:AnnotatedPackages=dev.arccheck</errorprone>
     <arccheck.deep>false</arccheck.deep>
     <jqwik.version>1.9.3</jqwik.version>
+    <jcstress.version>0.16</jcstress.version>
   </properties>
 
   <dependencyManagement>

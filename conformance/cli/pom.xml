@@ -110,9 +110,6 @@
         <configuration>
           <appendAssemblyId>false</appendAssemblyId>
           <attach>false</attach>
-          <descriptors>
-            <descriptor>src/assembly/distribution.xml</descriptor>
-          </descriptors>
         </configuration>
         <executions>
           <execution>
@@ -122,6 +119,9 @@
               <goal>single</goal>
             </goals>
             <configuration>
+              <descriptors>
+                <descriptor>src/assembly/folder.xml</descriptor>
+              </descriptors>
               <finalName>arccheck</finalName>
               <formats>
                 <format>dir</format>
@@ -142,12 +142,100 @@
           <name>!quick</name>
         </property>
       </activation>
+      <properties>
+        <license-plugin.version>2.7.1</license-plugin.version>
+      </properties>
       <build>
         <plugins>
+          <!-- The texts of the licences, and the source that the GPL requires to go with jcstress's jar. -->
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <version>3.9.0</version>
+            <executions>
+              <execution>
+                <id>licences</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>unpack</goal>
+                </goals>
+                <configuration>
+                  <outputDirectory>${project.build.directory}/licences</outputDirectory>
+                  <artifactItems>
+                    <artifactItem>
+                      <groupId>org.codehaus.mojo</groupId>
+                      <artifactId>license-maven-plugin</artifactId>
+                      <version>${license-plugin.version}</version>
+                      <includes>META-INF/licenses/**</includes>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.openjdk.jcstress</groupId>
+                      <artifactId>jcstress-core</artifactId>
+                      <version>${jcstress.version}</version>
+                      <includes>LICENSE</includes>
+                    </artifactItem>
+                  </artifactItems>
+                </configuration>
+              </execution>
+              <execution>
+                <id>sources</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>copy</goal>
+                </goals>
+                <configuration>
+                  <outputDirectory>${project.build.directory}/notices/sources</outputDirectory>
+                  <artifactItems>
+                    <artifactItem>
+                      <groupId>org.openjdk.jcstress</groupId>
+                      <artifactId>jcstress-core</artifactId>
+                      <version>${jcstress.version}</version>
+                      <classifier>sources</classifier>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.openjdk.jcstress</groupId>
+                      <artifactId>jcstress-core</artifactId>
+                      <version>${jcstress.version}</version>
+                      <type>pom</type>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.openjdk.jcstress</groupId>
+                      <artifactId>jcstress-parent</artifactId>
+                      <version>${jcstress.version}</version>
+                      <type>pom</type>
+                    </artifactItem>
+                  </artifactItems>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <!-- A template can include only what is in its own folder. -->
+          <plugin>
+            <artifactId>maven-resources-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>notices-template</id>
+                <phase>generate-resources</phase>
+                <goals>
+                  <goal>copy-resources</goal>
+                </goals>
+                <configuration>
+                  <outputDirectory>${project.build.directory}/licences</outputDirectory>
+                  <resources>
+                    <resource>
+                      <directory>src/assembly</directory>
+                      <includes>
+                        <include>notices.ftl</include>
+                      </includes>
+                    </resource>
+                  </resources>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
           <plugin>
             <groupId>org.codehaus.mojo</groupId>
             <artifactId>license-maven-plugin</artifactId>
-            <version>2.7.1</version>
+            <version>${license-plugin.version}</version>
             <executions>
               <execution>
                 <id>notices</id>
@@ -160,7 +248,7 @@
                   <excludedGroups>dev\.arccheck</excludedGroups>
                   <failOnMissing>true</failOnMissing>
                   <force>true</force>
-                  <fileTemplate>${project.basedir}/src/assembly/notices.ftl</fileTemplate>
+                  <fileTemplate>${project.build.directory}/licences/notices.ftl</fileTemplate>
                   <outputDirectory>${project.build.directory}/notices</outputDirectory>
                 </configuration>
               </execution>
@@ -176,6 +264,9 @@
                   <goal>single</goal>
                 </goals>
                 <configuration>
+                  <descriptors>
+                    <descriptor>src/assembly/archive.xml</descriptor>
+                  </descriptors>
                   <finalName>arccheck-${project.version}</finalName>
                   <tarLongFileMode>posix</tarLongFileMode>
                   <formats>

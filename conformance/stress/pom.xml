@@ -19,7 +19,7 @@
     <dependency>
       <groupId>org.openjdk.jcstress</groupId>
       <artifactId>jcstress-core</artifactId>
-      <version>0.16</version>
+      <version>${jcstress.version}</version>
     </dependency>
     <dependency>
       <groupId>dev.arccheck</groupId>
@@ -38,7 +38,7 @@
             <path>
               <groupId>org.openjdk.jcstress</groupId>
               <artifactId>jcstress-core</artifactId>
-              <version>0.16</version>
+              <version>${jcstress.version}</version>
             </path>
           </annotationProcessorPaths>
         </configuration>

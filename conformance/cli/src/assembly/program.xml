@@ -1,6 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<assembly xmlns="http://maven.apache.org/ASSEMBLY/2.2.0">
-  <id>distribution</id>
+<component xmlns="http://maven.apache.org/ASSEMBLY-COMPONENT/2.2.0">
   <dependencySets>
     <dependencySet>
       <outputDirectory>lib</outputDirectory>
@@ -29,10 +28,6 @@
       <outputDirectory>include</outputDirectory>
     </fileSet>
     <fileSet>
-      <directory>target/notices</directory>
-      <outputDirectory/>
-    </fileSet>
-    <fileSet>
       <directory>../..</directory>
       <outputDirectory/>
       <includes>
@@ -48,4 +43,4 @@
       </excludes>
     </fileSet>
   </fileSets>
-</assembly>
+</component>

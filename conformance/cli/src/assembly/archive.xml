@@ -1,0 +1,41 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- What is handed to others: the program, with the licences and sources that must go along. -->
+<assembly xmlns="http://maven.apache.org/ASSEMBLY/2.2.0">
+  <id>archive</id>
+  <componentDescriptors>
+    <componentDescriptor>program.xml</componentDescriptor>
+  </componentDescriptors>
+  <fileSets>
+    <fileSet>
+      <directory>target/notices</directory>
+      <outputDirectory/>
+    </fileSet>
+  </fileSets>
+  <files>
+    <file>
+      <source>target/licences/META-INF/licenses/apache_v2/license.txt</source>
+      <outputDirectory>licenses</outputDirectory>
+      <destName>Apache-2.0.txt</destName>
+    </file>
+    <file>
+      <source>target/licences/META-INF/licenses/epl_only_v2/license.txt</source>
+      <outputDirectory>licenses</outputDirectory>
+      <destName>EPL-2.0.txt</destName>
+    </file>
+    <file>
+      <source>target/licences/LICENSE</source>
+      <outputDirectory>licenses</outputDirectory>
+      <destName>GPL-2.0-with-classpath-exception.txt</destName>
+    </file>
+    <file>
+      <source>target/licences/META-INF/licenses/lgpl_v2_1/license.txt</source>
+      <outputDirectory>licenses</outputDirectory>
+      <destName>LGPL-2.1.txt</destName>
+    </file>
+    <file>
+      <source>src/assembly/MPL-2.0.txt</source>
+      <outputDirectory>licenses</outputDirectory>
+      <destName>MPL-2.0.txt</destName>
+    </file>
+  </files>
+</assembly>
