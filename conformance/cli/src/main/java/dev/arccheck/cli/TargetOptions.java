@@ -7,7 +7,6 @@ import dev.arccheck.spec.Level;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -31,8 +30,7 @@ final class TargetOptions {
     @Option(
             names = "--cflags",
             paramLabel = "FLAGS",
-            description =
-                    "Compiler and linker flags for an adapter, with spaces between. A backslash keeps a space in a flag.")
+            description = "Compiler and linker flags for an adapter, split as a shell would split them.")
     List<String> cflags = new ArrayList<>();
 
     TargetSpec spec() {
@@ -41,9 +39,7 @@ final class TargetOptions {
 
     List<String> compilerFlags() {
         return cflags.stream()
-                .flatMap(flags -> Stream.of(flags.split("(?<!\\\\)\\s+")))
-                .filter(flag -> !flag.isEmpty())
-                .map(flag -> flag.replace("\\ ", " "))
+                .flatMap(flags -> ShellWords.split("--cflags", flags).stream())
                 .toList();
     }
 
