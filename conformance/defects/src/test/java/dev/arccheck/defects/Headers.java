@@ -1,6 +1,8 @@
 package dev.arccheck.defects;
 
+import dev.arccheck.spec.Level;
 import dev.arccheck.spec.rule.Rule;
+import dev.arccheck.spec.trace.Words;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Optional;
@@ -14,6 +16,14 @@ final class Headers {
         return field(defect, "Breaks")
                 .flatMap(Rule::withId)
                 .orElseThrow(() -> new AssertionError(defect.name() + " needs 'Breaks: RULE' in its header"));
+    }
+
+    /** The lowest level at which the defect breaks its rule. */
+    static Level level(Defect defect) {
+        return field(defect, "Level")
+                .map(word -> Words.parse(Level.class, word)
+                        .orElseThrow(() -> new AssertionError(defect.name() + " names no level: " + word)))
+                .orElseGet(() -> breaks(defect).level());
     }
 
     static Optional<Integer> mostSteps(Defect defect) {

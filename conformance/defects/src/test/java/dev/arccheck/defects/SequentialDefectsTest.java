@@ -68,9 +68,7 @@ class SequentialDefectsTest {
             assertShortAndTrue(defect, first.trace());
             if (first.rule() != declared) {
                 // A higher level can see the damage before it shows.
-                // Most of class.custom-rr holds only at objc4 level.
-                Level level = declared == Rule.CLASS_CUSTOM_RR ? Level.OBJC4 : declared.level();
-                Failure failure = find(target, level, declared::equals)
+                Failure failure = find(target, Headers.level(defect), declared::equals)
                         .orElseThrow(() -> new AssertionError(defect.name() + " never broke " + declared));
                 assertShortAndTrue(defect, failure.trace());
             }
