@@ -6,16 +6,12 @@ import dev.arccheck.kit.engine.Engine;
 import dev.arccheck.kit.internal.generate.Source;
 import dev.arccheck.kit.internal.judge.Coverage;
 import dev.arccheck.kit.internal.judge.Failure;
-import dev.arccheck.kit.internal.judge.Verdict;
 import dev.arccheck.kit.internal.report.Baseline;
 import dev.arccheck.kit.internal.report.EntryStatus;
 import dev.arccheck.kit.internal.runner.Check;
 import dev.arccheck.kit.internal.runner.Listener;
 import dev.arccheck.kit.internal.runner.Result;
-import dev.arccheck.spec.trace.Trace;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 
 /** Follows one check, and reports on it once: when it ends, or when the process is told to. */
 final class CheckRun implements Listener {
@@ -23,7 +19,6 @@ final class CheckRun implements Listener {
     private final Baseline baseline;
     private final OutputFolder folder;
     private final Terminal terminal;
-    private final Map<Trace, Verdict> replayed = new ConcurrentHashMap<>();
     private ProgressDisplay progress = ProgressDisplay.NONE;
     private int failures;
     private int percent;
@@ -55,7 +50,7 @@ final class CheckRun implements Listener {
             reported = true;
             closeProgress();
             Report report = new Report(
-                    result, EntryStatus.in(baseline, result, replayed), failure -> target.replay(folder.path(failure)));
+                    result, EntryStatus.in(baseline, result), failure -> target.replay(folder.path(failure)));
             try {
                 folder.write(report);
             } finally {
@@ -73,11 +68,6 @@ final class CheckRun implements Listener {
     private synchronized void closeProgress() {
         progress.close();
         progress = ProgressDisplay.NONE;
-    }
-
-    @Override
-    public void replayed(Trace trace, Verdict verdict) {
-        replayed.put(trace, verdict);
     }
 
     @Override

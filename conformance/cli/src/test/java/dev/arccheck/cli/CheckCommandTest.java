@@ -53,6 +53,12 @@ class CheckCommandTest {
 
         // This search could not find it, so it comes from the saved trace.
         assertThat(shallowCheck(DEFECT, "--fail-fast").exits(1).out()).contains("FAILED count.borrow:");
+        assertThat(report().get("stoppedEarly").getAsBoolean()).isTrue();
+        assertThat(report().get("enginesRun")).hasToString("[]");
+        assertThat(report().get("enginesNotReached")).hasToString("[\"exhaustive\"]");
+        assertThat(out().resolve("junit.xml"))
+                .content()
+                .contains("the run stopped at its first failure", "exhaustive engine");
 
         Path baseline = folder.resolve("known.txt");
         Run.of("baseline", baseline, "--from", out(), "--reason", "bug #12").exits(0);

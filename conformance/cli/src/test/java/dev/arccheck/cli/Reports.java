@@ -59,13 +59,14 @@ final class Reports {
                         .map(failure -> new Cause(failure, List.of(), false))
                         .toList(),
                 List.of(failure(Rule.RUN_NO_CRASH, "alloc a")),
-                List.of(new Search("2 objects", 5, 9, true)),
+                Map.of(),
+                List.of(new Search("2 objects", 5, 9, List.of())),
                 Set.of(Engine.SEQUENTIAL, Engine.EXHAUSTIVE),
                 Map.of(Engine.CONCURRENT, HOSTILE),
                 List.of(HOSTILE),
                 Duration.ofSeconds(3));
         Baseline.Entry entry = new Baseline.Entry("life.once-00000000", HOSTILE, TraceParser.parse("alloc a"));
-        return new Report(result, EntryStatus.in(new Baseline(List.of(entry)), result, Map.of()), failure -> MARKUP);
+        return new Report(result, EntryStatus.in(new Baseline(List.of(entry)), result), failure -> MARKUP);
     }
 
     static Report of(Descriptor target, List<Cause> causes, List<String> problems) {
@@ -84,6 +85,7 @@ final class Reports {
                         coverage,
                         causes,
                         List.of(),
+                        Map.of(),
                         List.of(),
                         enginesRun,
                         Map.of(),

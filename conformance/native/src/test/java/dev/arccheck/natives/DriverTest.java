@@ -130,6 +130,11 @@ class DriverTest {
             target.run(Runs.program(target, trace), Effort.QUICK, history -> verdicts.add(Runs.judge(target, history)));
 
             assertThat(verdicts).containsExactly(Optional.of(Rule.MEMORY_NO_LEAK), Optional.of(Rule.ASSOC_VALUE));
+            assertThat(target.passesAtOtherAddresses(
+                            Runs.program(target, trace),
+                            history -> !Runs.judge(target, history).equals(Optional.of(Rule.ASSOC_VALUE))))
+                    .as("an address is reused wherever the blocks lie")
+                    .isFalse();
         }
     }
 

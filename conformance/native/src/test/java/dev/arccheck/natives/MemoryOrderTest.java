@@ -96,6 +96,17 @@ class MemoryOrderTest {
     }
 
     @Test
+    void aMissingOrderIsNotBlamedOnAddresses() {
+        withEachDriver("RELEASES_RELAXED", "MUTEX", "PLAIN", target -> {
+            Failure failure = (Failure) new TraceChecker(target, Level.ARC, coverage, true)
+                    .judge(TraceParser.parse(TWO_RELEASES), Effort.QUICK);
+
+            assertThat(failure.rule()).isEqualTo(Rule.ORDER_DEALLOC);
+            assertThat(failure.exploration().dependsOnAddresses()).isFalse();
+        });
+    }
+
+    @Test
     void aDataRaceIsOnlyNoted() {
         withEachDriver(
                 "UNLOCKS_RELAXED",

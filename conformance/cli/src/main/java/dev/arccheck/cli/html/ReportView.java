@@ -58,7 +58,7 @@ record ReportView(
 
     record RuleRow(String rule, String kind, String standing, String tested, String statement, String cause) {}
 
-    record SearchRow(String bounds, String states, String transitions, boolean complete) {}
+    record SearchRow(String bounds, String states, String transitions, boolean complete, String gaps) {}
 
     static ReportView of(Result result, List<EntryStatus> baseline, Function<Failure, String> replay, String version) {
         List<Cause> shown = shown(result);
@@ -104,7 +104,8 @@ record ReportView(
                                 search.bounds(),
                                 Text.number(search.states()),
                                 Text.number(search.transitions()),
-                                search.complete()))
+                                search.complete(),
+                                Text.line(String.join("; ", search.gaps()))))
                         .toList());
     }
 

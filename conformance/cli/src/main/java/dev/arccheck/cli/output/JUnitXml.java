@@ -2,10 +2,10 @@ package dev.arccheck.cli.output;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.arccheck.kit.internal.report.Summary;
 import dev.arccheck.kit.internal.execute.ToolException;
 import dev.arccheck.kit.internal.report.EntryStatus;
 import dev.arccheck.kit.internal.report.FailureText;
+import dev.arccheck.kit.internal.report.Summary;
 import dev.arccheck.kit.internal.report.Text;
 import dev.arccheck.kit.internal.runner.Result;
 import dev.arccheck.spec.rule.Rule;
@@ -44,7 +44,8 @@ final class JUnitXml {
             cases.add(new Case("rest of the run", Outcome.SKIPPED, Summary.STOPPED_EARLY, ""));
         }
         result.enginesNotReached()
-                .forEach(engine -> cases.add(new Case(engine + " engine", Outcome.SKIPPED, "not run, " + Summary.whyNotReached(result), "")));
+                .forEach(engine -> cases.add(new Case(
+                        engine + " engine", Outcome.SKIPPED, "not run, " + Summary.whyNotReached(result), "")));
         StringWriter text = new StringWriter().append(SIGNATURE);
         try {
             write(XMLOutputFactory.newDefaultFactory().createXMLStreamWriter(text), result, cases);

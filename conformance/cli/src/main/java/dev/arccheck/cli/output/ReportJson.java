@@ -90,9 +90,14 @@ public final class ReportJson {
             Map<String, Long> notes,
             List<String> toleratedDataRaces) {}
 
-    record NotJudged(long undecided, long unsupported, long avoided) {}
+    record NotJudged(
+            long undecided,
+            long unsupported,
+            long avoided,
+            Map<String, Long> undecidedTraces,
+            Map<String, Long> undecidedRaces) {}
 
-    record SearchPart(String bounds, long states, long transitions, boolean complete) {}
+    record SearchPart(String bounds, long states, long transitions, boolean complete, List<String> gaps) {}
 
     record RulePart(
             String id,
@@ -148,7 +153,12 @@ public final class ReportJson {
                         coverage.pairsTried(),
                         coverage.notes(),
                         coverage.toleratedRaces()),
-                new NotJudged(coverage.of(Count.UNDECIDED), coverage.of(Count.UNSUPPORTED), coverage.of(Count.AVOIDED)),
+                new NotJudged(
+                        coverage.of(Count.UNDECIDED),
+                        coverage.of(Count.UNSUPPORTED),
+                        coverage.of(Count.AVOIDED),
+                        coverage.undecidedTraces(),
+                        coverage.undecidedRaces()),
                 Summary.countsBoundaries(result) ? boundaries(coverage) : null,
                 result.searches().stream().map(ReportJson::search).toList(),
                 Stream.of(Rule.values()).map(rule -> rule(result, rule)).toList(),
@@ -247,7 +257,7 @@ public final class ReportJson {
     }
 
     private static SearchPart search(Search search) {
-        return new SearchPart(search.bounds(), search.states(), search.transitions(), search.complete());
+        return new SearchPart(search.bounds(), search.states(), search.transitions(), search.complete(), search.gaps());
     }
 
     private static RulePart rule(Result result, Rule rule) {

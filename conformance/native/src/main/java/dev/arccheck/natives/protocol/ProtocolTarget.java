@@ -17,6 +17,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
 /**
  * A program that speaks the line protocol. If it dies or stalls inside a call, that is the runtime's doing: the history
@@ -96,22 +97,27 @@ public final class ProtocolTarget implements Target {
 
     @Override
     public boolean passesAtOtherAddresses(Program program, Predicate<List<Event>> isRight) {
-        boolean[] passed = {false};
-        for (int seed = 1; seed <= SCATTERINGS && !passed[0] && descriptor.has(Capability.STACKS); seed++) {
-            try {
-                explore(
-                        program,
-                        Effort.QUICK,
-                        history -> {
-                            passed[0] = isRight.test(history);
-                            return false;
-                        },
-                        "scatter " + seed);
-            } catch (Undecided unknown) {
-                return false;
-            }
+        try {
+            return descriptor.has(Capability.STACKS)
+                    && IntStream.rangeClosed(1, SCATTERINGS)
+                            .anyMatch(seed -> passes(program, isRight, "scatter " + seed));
+        } catch (Undecided unknown) {
+            return false;
         }
-        return passed[0];
+    }
+
+    /** Every history counts: a missing order, or a fault that needs an address to be reused, is never in the first. */
+    private boolean passes(Program program, Predicate<List<Event>> isRight, String option) {
+        boolean[] right = {false};
+        explore(
+                program,
+                Effort.QUICK,
+                history -> {
+                    right[0] = isRight.test(history);
+                    return right[0];
+                },
+                option);
+        return right[0];
     }
 
     private Exploration explore(Program program, Effort effort, Predicate<List<Event>> acceptable, String... options) {

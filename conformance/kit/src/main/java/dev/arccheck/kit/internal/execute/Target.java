@@ -27,7 +27,7 @@ public interface Target extends AutoCloseable {
         return run(program, effort, acceptable);
     }
 
-    /** Whether a program that fails has a first history that is right when the runtime's blocks lie elsewhere. */
+    /** Whether a program that fails has only histories that are right when the runtime's blocks lie elsewhere. */
     default boolean passesAtOtherAddresses(Program program, Predicate<List<Event>> isRight) {
         return false;
     }

@@ -1,6 +1,15 @@
 package dev.arccheck.kit.internal.generate;
 
 import java.io.Serializable;
+import java.util.List;
 
-/** How far one exhaustive search got. It is complete if it ran every transition within its bounds. */
-public record Search(String bounds, long states, long transitions, boolean complete) implements Serializable {}
+/**
+ * How far one exhaustive search got.
+ *
+ * @param gaps each reason why some transition within its bounds was not run, or did not pass
+ */
+public record Search(String bounds, long states, long transitions, List<String> gaps) implements Serializable {
+    public boolean complete() {
+        return gaps.isEmpty();
+    }
+}

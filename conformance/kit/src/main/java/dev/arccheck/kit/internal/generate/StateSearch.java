@@ -1,5 +1,8 @@
 package dev.arccheck.kit.internal.generate;
 
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+
 import dev.arccheck.kit.internal.execute.Descriptor;
 import dev.arccheck.kit.internal.execute.Effort;
 import dev.arccheck.kit.internal.judge.Verdict;
@@ -16,7 +19,9 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -26,7 +31,7 @@ record StateSearch(Profile profile, String origin, List<Step> start, Bounds boun
     static final String FIRST = "o";
     static final long CHEAP_CALLS = 2_000;
 
-    private static final int MOST_FAILURES = 50;
+    private static final int MOST_DEAD_ENDS = 50;
     private static final long MOST_TRANSITIONS = 2_000_000;
 
     /** For a start that takes hundreds of thousands of retains to reach, each time. */
@@ -39,10 +44,11 @@ record StateSearch(Profile profile, String origin, List<Step> start, Bounds boun
         Deque<List<Step>> frontier = new ArrayDeque<>(List.of(start));
         Set<Object> seen = new HashSet<>(Set.of(ModelState.after(start, profile).key()));
         long transitions = 0;
-        int failures = 0;
-        boolean complete = false;
+        List<Verdict> deadEnds = new ArrayList<>();
+        // The context ends a batch by throwing.
+        Optional<String> stop = Optional.of("the run stopped first");
         try {
-            while (!frontier.isEmpty() && failures < MOST_FAILURES && transitions < budget) {
+            while (!frontier.isEmpty() && deadEnds.size() < MOST_DEAD_ENDS && transitions < budget) {
                 List<Step> path = frontier.remove();
                 for (Call step : transitions(ModelState.after(path, profile), path.size(), context.target())) {
                     List<Step> longer =
@@ -51,19 +57,45 @@ record StateSearch(Profile profile, String origin, List<Step> start, Bounds boun
                     if (runnable.isEmpty()) {
                         continue; // It is outside the target's contract.
                     }
-                    boolean passed = context.judge(runnable.get(), Effort.QUICK) instanceof Verdict.Passed;
+                    Verdict verdict = context.judge(runnable.get(), Effort.QUICK);
                     transitions++;
-                    failures += passed ? 0 : 1;
+                    if (!(verdict instanceof Verdict.Passed)) {
+                        deadEnds.add(verdict);
+                        continue;
+                    }
                     ModelState next = ModelState.after(longer, profile);
-                    if (passed && next.counts().values().stream().allMatch(bounds::admits) && seen.add(next.key())) {
+                    if (next.counts().values().stream().allMatch(bounds::admits) && seen.add(next.key())) {
                         frontier.add(longer);
                     }
                 }
             }
-            complete = frontier.isEmpty() && failures == 0;
+            String limit = transitions < budget
+                    ? "it stops after " + MOST_DEAD_ENDS + " transitions that do not pass"
+                    : String.format(
+                            Locale.ROOT,
+                            "it stops after %,d transitions%s",
+                            budget,
+                            costly ? " where each takes so many calls" : "");
+            stop = frontier.isEmpty() ? Optional.empty() : Optional.of(limit);
         } finally {
-            context.bounded(new Search("from " + origin + ": " + bounds, seen.size(), transitions, complete));
+            List<String> gaps =
+                    Stream.concat(described(deadEnds), stop.stream()).toList();
+            context.bounded(new Search("from " + origin + ": " + bounds, seen.size(), transitions, gaps));
         }
+    }
+
+    private static Stream<String> described(List<Verdict> deadEnds) {
+        return deadEnds.stream()
+                .collect(groupingBy(
+                        verdict -> verdict instanceof Verdict.Inconclusive undecided
+                                ? "undecided (" + undecided.reason() + ")"
+                                : "failing",
+                        LinkedHashMap::new,
+                        counting()))
+                .entrySet()
+                .stream()
+                .map(kind -> "nothing was searched beyond " + kind.getValue()
+                        + (kind.getValue() == 1 ? " transition that was " : " transitions that were ") + kind.getKey());
     }
 
     private List<Call> transitions(ModelState state, int depth, Descriptor target) {

@@ -44,6 +44,7 @@ public final class Coverage implements Serializable {
     private final long[] rules = new long[Rule.values().length];
     private final long[] boundaries = new long[Boundary.values().length];
 
+    private final Map<String, Long> undecidedTraces = new LinkedHashMap<>();
     private final Map<String, Long> undecidedRaces = new LinkedHashMap<>();
 
     private final Map<String, Long> notes = new LinkedHashMap<>();
@@ -83,6 +84,16 @@ public final class Coverage implements Serializable {
         return pairsTried.size();
     }
 
+    synchronized void undecidedTrace(String reason) {
+        add(Count.UNDECIDED, 1);
+        undecidedTraces.merge(reason, 1L, Long::sum);
+    }
+
+    /** How many of the undecided traces are sequential, for each reason. */
+    public synchronized Map<String, Long> undecidedTraces() {
+        return new LinkedHashMap<>(undecidedTraces);
+    }
+
     synchronized void undecidedRace(String reason) {
         add(Count.UNDECIDED, 1);
         undecidedRaces.merge(reason, 1L, Long::sum);
@@ -110,6 +121,7 @@ public final class Coverage implements Serializable {
         toleratedRaces.addAll(other.toleratedRaces);
         pairsSeen.addAll(other.pairsSeen);
         pairsTried.addAll(other.pairsTried);
+        other.undecidedTraces.forEach((reason, traces) -> undecidedTraces.merge(reason, traces, Long::sum));
         other.undecidedRaces.forEach((reason, races) -> undecidedRaces.merge(reason, races, Long::sum));
         Arrays.setAll(counts, i -> counts[i] + other.counts[i]);
         Arrays.setAll(rules, i -> rules[i] + other.rules[i]);

@@ -5,6 +5,7 @@ import dev.arccheck.model.Violation;
 import dev.arccheck.spec.history.Event;
 import dev.arccheck.spec.history.History;
 import dev.arccheck.spec.rule.Rule;
+import dev.arccheck.spec.trace.Operand;
 import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.Trace;
 import java.util.HexFormat;
@@ -14,12 +15,17 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 
-/** A trace that breaks a rule, with the history that shows it. */
-public record Failure(Trace trace, Violation violation, History history, Exploration exploration) implements Verdict {
+/**
+ * A trace that breaks a rule, with the history that shows it.
+ *
+ * @param modifiersInId whether another failure has the same rule and kinds of operation, so that the id must say more
+ */
+public record Failure(Trace trace, Violation violation, History history, Exploration exploration, boolean modifiersInId)
+        implements Verdict {
     private static final int MOST_EVENTS = 5_000;
 
     public Failure(Trace trace, Violation violation, List<Event> events, Exploration exploration) {
-        this(trace, violation, History.of(events), exploration);
+        this(trace, violation, History.of(events), exploration, false);
     }
 
     /** For a sequential trace: without what followed the violation, or the start of a very long history. */
@@ -72,7 +78,7 @@ public record Failure(Trace trace, Violation violation, History history, Explora
         return !trace.isConcurrent() && history.size() >= MOST_EVENTS;
     }
 
-    /** The kinds of operation in the trace, sorted. With the rule, they identify a shrunk failure. */
+    /** The kinds of operation in the trace, sorted. */
     public Set<String> kinds() {
         return kinds(trace);
     }
@@ -93,19 +99,56 @@ public record Failure(Trace trace, Violation violation, History history, Explora
         return step instanceof Step.Parallel ? Optional.of("parallel") : Optional.empty();
     }
 
-    /** {@code RULE-HASH}: the same for the same rule and kinds of operation, whatever the seed or machine. */
+    /**
+     * The fixed words in the trace that change what an operation does, sorted: traits, policies, kinds of ivar, the null
+     * key and the mark of misuse.
+     */
+    public static Set<String> modifiers(Trace trace) {
+        Set<String> words = new TreeSet<>();
+        Trace.walk(trace.steps(), step -> {
+            if (step instanceof Step.Call call) {
+                for (int i = 0; i < call.operands().size(); i++) {
+                    Operand kind = call.op().operand(i);
+                    if (!call.names(i) && !kind.isObject() && kind != Operand.COUNT) {
+                        words.add(call.operand(i));
+                    }
+                }
+                if (call.misuse()) {
+                    words.add("misuse");
+                }
+            }
+        });
+        return words;
+    }
+
+    /** {@code RULE-HASH}: a hash of the kinds of operation, and of the modifiers only if that is needed. */
     public String id() {
-        return id(rule(), trace);
+        return id(rule(), trace, modifiersInId);
+    }
+
+    public Failure withModifiersInId(boolean wanted) {
+        return new Failure(trace, violation, history, exploration, wanted);
+    }
+
+    /** Whether some run could give this failure this id. */
+    public boolean mayHaveId(String id) {
+        return isIdOf(id, rule(), trace);
     }
 
     /** Whether a failure of this trace could have this id. */
     public static boolean isIdOf(String id, Trace trace) {
-        return Stream.of(Rule.values()).anyMatch(rule -> id(rule, trace).equals(id));
+        return Stream.of(Rule.values()).anyMatch(rule -> isIdOf(id, rule, trace));
     }
 
-    private static String id(Rule rule, Trace trace) {
-        return rule.id() + "-"
-                + HexFormat.of().toHexDigits(String.join(" ", kinds(trace)).hashCode());
+    private static boolean isIdOf(String id, Rule rule, Trace trace) {
+        return id.startsWith(rule.id())
+                && (id(rule, trace, false).equals(id) || id(rule, trace, true).equals(id));
+    }
+
+    private static String id(Rule rule, Trace trace, boolean withModifiers) {
+        String words =
+                String.join(" ", kinds(trace)) + (withModifiers ? "; " + String.join(" ", modifiers(trace)) : "");
+        return rule.id() + "-" + HexFormat.of().toHexDigits(words.hashCode());
     }
 
     /** A rough cause, before shrinking. Only a few failures of each are worth shrinking. */

@@ -13,6 +13,7 @@ import dev.arccheck.model.ValidTrace;
 import dev.arccheck.model.Violation;
 import dev.arccheck.spec.Level;
 import dev.arccheck.spec.history.Event;
+import dev.arccheck.spec.history.History;
 import dev.arccheck.spec.trace.InvalidTraceException;
 import dev.arccheck.spec.trace.Op;
 import dev.arccheck.spec.trace.Step;
@@ -67,22 +68,23 @@ public final class TraceChecker {
     private Verdict sequential(Trace trace, Program program) {
         Run run = new Run(program, coverage);
         Verdict verdict = run.verdict(trace, Effort.QUICK, tried -> true);
-        coverage.add(
-                verdict instanceof Failure
-                        ? Count.FAILED
-                        : verdict instanceof Verdict.Passed ? Count.TRACES : Count.UNDECIDED,
-                1);
-        coverage.add(Count.STEPS, verdict instanceof Verdict.Passed ? stepsTaken(run.last) : 0);
+        if (verdict instanceof Verdict.Inconclusive inconclusive) {
+            coverage.undecidedTrace(inconclusive.reason());
+        } else if (verdict instanceof Failure) {
+            coverage.add(Count.FAILED, 1);
+        } else {
+            coverage.add(Count.TRACES, 1);
+            coverage.add(Count.STEPS, stepsTaken(run.last));
+        }
         return verdict;
     }
 
     /** The top-level calls that ran, less the halves that bulk releases were split into. */
-    private static long stepsTaken(List<Event> history) {
+    private static long stepsTaken(History history) {
         long steps = 0;
-        int depth = 0;
         Step.Call previous = null;
-        for (Event event : history) {
-            if (event instanceof Event.Call call && depth++ == 0) {
+        for (int position = 0; position < history.size(); position++) {
+            if (history.get(position) instanceof Event.Call call && history.isTopLevel(position)) {
                 Step.Call step = call.step();
                 boolean secondHalf = previous != null
                         && step.op() == Op.RELEASE
@@ -90,8 +92,6 @@ public final class TraceChecker {
                         && step.operands().equals(previous.operands());
                 steps += secondHalf || step.line() == Step.CLEAN_UP ? 0 : 1;
                 previous = step;
-            } else if (event instanceof Event.Return) {
-                depth--;
             }
         }
         return steps;
@@ -129,7 +129,7 @@ public final class TraceChecker {
     }
 
     /** A history as a key. Its hash leaves out each call's operands, which would take longer than the schedule's own calls. */
-    private record History(List<Event> events) {
+    private record Key(List<Event> events) {
         @Override
         public int hashCode() {
             int hash = 0;
@@ -145,7 +145,7 @@ public final class TraceChecker {
 
         @Override
         public boolean equals(Object other) {
-            return other instanceof History history && events.equals(history.events);
+            return other instanceof Key key && events.equals(key.events);
         }
     }
 
@@ -155,9 +155,9 @@ public final class TraceChecker {
         private final Judge judge;
 
         /** Many schedules give the same history. */
-        private final Set<History> judged = new HashSet<>();
+        private final Set<Key> judged = new HashSet<>();
 
-        private List<Event> last = List.of();
+        private History last = History.of(List.of());
         private Optional<Violation> violation = Optional.empty();
         private boolean stopped;
         long histories;
@@ -203,16 +203,15 @@ public final class TraceChecker {
         }
 
         private boolean isRight(List<Event> history) {
-            return new Judge(program, descriptor.claim(), new Coverage())
-                    .judge(history)
-                    .isEmpty();
+            Judge fresh = new Judge(program, descriptor.claim(), new Coverage());
+            return fresh.judge(history).isEmpty() && fresh.undecided().isEmpty();
         }
 
         private boolean accepts(List<Event> history, LongPredicate mayGoOn) {
             histories++;
-            if (!program.isConcurrent() || judged.add(new History(history))) {
-                last = history;
-                violation = judge.judge(history);
+            if (!program.isConcurrent() || judged.add(new Key(history))) {
+                last = History.of(history);
+                violation = judge.judge(last);
             }
             if (violation.isPresent()) {
                 return false;

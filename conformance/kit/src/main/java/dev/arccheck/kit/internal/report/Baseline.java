@@ -31,6 +31,10 @@ public record Baseline(List<Entry> entries) {
 
     /** A known failure. It keeps its trace, so that a run can tell whether it still fails. */
     public record Entry(String id, String reason, Trace trace) {
+        ListedFailure listed() {
+            return new ListedFailure(id, trace);
+        }
+
         public String text() {
             return "\nfailure " + id + "\n" + ("reason " + Text.line(reason)).strip() + "\n"
                     + trace.toString().indent(2);
@@ -41,7 +45,7 @@ public record Baseline(List<Entry> entries) {
     public List<ListedFailure> listed() {
         return entries.stream()
                 .filter(entry -> ValidTrace.isValid(entry.trace()))
-                .map(entry -> new ListedFailure(entry.id(), entry.trace()))
+                .map(Entry::listed)
                 .toList();
     }
 

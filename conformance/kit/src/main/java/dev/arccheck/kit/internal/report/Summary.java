@@ -27,6 +27,7 @@ public final class Summary {
     private static final int WIDTH = 100;
     private static final int LABEL_WIDTH = 15;
 
+    private static final int MOST_REASONS = 5;
     private static final int MOST_DATA_RACES = 5;
     private static final String HOW_TO_SHOW_ORDERS =
             "for memory-order, compile a library with -fsanitize=thread and link it without; its release must not be assembly";
@@ -154,12 +155,11 @@ public final class Summary {
 
     /** The traces that were neither passed nor failed. */
     public static List<String> notJudged(Coverage coverage) {
-        Map<String, Long> races = coverage.undecidedRaces();
-        long sequential = coverage.of(Count.UNDECIDED)
-                - races.values().stream().mapToLong(Long::longValue).sum();
-        List<String> items = new ArrayList<>(List.of(Text.count(sequential, "trace") + " undecided"));
-        races.forEach(
-                (reason, count) -> items.add(Text.count(count, "race") + " undecided (" + Text.line(reason) + ")"));
+        List<String> items = new ArrayList<>(undecided(coverage.undecidedTraces(), "trace"));
+        if (items.isEmpty()) {
+            items.add("0 traces undecided");
+        }
+        items.addAll(undecided(coverage.undecidedRaces(), "race"));
         if (coverage.of(Count.UNSUPPORTED) > 0) {
             items.add(Text.number(coverage.of(Count.UNSUPPORTED)) + " unsupported");
         }
@@ -167,6 +167,30 @@ public final class Summary {
             items.add(Text.number(coverage.of(Count.AVOIDED)) + " left out as like a hang already found");
         }
         return items;
+    }
+
+    /** The commonest reasons first. A runner words its own, so there may be any number. */
+    private static List<String> undecided(Map<String, Long> byReason, String noun) {
+        List<Map.Entry<String, Long>> reasons = byReason.entrySet().stream()
+                .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
+                .toList();
+        List<String> items = new ArrayList<>();
+        reasons.stream()
+                .limit(MOST_REASONS)
+                .forEach(one ->
+                        items.add(Text.count(one.getValue(), noun) + " undecided (" + Text.line(one.getKey()) + ")"));
+        long rest = reasons.stream()
+                .skip(MOST_REASONS)
+                .mapToLong(Map.Entry::getValue)
+                .sum();
+        if (rest > 0) {
+            items.add(Text.count(rest, noun) + " undecided for other reasons, which report.json has");
+        }
+        return items;
+    }
+
+    private static String completeness(Search search) {
+        return search.complete() ? "complete" : "not complete: " + Text.line(String.join("; ", search.gaps()));
     }
 
     /** Whether the run could tell: it is the exact model that sees a boundary being crossed. */
@@ -189,7 +213,7 @@ public final class Summary {
                         Stream.of(
                                 Text.count(search.states(), "state"),
                                 Text.count(search.transitions(), "transition"),
-                                search.complete() ? "complete" : "not complete"))
+                                completeness(search)))
                 .toList();
     }
 

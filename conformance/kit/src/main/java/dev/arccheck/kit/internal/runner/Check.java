@@ -18,13 +18,11 @@ import dev.arccheck.kit.internal.generate.StoredTraces;
 import dev.arccheck.kit.internal.generate.race.Races;
 import dev.arccheck.kit.internal.judge.Coverage;
 import dev.arccheck.kit.internal.judge.Failure;
-import dev.arccheck.kit.internal.triage.ListedFailure;
 import dev.arccheck.kit.internal.triage.Triage;
 import dev.arccheck.kit.internal.worker.BatchRequest;
 import dev.arccheck.kit.internal.worker.BatchResult;
 import dev.arccheck.kit.internal.worker.TraceWorker;
 import dev.arccheck.kit.internal.worker.WorkerPool;
-import dev.arccheck.spec.trace.Trace;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -142,16 +140,7 @@ public final class Check implements AutoCloseable {
     public Result run(List<Source> sources) {
         try {
             List<Backlog> backlogs = plan(sources);
-            for (ListedFailure entry : earlier.known()) {
-                if (!isOver()) {
-                    triage.replay(entry);
-                }
-            }
-            for (Trace trace : earlier.saved()) {
-                if (!isOver()) {
-                    triage.replay(trace);
-                }
-            }
+            triage.replay(earlier.saved());
             Duration time = options.time();
             if (time == null) {
                 backlogs.forEach(backlog -> drain(backlog, Instant.MAX, null));
@@ -331,7 +320,7 @@ public final class Check implements AutoCloseable {
     }
 
     private boolean isOver() {
-        return !problems.isEmpty() || (options.failFast() && triage.findings().anyNew());
+        return !problems.isEmpty() || triage.hasEnough();
     }
 
     private void problem(Throwable cause) {
@@ -367,6 +356,7 @@ public final class Check implements AutoCloseable {
                 coverage,
                 triage.findings().causes(),
                 triage.findings().unrepeatable(),
+                triage.fates(),
                 List.copyOf(searches),
                 new TreeSet<>(enginesRun),
                 new TreeMap<>(unsupported),

@@ -7,6 +7,8 @@ import dev.arccheck.kit.internal.generate.Search;
 import dev.arccheck.kit.internal.judge.Coverage;
 import dev.arccheck.kit.internal.judge.Failure;
 import dev.arccheck.kit.internal.triage.Cause;
+import dev.arccheck.kit.internal.triage.Fate;
+import dev.arccheck.kit.internal.triage.ListedFailure;
 import dev.arccheck.spec.rule.Rule;
 import java.time.Duration;
 import java.util.List;
@@ -19,6 +21,7 @@ import java.util.Set;
  * @param target the target, at the level that was checked
  * @param causes each distinct failure, shrunk, in groups by cause and in the order found
  * @param unrepeatable failures that did not show again on a fresh worker
+ * @param fates what became of each entry of the baseline whose trace is valid
  * @param enginesRun those that judged at least one batch
  * @param unsupported why each engine that was asked for and did not run could not
  * @param problems what kept planned work from finishing
@@ -30,6 +33,7 @@ public record Result(
         Coverage coverage,
         List<Cause> causes,
         List<Failure> unrepeatable,
+        Map<ListedFailure, Fate> fates,
         List<Search> searches,
         Set<Engine> enginesRun,
         Map<Engine, String> unsupported,

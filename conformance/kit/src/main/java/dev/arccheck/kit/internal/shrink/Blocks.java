@@ -1,7 +1,6 @@
 package dev.arccheck.kit.internal.shrink;
 
 import dev.arccheck.spec.runtime.Ivars;
-import dev.arccheck.spec.trace.Footprint;
 import dev.arccheck.spec.trace.Op;
 import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.Step.Call;
@@ -53,21 +52,20 @@ final class Blocks {
     }
 
     private static boolean copies(Call call, String block) {
-        return COPIES.contains(call.op())
-                ? call.subject().equals(block)
-                : Simplifications.isOwningStore(call)
-                        && call.policy().copies()
-                        && Footprint.of(call)
-                                .write()
+        return copiesDirectly(call, block)
+                || (Simplifications.owningWrite(call)
                                 .filter(write -> write.value().equals(block))
-                                .isPresent();
+                                .isPresent()
+                        && call.policy().copies());
+    }
+
+    private static boolean copiesDirectly(Call call, String block) {
+        return COPIES.contains(call.op()) && call.subject().equals(block);
     }
 
     /** A block has no reference until its first copy, but an object has one from the start. So that copy gives one less. */
     private static List<Step> use(Step step, String block, boolean isFirstCopy) {
-        if (step instanceof Call call
-                && COPIES.contains(call.op())
-                && call.subject().equals(block)) {
+        if (step instanceof Call call && copiesDirectly(call, block)) {
             return isFirstCopy ? List.of() : List.of(call.withOp(Op.RETAIN));
         } else if (step instanceof Call call
                 && call.op() == Op.BLOCK_RELEASE

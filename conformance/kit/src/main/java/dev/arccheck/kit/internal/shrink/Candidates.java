@@ -1,8 +1,6 @@
 package dev.arccheck.kit.internal.shrink;
 
 import dev.arccheck.kit.internal.execute.Descriptor;
-import dev.arccheck.model.ValidTrace;
-import dev.arccheck.spec.trace.InvalidTraceException;
 import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.Trace;
 import java.util.List;
@@ -56,7 +54,7 @@ public final class Candidates {
     private Candidates() {}
 
     /**
-     * The smaller traces that are valid on the target, largest cuts first, for a caller that runs the search itself. Each
+     * The smaller traces that can run on the target, largest cuts first, for a caller that runs the search itself. Each
      * comes earlier in {@link CanonicalForm}'s order, so that search ends.
      */
     public static Stream<Trace> of(Trace trace, Descriptor target) {
@@ -71,7 +69,7 @@ public final class Candidates {
                 .map(CanonicalForm::of)
                 .filter(candidate -> CanonicalForm.SMALLER.compare(candidate, trace) < 0)
                 .distinct()
-                .filter(candidate -> isValid(candidate, target));
+                .filter(candidate -> target.runnable(candidate.numbered()).isPresent());
     }
 
     /** The trace with a lower number in one step. */
@@ -114,13 +112,5 @@ public final class Candidates {
         return Stream.of(Stream.of(trace), Edit.droppedSteps(trace), Rearrangements.merges(trace))
                 .flatMap(Function.identity())
                 .map(Edit::repair);
-    }
-
-    private static boolean isValid(Trace trace, Descriptor target) {
-        try {
-            return target.meets(ValidTrace.of(trace.numbered()).needs());
-        } catch (InvalidTraceException invalid) {
-            return false;
-        }
     }
 }

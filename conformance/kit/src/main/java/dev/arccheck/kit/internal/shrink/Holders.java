@@ -49,19 +49,15 @@ final class Holders {
                 .map(write -> write.cell().owner())
                 .filter(owner -> !owner.equals(Cell.NO_OWNER))
                 .distinct()
-                .map(owner -> Edit.dropNames(
-                        Edit.each(
-                                trace,
-                                (i, step) -> step instanceof Call call
-                                                && Simplifications.isOwningStore(call)
-                                                && call.subject().equals(owner)
-                                        ? List.of(Call.of(
-                                                call.policy().copies() ? Op.BLOCK_COPY : Op.RETAIN,
-                                                write(call)
-                                                        .map(Footprint.Write::value)
-                                                        .orElse(Words.NIL)))
-                                        : List.of(step)),
-                        Set.of(owner)));
+                .map(owner ->
+                        Edit.dropNames(Edit.each(trace, (i, step) -> withoutStoreIn(owner, step)), Set.of(owner)));
+    }
+
+    private static List<Step> withoutStoreIn(String owner, Step step) {
+        List<List<Step>> direct = Simplifications.withoutStore(step);
+        return !direct.isEmpty() && ((Call) step).subject().equals(owner)
+                ? direct.get(direct.size() - 1)
+                : List.of(step);
     }
 
     /** The steps of an {@code onDealloc} block in place of its object's release. */

@@ -57,6 +57,18 @@ public final class Shrinker {
      * this changes shows that the target has changed.
      */
     public static Failure prune(Failure failure, Function<Trace, Verdict> oracle) {
+        return prune(failure, oracle, Simplifications::withoutTraits);
+    }
+
+    /**
+     * For a shrink that was cut short. A baseline relies on a shrunk trace having nothing that can simply be taken away,
+     * and on its having the same traits and policies whatever the seed.
+     */
+    public static Failure finish(Failure failure, Function<Trace, Verdict> oracle) {
+        return prune(failure, oracle, Simplifications::withPlainerModifiers);
+    }
+
+    private static Failure prune(Failure failure, Function<Trace, Verdict> oracle, Candidates.Pass modifiers) {
         Shrinker shrinker = new Shrinker(failure, oracle, () -> true);
         Trace before;
         do {
@@ -65,7 +77,7 @@ public final class Shrinker {
             shrinker.lowerNumbers();
             if (shrinker.trace().size() <= Candidates.SHORT) {
                 shrinker.repeatedly(Rearrangements::lowerings);
-                shrinker.repeatedly(Simplifications::withoutTraits);
+                shrinker.repeatedly(modifiers);
             }
         } while (!before.equals(shrinker.trace()));
         return shrinker.best;

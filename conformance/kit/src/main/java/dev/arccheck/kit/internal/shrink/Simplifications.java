@@ -16,6 +16,7 @@ import dev.arccheck.spec.trace.Words;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -34,21 +35,22 @@ final class Simplifications {
         return Stream.concat(poolExchanges(trace), Edit.eachReplaced(trace, Simplifications::withoutStore));
     }
 
-    /** A store that owns its value, as just its retain, or its copy if that is of a block. */
+    /** A store that owns its value, as just its retain, or its copy if that is of a block. What it really does comes last. */
     static List<List<Step>> withoutStore(Step step) {
-        if (!(step instanceof Call call) || !isOwningStore(call)) {
+        if (!(step instanceof Call call)) {
             return List.of();
         }
-        return Footprint.of(call).write().stream()
+        return owningWrite(call).stream()
                 .flatMap(write -> (call.policy().copies() ? Stream.of(Op.RETAIN, Op.BLOCK_COPY) : Stream.of(Op.RETAIN))
                         .map(op -> List.<Step>of(Call.of(op, write.value()).at(call.line()))))
                 .toList();
     }
 
-    static boolean isOwningStore(Call call) {
-        return call.op().signature().contains(Operand.POLICY)
-                && call.policy().owns()
-                && Footprint.of(call).write().isPresent();
+    /** What the call stores, if it does so under a policy that owns the value. */
+    static Optional<Footprint.Write> owningWrite(Call call) {
+        return call.op().signature().contains(Operand.POLICY) && call.policy().owns()
+                ? Footprint.of(call).write()
+                : Optional.empty();
     }
 
     private static Stream<Trace> poolExchanges(Trace trace) {
@@ -78,6 +80,17 @@ final class Simplifications {
                                     return List.<Step>of(call.withOperands(operands));
                                 })
                                 .toList());
+    }
+
+    /** The trace with any one trait, policy, key or value made plainer, but with no object in place of another. */
+    static Stream<Trace> withPlainerModifiers(Trace trace) {
+        return Edit.eachReplaced(
+                trace,
+                step -> step instanceof Call call
+                        ? withPlainerWords(call, List.of()).stream()
+                                .map(List::<Step>of)
+                                .toList()
+                        : List.of());
     }
 
     private static List<String> objects(Trace trace) {
@@ -138,6 +151,12 @@ final class Simplifications {
                             ? Call.of(Op.GET_IVAR, call.subject(), ivar)
                             : Call.of(Op.SET_IVAR, call.subject(), ivar, call.operand(1)));
         }
+        options.addAll(withPlainerWords(call, objects));
+        return options;
+    }
+
+    private static List<Call> withPlainerWords(Call call, List<String> objects) {
+        List<Call> options = new ArrayList<>();
         for (int i = 0; i < call.operands().size(); i++) {
             for (String word : plainerWords(call.op().operand(i), objects)) {
                 List<String> operands = new ArrayList<>(call.operands());

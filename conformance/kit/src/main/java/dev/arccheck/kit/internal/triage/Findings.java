@@ -2,6 +2,9 @@ package dev.arccheck.kit.internal.triage;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.arccheck.kit.internal.cause.SameCause;
+import dev.arccheck.kit.internal.cause.SameCause.Likeness;
+import dev.arccheck.kit.internal.cause.Signature;
 import dev.arccheck.kit.internal.judge.Failure;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -20,26 +23,16 @@ public final class Findings {
             .thenComparing(failure -> failure.trace().size());
 
     private final KnownFailures known;
-    private final boolean hasBaseline;
-    private final Map<String, Failure> byId = new LinkedHashMap<>();
+    private final Map<Signature, Failure> diagnosed = new LinkedHashMap<>();
 
-    /** For each failure's id, the id of the simplest failure with the same cause. */
-    private final Map<String, String> simplest = new HashMap<>();
+    /** For each failure, the simplest one with the same cause. */
+    private final Map<Signature, Signature> simplest = new HashMap<>();
 
-    private final Map<String, Failure> undiagnosed = new LinkedHashMap<>();
+    private final Map<Signature, Failure> undiagnosed = new LinkedHashMap<>();
     private final Map<String, Failure> unrepeatable = new LinkedHashMap<>();
 
-    Findings(List<ListedFailure> baseline) {
-        known = new KnownFailures(baseline);
-        hasBaseline = !baseline.isEmpty();
-    }
-
-    boolean isListed(Failure failure) {
-        return known.covers(failure);
-    }
-
-    void withdraw(ListedFailure entry) {
-        known.withdraw(entry);
+    Findings(KnownFailures known) {
+        this.known = known;
     }
 
     /** Whether any cause is not in the baseline. */
@@ -47,39 +40,46 @@ public final class Findings {
         return !simplest.values().stream().allMatch(this::isListed);
     }
 
-    /** Whether this would be the one to report of its id: the first, one that the baseline does not cover, or a smaller. */
+    /** Whether this would be the one to report of its signature: the first, one that the baseline does not cover, or a smaller. */
     synchronized boolean wouldKeep(Failure shrunk) {
-        Failure old = byId.getOrDefault(shrunk.id(), undiagnosed.get(shrunk.id()));
-        return old == null
-                || Comparator.<Failure, Boolean>comparing(this::isListed)
-                                .thenComparing(failure -> failure.trace().size())
-                                .thenComparing(failure ->
-                                        KnownFailures.calls(failure.trace().steps()))
-                                .compare(shrunk, old)
-                        < 0;
+        Comparator<Failure> order = Comparator.comparing(known::covers)
+                .thenComparing(failure -> failure.trace().size())
+                .thenComparing(failure -> SameCause.calls(failure.trace().steps()));
+        return like(shrunk).map(old -> order.compare(shrunk, old) < 0).orElse(true);
     }
 
-    synchronized boolean has(String id) {
-        return byId.containsKey(id) || undiagnosed.containsKey(id);
+    /** The failure with this one's signature, if there is one yet. */
+    synchronized Optional<Failure> like(Failure shrunk) {
+        Signature signature = Signature.of(shrunk);
+        return Optional.ofNullable(diagnosed.getOrDefault(signature, undiagnosed.get(signature)));
+    }
+
+    /** The failure with the id to report it under, which no finding or entry with another signature has. */
+    synchronized Failure named(Failure shrunk) {
+        String plain = shrunk.withModifiersInId(false).id();
+        boolean isTaken = Stream.concat(diagnosed.values().stream(), undiagnosed.values().stream())
+                        .anyMatch(other -> other.id().equals(plain))
+                || known.idOf(shrunk).map(listed -> !listed.equals(plain)).orElseGet(() -> known.hasId(plain));
+        return shrunk.withModifiersInId(like(shrunk).map(Failure::modifiersInId).orElse(isTaken));
     }
 
     /** Notes a failure that is about to be diagnosed. */
     synchronized void expect(Failure shrunk) {
-        undiagnosed.put(shrunk.id(), shrunk);
+        undiagnosed.put(Signature.of(shrunk), shrunk);
     }
 
-    /** Adds a shrunk failure in place of any with its id, after the part that its diagnosis names. */
+    /** Adds a shrunk failure in place of any with its signature, after the part that its diagnosis names. */
     synchronized void add(Failure shrunk, Optional<Diagnosis> diagnosis) {
-        undiagnosed.remove(shrunk.id());
-        byId.put(shrunk.id(), shrunk);
+        Signature signature = Signature.of(shrunk);
+        undiagnosed.remove(signature);
+        diagnosed.put(signature, shrunk);
+        known.note(shrunk);
         simplest.putIfAbsent(
-                shrunk.id(),
+                signature,
                 diagnosis
-                        .flatMap(found -> Optional.ofNullable(
-                                        simplest.get(found.part().id()))
-                                // A guess is good enough to group a report, but not to let a build pass.
-                                .filter(cause -> found.samePlace() || !isListed(cause)))
-                        .orElse(shrunk.id()));
+                        .flatMap(found -> Optional.ofNullable(simplest.get(Signature.of(found.part())))
+                                .filter(cause -> found.likeness() == Likeness.SAME || !isListed(cause)))
+                        .orElse(signature));
     }
 
     synchronized void addUnrepeatable(Failure failure) {
@@ -90,19 +90,21 @@ public final class Findings {
         return List.copyOf(unrepeatable.values());
     }
 
-    private boolean isListed(String id) {
-        return isListed(requireNonNull(byId.get(id)));
+    private boolean isListed(Signature signature) {
+        return known.covers(requireNonNull(diagnosed.get(signature)));
     }
 
     /** In the order found. If the run stopped during a diagnosis, that failure counts, unless it might have been known. */
     public synchronized List<Cause> causes() {
         List<List<Failure>> groups = new ArrayList<>();
-        for (List<Failure> group : byId.values().stream()
+        for (List<Failure> group : diagnosed.values().stream()
                 .collect(Collectors.groupingBy(
-                        failure -> requireNonNull(simplest.get(failure.id())), LinkedHashMap::new, Collectors.toList()))
+                        failure -> requireNonNull(simplest.get(Signature.of(failure))),
+                        LinkedHashMap::new,
+                        Collectors.toList()))
                 .values()) {
             groups.stream()
-                    .filter(earlier -> seemOneCause(earlier.get(0), group.get(0)))
+                    .filter(earlier -> mayMerge(earlier.get(0), group.get(0)))
                     .findFirst()
                     .ifPresentOrElse(
                             earlier -> earlier.addAll(
@@ -113,19 +115,14 @@ public final class Findings {
         return Stream.concat(
                         groups.stream(),
                         undiagnosed.values().stream()
-                                .filter(failure -> !hasBaseline)
+                                .filter(failure -> known.isEmpty())
                                 .map(List::of))
-                .map(group -> isListed(group.get(0)) ? Cause.ledBy(group.get(0), group, true) : Cause.of(group))
+                .map(group -> known.covers(group.get(0)) ? Cause.ledBy(group.get(0), group, true) : Cause.of(group))
                 .toList();
     }
 
-    /** For two failures of which neither is a part of the other. A guess never puts a new failure under a known one. */
-    private boolean seemOneCause(Failure one, Failure other) {
-        return isListed(one) == isListed(other)
-                && (Whereabouts.agree(one, other)
-                        || (Diagnosis.isLeftOver(one)
-                                && Diagnosis.isLeftOver(other)
-                                && !one.trace().isConcurrent()
-                                && one.kinds().equals(other.kinds())));
+    /** A guess never puts a new failure under a known one. */
+    private boolean mayMerge(Failure one, Failure other) {
+        return known.covers(one) == known.covers(other) && SameCause.ofUnrelated(one, other) != Likeness.DIFFERENT;
     }
 }

@@ -1,19 +1,22 @@
 package dev.arccheck.kit.internal.triage;
 
+import dev.arccheck.kit.internal.cause.SameCause;
+import dev.arccheck.kit.internal.cause.Signature;
 import dev.arccheck.kit.internal.execute.Effort;
 import dev.arccheck.kit.internal.judge.Failure;
-import dev.arccheck.kit.internal.judge.Signature;
 import dev.arccheck.kit.internal.judge.Verdict;
-import dev.arccheck.kit.internal.shrink.Parts;
 import dev.arccheck.kit.internal.shrink.Shrinker;
+import dev.arccheck.kit.internal.triage.KnownFailures.Cover;
 import dev.arccheck.kit.internal.worker.BatchRequest;
 import dev.arccheck.kit.internal.worker.Replayed;
 import dev.arccheck.kit.internal.worker.TraceWorker;
 import dev.arccheck.spec.rule.Rule;
 import dev.arccheck.spec.trace.Trace;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -29,7 +32,8 @@ public final class Triage {
 
     private final TraceWorker worker;
     private final TriageListener listener;
-    private final boolean groups;
+    private final boolean failFast;
+    private final KnownFailures known;
     private final Findings findings;
     private final Set<String> sampledSymptoms = new HashSet<>();
 
@@ -40,12 +44,21 @@ public final class Triage {
     private int unrepeated;
     private volatile boolean overLimit;
 
-    public Triage(TraceWorker worker, boolean failFast, List<ListedFailure> known, TriageListener listener) {
+    public Triage(TraceWorker worker, boolean failFast, List<ListedFailure> baseline, TriageListener listener) {
         this.worker = worker;
         this.listener = listener;
-        // A run that stops at its first failure has nothing to group it with, unless there is a baseline.
-        groups = !failFast || !known.isEmpty();
+        this.failFast = failFast;
+        known = new KnownFailures(baseline);
         findings = new Findings(known);
+    }
+
+    public Map<ListedFailure, Fate> fates() {
+        return known.fates();
+    }
+
+    /** Whether the run was to stop at its first new failure, and has one. */
+    public boolean hasEnough() {
+        return failFast && findings.anyNew();
     }
 
     public Findings findings() {
@@ -61,34 +74,50 @@ public final class Triage {
         return overLimit;
     }
 
-    /** Judges the trace of a baseline's entry, and sees whether the target now fails on less than that. */
-    public void replay(ListedFailure entry) {
-        replayed(entry.trace()).ifPresent(failure -> {
-            if (failure.id().equals(entry.id())) {
-                worker.worsened(failure).ifPresent(smaller -> {
-                    findings.withdraw(entry);
-                    take(smaller);
-                });
+    /** Judges the baseline's traces, and then those that earlier runs saved. */
+    public void replay(List<Trace> saved) {
+        // Every entry is settled first, since what one covers depends on what became of it.
+        List<Failure> failing = new ArrayList<>();
+        fates().keySet().forEach(entry -> failing.addAll(settle(entry)));
+        for (Failure failure : failing) {
+            if (!hasEnough()) {
+                take(failure);
             }
-            take(failure);
-        });
+        }
+        for (Trace trace : saved) {
+            if (!hasEnough() && worker.replay(trace, null).verdict() instanceof Failure failure) {
+                take(failure);
+            }
+        }
     }
 
-    /** Judges a trace that an earlier run saved. */
-    public void replay(Trace trace) {
-        replayed(trace).ifPresent(this::take);
-    }
-
-    private Optional<Failure> replayed(Trace trace) {
-        Replayed replayed = worker.replay(trace, null);
-        // It may have taken a longer search than this to find.
-        listener.replayed(trace, replayed.outOfTime() ? Verdict.Inconclusive.OUT_OF_TIME : replayed.verdict());
-        return replayed.verdict() instanceof Failure failure ? Optional.of(failure) : Optional.empty();
+    /** Judges an entry's trace, sees whether the target now fails on less than that, and returns what failed. */
+    private List<Failure> settle(ListedFailure entry) {
+        Replayed replayed = worker.replay(entry.trace(), null);
+        if (!(replayed.verdict() instanceof Failure failure)) {
+            if (replayed.verdict() instanceof Verdict.Passed) {
+                // A race may have taken a longer search than this to find.
+                known.settle(entry, replayed.outOfTime() ? Fate.NOT_CHECKED : Fate.NO_LONGER_FAILS, Cover.ITS_TRACE);
+            }
+            return List.of();
+        }
+        if (!failure.mayHaveId(entry.id())) {
+            // Which rule a race breaks depends on its schedule, so it may still break the listed one too.
+            known.settle(entry, Fate.FAILS_DIFFERENTLY, entry.trace().isConcurrent() ? Cover.ITS_CAUSE : Cover.NOTHING);
+            return List.of(failure);
+        }
+        Optional<Failure> smaller = worker.worsened(failure);
+        if (smaller.isPresent()) {
+            known.settle(entry, Fate.FAILS_SOONER, Cover.NOTHING);
+            return List.of(smaller.get(), failure);
+        }
+        known.settle(entry, Fate.STILL_FAILS, Cover.ITS_CAUSE);
+        return List.of(failure);
     }
 
     private void take(Failure replayed) {
         // Shrinking a known failure further would give it another id.
-        record(findings.isListed(replayed) ? replayed : shrink(replayed), replayed);
+        record(known.covers(replayed) ? replayed : shrink(replayed), replayed);
     }
 
     /** Takes a failure of the search, if it is worth the cost of shrinking. */
@@ -103,11 +132,10 @@ public final class Triage {
         shrinks++;
         record(shrink(raw), raw).ifPresent(finding -> {
             searched.add(Signature.of(finding));
-            // The shrinker exchanges operations, so it may have left this trace's kinds behind, or arrived at another
-            // race.
-            if (raw.trace().isConcurrent()
-                    ? !raw.kinds().equals(finding.kinds())
-                    : !Signature.explain(signatures(), raw)) {
+            // The shrinker exchanges operations and modifiers, so it may have left this trace's behind, or arrived at
+            // another race.
+            if (!SameCause.mayContain(raw, signatures())
+                    || (raw.trace().isConcurrent() && !raw.kinds().equals(finding.kinds()))) {
                 Failure pruned = worker.prune(raw);
                 searched.add(Signature.of(pruned));
                 if (pruned.exploration().switchesElsewhereThan(finding.exploration())) {
@@ -118,24 +146,17 @@ public final class Triage {
     }
 
     private boolean isExplained(Failure raw) {
-        List<Signature> candidates = Signature.explaining(signatures(), raw).toList();
-        if (!raw.trace().isConcurrent()) {
-            return !candidates.isEmpty() && (raw.rule() == Rule.RUN_NO_HANG || !sampledSymptoms.add(raw.symptom()));
+        if (raw.trace().isConcurrent()) {
+            return SameCause.raceContains(raw, signatures(), part -> worker.judge(part, Effort.QUICK));
         }
-        // Races are few, and most break one of two rules. So this one must really fail with only a finding's
-        // operations.
-        return candidates.stream()
-                .flatMap(signature -> Parts.within(raw.trace(), signature.kinds()).stream())
-                .distinct()
-                .anyMatch(part -> Failure.kinds(part).equals(raw.kinds())
-                        || (worker.judge(part, Effort.QUICK) instanceof Failure failure
-                                && failure.rule() == raw.rule()));
+        return SameCause.mayContain(raw, signatures())
+                && (raw.rule() == Rule.RUN_NO_HANG || !sampledSymptoms.add(raw.symptom()));
     }
 
     /** Takes a failure that only real threads can show, and so cannot be run again. */
     public void report(Failure failure) {
         if (findings.wouldKeep(failure)) {
-            add(failure);
+            add(findings.named(failure));
         }
     }
 
@@ -156,15 +177,17 @@ public final class Triage {
     /** Adds a failure, after any simpler one that a part of its trace shows. */
     private void add(Failure failure) {
         Optional<Diagnosis> diagnosis = Optional.empty();
-        if (!findings.has(failure.id())) {
+        if (findings.like(failure).isEmpty()) {
             findings.expect(failure);
             listener.found(failure);
+            // A run that stops at its first failure has nothing to group it with, unless there is a baseline.
+            boolean groups = !failFast || !known.isEmpty();
             // A known failure is left whole. Its parts could be new ids, and fail a build in which nothing has changed.
-            if (groups && !findings.isListed(failure) && Diagnosis.suits(failure)) {
+            if (groups && !known.covers(failure) && Diagnosis.suits(failure)) {
                 diagnosis = Diagnosis.of(
                                 failure,
                                 worker.oracleFor(failure, BatchRequest.HANG_TIMEOUT),
-                                findings::isListed,
+                                known::covers,
                                 this::shrink)
                         .filter(found -> record(found.part(), found.part()).isPresent());
             }

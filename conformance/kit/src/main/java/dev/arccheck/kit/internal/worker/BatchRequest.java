@@ -1,7 +1,7 @@
 package dev.arccheck.kit.internal.worker;
 
+import dev.arccheck.kit.internal.cause.Signature;
 import dev.arccheck.kit.internal.generate.Batch;
-import dev.arccheck.kit.internal.judge.Signature;
 import dev.arccheck.spec.Level;
 import java.io.Serializable;
 import java.time.Duration;

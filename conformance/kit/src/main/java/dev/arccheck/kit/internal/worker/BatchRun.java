@@ -1,5 +1,7 @@
 package dev.arccheck.kit.internal.worker;
 
+import dev.arccheck.kit.internal.cause.SameCause;
+import dev.arccheck.kit.internal.cause.Signature;
 import dev.arccheck.kit.internal.execute.CallStack;
 import dev.arccheck.kit.internal.execute.Descriptor;
 import dev.arccheck.kit.internal.execute.Effort;
@@ -13,7 +15,6 @@ import dev.arccheck.kit.internal.generate.Search;
 import dev.arccheck.kit.internal.judge.Coverage;
 import dev.arccheck.kit.internal.judge.Coverage.Count;
 import dev.arccheck.kit.internal.judge.Failure;
-import dev.arccheck.kit.internal.judge.Signature;
 import dev.arccheck.kit.internal.judge.TraceChecker;
 import dev.arccheck.kit.internal.judge.Verdict;
 import dev.arccheck.model.ValidTrace;
@@ -54,7 +55,7 @@ public final class BatchRun implements BatchContext {
     private final TraceChecker judge;
     private final Map<String, Failure> failures = new LinkedHashMap<>();
     /** Two defects may share a symptom, and the larger failure be the only sign of its own. */
-    private final Map<String, Failure> unexplained = new LinkedHashMap<>();
+    private final Map<Signature, Failure> unexplained = new LinkedHashMap<>();
 
     private final Map<String, Integer> frequency = new HashMap<>();
     private final List<Failure> reported = new ArrayList<>();
@@ -137,20 +138,20 @@ public final class BatchRun implements BatchContext {
         last = verdict;
         if (verdict instanceof Failure failure) {
             frequency.merge(failure.symptom(), 1, Integer::sum);
-            boolean explained = Signature.explain(request.found(), failure);
+            boolean explained = SameCause.mayContain(failure, request.found());
             // Traces given by name are each worth keeping; of generated ones, the smallest of a kind comes first.
             keepSmaller(
                     failures,
                     request.batch() instanceof Replay ? trace.toString() : failure.symptom() + explained,
                     failure);
             if (!explained && !request.failFast()) {
-                keepSmaller(unexplained, failure.id(), failure);
+                keepSmaller(unexplained, Signature.of(failure), failure);
             }
         }
         return verdict;
     }
 
-    private static void keepSmaller(Map<String, Failure> kept, String key, Failure failure) {
+    private static <K> void keepSmaller(Map<K, Failure> kept, K key, Failure failure) {
         kept.merge(
                 key, failure, (old, fresh) -> fresh.trace().size() < old.trace().size() ? fresh : old);
     }

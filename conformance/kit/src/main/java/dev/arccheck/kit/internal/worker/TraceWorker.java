@@ -167,7 +167,11 @@ public final class TraceWorker implements AutoCloseable {
     }
 
     public Failure prune(Failure failure) {
-        return Shrinker.prune(failure, trace -> judge(trace, Effort.QUICK, SHORT_HANG_TIMEOUT, null));
+        return Shrinker.prune(failure, this::judgeBriefly);
+    }
+
+    private Verdict judgeBriefly(Trace trace) {
+        return judge(trace, Effort.QUICK, SHORT_HANG_TIMEOUT, null);
     }
 
     /** Judges the traces made from a failure. Each that passes costs every schedule, so it tries no more than the failure took. */
@@ -195,8 +199,7 @@ public final class TraceWorker implements AutoCloseable {
                 },
                 () -> restarts < MOST_RESTARTS && fruitlessSchedules < MOST_FRUITLESS_SCHEDULES);
         if (restarts >= MOST_RESTARTS || fruitlessSchedules >= MOST_FRUITLESS_SCHEDULES) {
-            // A baseline relies on a shrunk trace having nothing that can simply be taken away.
-            shrunk = prune(shrunk);
+            shrunk = Shrinker.finish(shrunk, this::judgeBriefly);
         }
         // With so short a timeout, a slow call may have passed for a hang.
         return restarts == 0

@@ -7,10 +7,8 @@ import dev.arccheck.kit.internal.execute.Effort;
 import dev.arccheck.kit.internal.execute.jvm.JvmTarget;
 import dev.arccheck.kit.internal.execute.jvm.ServiceTargets;
 import dev.arccheck.kit.internal.judge.Coverage;
-import dev.arccheck.kit.internal.judge.Failure;
 import dev.arccheck.kit.internal.judge.TraceChecker;
 import dev.arccheck.kit.internal.judge.Verdict;
-import dev.arccheck.model.ValidTrace;
 import dev.arccheck.spec.Claim;
 import dev.arccheck.spec.Level;
 import dev.arccheck.spec.Profile;
@@ -21,64 +19,16 @@ import dev.arccheck.spec.runtime.Host;
 import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.Trace;
 import dev.arccheck.spec.trace.TraceParser;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 
 class ExhaustiveTest {
     private static final Profile TINY = Profile.parse("951.1:tiny");
     private static final Descriptor CORE = new Descriptor("core", Claim.arc(), Set.of());
     private static final Descriptor WEAK = new Descriptor("weak", Claim.arc(), Set.of(Capability.WEAK));
-
-    /** Keeps all that a search does. */
-    private static final class Log implements BatchContext {
-        final List<Trace> traces = new ArrayList<>();
-        final List<Failure> failures = new ArrayList<>();
-        final List<Search> searches = new ArrayList<>();
-        private final Descriptor target;
-        private final Function<Trace, Verdict> oracle;
-
-        Log(Descriptor target, Function<Trace, Verdict> oracle, List<Batch> batches) {
-            this.target = target;
-            this.oracle = oracle;
-            batches.forEach(batch -> batch.run(this));
-        }
-
-        @Override
-        public Descriptor target() {
-            return target;
-        }
-
-        @Override
-        public Verdict judge(ValidTrace valid, Effort effort) {
-            Trace trace = valid.trace();
-            traces.add(trace);
-            Verdict verdict = oracle.apply(trace);
-            if (verdict instanceof Failure failure) {
-                report(failure);
-            }
-            return verdict;
-        }
-
-        @Override
-        public void report(Failure failure) {
-            failures.add(failure);
-        }
-
-        @Override
-        public void bounded(Search search) {
-            searches.add(search);
-        }
-
-        @Override
-        public Coverage coverage() {
-            return new Coverage();
-        }
-    }
 
     /** Loses a retain only while the two live objects have counts of 5 and 3. */
     private static final class RareLoss implements ArcRuntime {
@@ -128,19 +78,19 @@ class ExhaustiveTest {
 
     @Test
     void everyCombinationOfCountsIsReachedOnceAndLeftByEveryStep() {
-        Log log = new Log(CORE, ExhaustiveTest::pass, from(List.of(), TINY, new Bounds(2, 0, 3, 0)));
+        BatchLog log = new BatchLog(CORE, ExhaustiveTest::pass, from(List.of(), TINY, new Bounds(2, 0, 3, 0)));
 
         // No object, one with any of 3 counts, or two with any of 6 unordered pairs. Each object can be retained or
         // released, and there is an alloc while there is room.
         assertThat(log.searches)
-                .containsExactly(
-                        new Search("from here: 2 objects, 0 slots, counts to 3", 1 + 3 + 6, 1 + 3 * 3 + 6 * 4, true));
+                .containsExactly(new Search(
+                        "from here: 2 objects, 0 slots, counts to 3", 1 + 3 + 6, 1 + 3 * 3 + 6 * 4, List.of()));
         assertThat(log.traces).hasSize(34).doesNotHaveDuplicates();
     }
 
     @Test
     void aSlotIsReachedEmptyHoldingAnObjectAndZeroed() {
-        Log log = new Log(WEAK, ExhaustiveTest::pass, from(List.of(), TINY, new Bounds(1, 1, 1, 0)));
+        BatchLog log = new BatchLog(WEAK, ExhaustiveTest::pass, from(List.of(), TINY, new Bounds(1, 1, 1, 0)));
 
         // With or without a slot: no object, one never weakly referenced, or one that was. Last, one in the slot.
         assertThat(log.searches.get(0).states()).isEqualTo(2 * 3 + 1);
@@ -154,7 +104,7 @@ class ExhaustiveTest {
     void onARealLayoutItCrossesBothOverflowsAndBorrowsBack() {
         Profile profile = Profile.parse("951.1:x86_64");
         Descriptor target = new Descriptor("core", Claim.objc4(profile), Set.of());
-        Log log = new Log(target, ExhaustiveTest::pass, standard(target));
+        BatchLog log = new BatchLog(target, ExhaustiveTest::pass, standard(target));
 
         assertThat(log.searches).hasSize(5).allMatch(Search::complete);
         assertThat(log.traces.stream()
@@ -168,21 +118,23 @@ class ExhaustiveTest {
     void aSearchThatRunsOutOfTransitionsIsIncomplete() {
         List<Step> costly = TraceParser.parse("alloc o; retain o x" + (StateSearch.CHEAP_CALLS + 1))
                 .steps();
-        Log log = new Log(
+        BatchLog log = new BatchLog(
                 WEAK, ExhaustiveTest::pass, from(costly, TINY, new Bounds(2, 2, 3, StateSearch.CHEAP_CALLS + 2)));
 
-        assertThat(log.searches.get(0).complete()).isFalse();
+        assertThat(log.searches.get(0).gaps())
+                .containsExactly("it stops after 60 transitions where each takes so many calls");
         assertThat(log.searches.get(0).transitions()).isEqualTo(log.traces.size());
     }
 
     @Test
     void aSearchWithAnUndecidedTransitionIsIncompleteAndGoesNoFurtherFromIt() {
-        Log log = new Log(
+        BatchLog log = new BatchLog(
                 CORE,
                 trace -> trace.size() == 2 ? new Verdict.Inconclusive("unknown") : new Verdict.Passed(),
                 from(List.of(), TINY, new Bounds(2, 0, 3, 0)));
 
-        assertThat(log.searches.get(0).complete()).isFalse();
+        assertThat(log.searches.get(0).gaps())
+                .containsExactly("nothing was searched beyond 3 transitions that were undecided (unknown)");
         assertThat(log.traces).allMatch(trace -> trace.size() <= 2);
     }
 
@@ -190,13 +142,13 @@ class ExhaustiveTest {
     void aDefaultSearchFindsADefectThatNeedsOneState() {
         JvmTarget target = new JvmTarget(RareLoss::new);
         TraceChecker checker = new TraceChecker(target, Level.ARC, new Coverage());
-        Log log = new Log(
+        BatchLog log = new BatchLog(
                 target.descriptor(), trace -> checker.judge(trace, Effort.QUICK), standard(target.descriptor()));
 
         assertThat(log.failures).isNotEmpty();
         assertThat(log.failures.get(0).rule()).isEqualTo(Rule.LIFE_NOT_EARLY);
         // Two allocs, six retains to reach the state, and the one that is lost.
         assertThat(log.failures.get(0).trace().size()).isEqualTo(9);
-        assertThat(log.searches.get(0).complete()).isFalse();
+        assertThat(log.searches.get(0).gaps()).first().asString().matches("nothing was searched beyond .* failing");
     }
 }

@@ -134,6 +134,7 @@ class FailureTextTest {
                 new Coverage(),
                 List.of(causes),
                 List.of(),
+                Map.of(),
                 List.of(),
                 Options.defaults().engines(),
                 Map.of(),

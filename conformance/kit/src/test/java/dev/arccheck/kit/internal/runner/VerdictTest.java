@@ -5,12 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.arccheck.kit.check.Options;
 import dev.arccheck.kit.engine.Engine;
 import dev.arccheck.kit.internal.execute.TargetSpec;
+import dev.arccheck.kit.internal.generate.Exhaustive;
 import dev.arccheck.kit.internal.generate.Source;
 import dev.arccheck.kit.internal.judge.Failure;
 import dev.arccheck.kit.internal.judge.Verdict;
+import dev.arccheck.kit.internal.report.Summary;
 import dev.arccheck.kit.internal.runner.Result.RuleStatus;
 import dev.arccheck.kit.internal.runner.Result.Status;
-import dev.arccheck.kit.internal.triage.KnownFailures;
+import dev.arccheck.kit.internal.triage.Fate;
 import dev.arccheck.kit.internal.triage.ListedFailure;
 import dev.arccheck.kit.internal.worker.Replayed;
 import dev.arccheck.kit.internal.worker.TraceWorker;
@@ -65,16 +67,42 @@ class VerdictTest {
     }
 
     @Test
-    void anEntryDoesNotCoverAFailureThatTakesFarFewerCalls() {
-        Failure few = check(PoolTargets.saturatingAt(2), Earlier.NONE, climbTo(9))
-                .failures()
-                .get(0);
-        Trace many = TraceParser.parse("alloc a; retain a x4096; release a x4096");
+    void anEntryWhoseTracePassesCoversNothing() {
+        Result before = check(PoolTargets.saturatingAt(9), Earlier.NONE, new Given(List.of("alloc a; retain a x20")));
+        Result after = check(
+                PoolTargets.saturatingAt(12),
+                Earlier.knowing(baseline(before)),
+                new Given(List.of("alloc a; retain a x20")));
 
-        assertThat(new KnownFailures(List.of(new ListedFailure(few.id(), few.trace()))).covers(few))
-                .isTrue();
-        assertThat(new KnownFailures(List.of(new ListedFailure(few.id(), many))).covers(few))
-                .isFalse();
+        assertThat(after.failures())
+                .map(Failure::id)
+                .containsExactly(before.failures().get(0).id());
+        assertThat(after.status()).isEqualTo(Status.BROKEN);
+        assertThat(after.fates().values()).containsExactly(Fate.NO_LONGER_FAILS);
+    }
+
+    @Test
+    void aRunSaysWhereItStoppedAndWhichEnginesRan() {
+        Result result = Check.run(
+                PoolTargets.saturatingAt(2),
+                Options.defaults().only(Engine.SEQUENTIAL, Engine.EXHAUSTIVE).failingFast(),
+                List.of(climbTo(9), new Given(Engine.EXHAUSTIVE, List.of("alloc a"))));
+
+        assertThat(result.stoppedEarly()).isTrue();
+        assertThat(result.enginesRun()).containsExactly(Engine.SEQUENTIAL);
+        assertThat(Summary.of(result)).contains("not run        exhaustive, as the run stopped before its turn");
+        assertThat(Summary.verdict(result)).contains("the run stopped at its first failure");
+    }
+
+    @Test
+    void theSummarySaysWhyASequentialTraceOrASearchWasLeftOpen() {
+        Result result = check(FiveRaces.SPEC, Earlier.NONE, new Given(List.of("alloc a | alloc b")), new Exhaustive());
+
+        assertThat(result.stoppedEarly()).isFalse();
+        assertThat(Summary.of(result))
+                .containsPattern("\\d+ traces undecided \\(it is not one of the five\\)")
+                .containsPattern(
+                        "not complete: nothing was searched beyond .* undecided \\(it is not one of the five\\)");
     }
 
     @Test

@@ -75,6 +75,18 @@ class ShrinkerTest {
     }
 
     @Test
+    void aShrinkThatWasCutShortStillEndsWithThePlainestModifiers() {
+        Function<Trace, Verdict> oracle = trace -> Failure.kinds(trace).contains("setAssociated")
+                        && !Failure.modifiers(trace).contains("assign")
+                ? failure(trace, Rule.RUN_NO_HANG)
+                : new Verdict.Passed();
+        Failure raw = (Failure) oracle.apply(TraceParser.parse("alloc a raw; alloc b; setAssociated a null b copy"));
+
+        assertThat(Failure.modifiers(Shrinker.finish(raw, oracle).trace())).containsExactly("retain");
+        assertThat(Failure.modifiers(Shrinker.prune(raw, oracle).trace())).containsExactly("copy", "null");
+    }
+
+    @Test
     void aMoveInsideADeallocGivesWayToItsSource() {
         String text = "alloc a; initWeak w a; onDealloc a { %s }; release a";
         assertThat(Rearrangements.unifications(TraceParser.parse(text.formatted("moveWeak x w; loadWeakRetained x")))

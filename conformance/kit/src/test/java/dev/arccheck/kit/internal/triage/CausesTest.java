@@ -2,6 +2,8 @@ package dev.arccheck.kit.internal.triage;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.arccheck.kit.internal.cause.SameCause;
+import dev.arccheck.kit.internal.cause.Signature;
 import dev.arccheck.kit.internal.execute.CallStack;
 import dev.arccheck.kit.internal.execute.Exploration;
 import dev.arccheck.kit.internal.judge.Failure;
@@ -22,6 +24,8 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Which failures count as one cause, on a made-up runtime whose defects are lists of steps. */
 class CausesTest {
@@ -78,13 +82,17 @@ class CausesTest {
         return Shrinker.prune(failure, CausesTest::judge);
     }
 
+    private static ListedFailure listed(Failure failure) {
+        return new ListedFailure(failure.id(), failure.trace());
+    }
+
     private static Findings findings(List<String> baseline, String... traces) {
-        Findings findings = new Findings(baseline.stream()
-                .map(text -> new ListedFailure(failure(text).id(), failure(text).trace()))
-                .toList());
+        KnownFailures known = new KnownFailures(
+                baseline.stream().map(text -> listed(failure(text))).toList());
+        Findings findings = new Findings(known);
         for (String text : traces) {
             Optional<Diagnosis> diagnosis =
-                    Diagnosis.of(failure(text), CausesTest::judge, findings::isListed, CausesTest::shrink);
+                    Diagnosis.of(failure(text), CausesTest::judge, known::covers, CausesTest::shrink);
             diagnosis.ifPresent(found -> findings.add(found.part(), Optional.empty()));
             findings.add(failure(text), diagnosis);
         }
@@ -160,6 +168,78 @@ class CausesTest {
         assertThat(findings(List.of(COPY), COPY, LOAD).anyNew()).isTrue();
     }
 
+    private static Failure crash(String trace) {
+        return new Defect(Rule.RUN_NO_CRASH, Op.RELEASE, Set.of())
+                .in(TraceParser.parse(trace).numbered())
+                .orElseThrow();
+    }
+
+    @Test
+    void anEntryDoesNotCoverAFailureThatTakesFarFewerCalls() {
+        KnownFailures known = new KnownFailures(List.of(listed(crash("alloc a; retain a x4096"))));
+
+        assertThat(known.covers(crash("alloc a; retain a x4000"))).isTrue();
+        assertThat(known.covers(crash("alloc a; retain a x2"))).isFalse();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            alloc a %s                            | raw    | destructor
+            alloc a %s                            | raw    | ''
+            alloc a; setClass a %s                | custom | custom raw
+            alloc a; setAssociated a k a %s       | retain | copy
+            alloc a ivars; setProperty a nil %s   | retain | retainNonatomic
+            alloc a ivars; setIvar a %s a         | strong | weak
+            alloc a; setAssociated a %s a assign  | k      | null
+            alloc a; release a; %s release a      | ''     | misuse
+            """)
+    void failuresThatDifferOnlyInAModifierAreToldApart(String trace, String word, String otherWord) {
+        Failure one = crash(trace.formatted(word));
+        Failure other = crash(trace.formatted(otherWord));
+        assertThat(one.id()).isEqualTo(other.id());
+        assertThat(new KnownFailures(List.of(listed(one))).covers(other)).isFalse();
+        assertThat(new KnownFailures(List.of(listed(other))).covers(one)).isFalse();
+        assertThat(SameCause.mayContain(one, List.of(Signature.of(other)))
+                        && SameCause.mayContain(other, List.of(Signature.of(one))))
+                .isFalse();
+
+        List<Failure> reported = report(List.of(), one, other);
+        assertThat(reported).map(Failure::id).doesNotHaveDuplicates().hasSize(2).startsWith(one.id());
+        assertThat(reported).allMatch(failure -> Failure.isIdOf(failure.id(), failure.trace()));
+
+        // Another seed finds them in the other order.
+        List<ListedFailure> baseline = reported.stream().map(CausesTest::listed).toList();
+        assertThat(report(baseline, other, one))
+                .containsExactlyInAnyOrderElementsOf(reported)
+                .allMatch(new KnownFailures(baseline)::covers);
+    }
+
+    private static List<Failure> report(List<ListedFailure> baseline, Failure... failures) {
+        Findings findings = new Findings(new KnownFailures(baseline));
+        Stream.of(failures).forEach(failure -> findings.add(findings.named(failure), Optional.empty()));
+        return findings.causes().stream()
+                .flatMap(cause -> cause.failures().stream())
+                .toList();
+    }
+
+    @Test
+    void aRaceThatPassedItsReplayStillFailsIfAnotherScheduleBreaksIt() {
+        Failure race = failure(RACE.formatted("loadWeakRetained w"));
+        KnownFailures known = new KnownFailures(List.of(listed(race)));
+        known.settle(listed(race), Fate.NO_LONGER_FAILS, KnownFailures.Cover.ITS_TRACE);
+        Failure longer = (Failure) judge(TraceParser.parse("alloc b; " + RACE.formatted("loadWeakRetained w")));
+        assertThat(known.covers(longer)).isFalse();
+
+        Findings findings = new Findings(known);
+        findings.add(
+                new Failure(
+                        race.trace().withSchedule("switches 2"), race.violation(), race.history(), race.exploration()),
+                Optional.empty());
+
+        assertThat(findings.anyNew()).isFalse();
+        assertThat(known.fates()).containsEntry(listed(race), Fate.STILL_FAILS);
+    }
+
     private static Failure located(Rule rule, String trace, CallStack.Role role, int line) {
         Failure failure = new Defect(rule, Op.RELEASE, Set.of())
                 .in(TraceParser.parse(trace).numbered())
@@ -173,7 +253,7 @@ class CausesTest {
     }
 
     private static int countCauses(Failure... failures) {
-        Findings findings = new Findings(List.of());
+        Findings findings = new Findings(new KnownFailures(List.of()));
         Stream.of(failures).forEach(failure -> findings.add(failure, Optional.empty()));
         return findings.causes().size();
     }

@@ -7,10 +7,10 @@ import dev.arccheck.kit.internal.execute.Descriptor;
 import dev.arccheck.kit.internal.execute.Effort;
 import dev.arccheck.kit.internal.execute.Program;
 import dev.arccheck.kit.internal.execute.jvm.ServiceTargets;
-import dev.arccheck.kit.internal.generate.BatchContext;
+import dev.arccheck.kit.internal.generate.Batch;
+import dev.arccheck.kit.internal.generate.BatchLog;
 import dev.arccheck.kit.internal.generate.Generator;
 import dev.arccheck.kit.internal.generate.RunSetup;
-import dev.arccheck.kit.internal.generate.Search;
 import dev.arccheck.kit.internal.generate.StoredTraces;
 import dev.arccheck.kit.internal.generate.race.Races;
 import dev.arccheck.kit.internal.judge.Coverage;
@@ -23,7 +23,6 @@ import dev.arccheck.model.ValidTrace;
 import dev.arccheck.spec.Level;
 import dev.arccheck.spec.history.Event;
 import dev.arccheck.spec.runtime.Capability;
-import dev.arccheck.spec.trace.InvalidTraceException;
 import dev.arccheck.spec.trace.Trace;
 import dev.arccheck.spec.trace.TraceParser;
 import java.util.ArrayList;
@@ -79,7 +78,7 @@ class LegalChoicesTest {
         BlindTraces traces = new BlindTraces(TARGET, 1);
         for (int i = 0; i < 4_000 * DEPTH; i++) {
             Trace trace = traces.next();
-            if (isValid(trace)) {
+            if (ValidTrace.isValid(trace)) {
                 passes(trace, 3);
             }
         }
@@ -90,34 +89,9 @@ class LegalChoicesTest {
 
     @Test
     void theRacesOfADefaultCheckPass() {
-        BatchContext context = new BatchContext() {
-            @Override
-            public Descriptor target() {
-                return TARGET;
-            }
-
-            @Override
-            public Verdict judge(ValidTrace race, Effort effort) {
-                passes(race.trace(), 2 * DEPTH);
-                return new Verdict.Passed();
-            }
-
-            @Override
-            public void report(Failure failure) {
-                throw new UnsupportedOperationException();
-            }
-
-            @Override
-            public void bounded(Search search) {}
-
-            @Override
-            public Coverage coverage() {
-                return coverage;
-            }
-        };
-        new Races()
-                .standard(new RunSetup(ServiceTargets.spec("choices", List.of(), null), TARGET, 1, false))
-                .forEach(batch -> batch.run(context));
+        List<Batch> batches =
+                new Races().standard(new RunSetup(ServiceTargets.spec("choices", List.of(), null), TARGET, 1, false));
+        new BatchLog(TARGET, race -> new Verdict.Passed(), batches).traces.forEach(race -> passes(race, 2 * DEPTH));
 
         assertThat(coverage.of(Count.SCENARIOS)).isGreaterThan(100);
     }
@@ -163,16 +137,6 @@ class LegalChoicesTest {
                     .anyMatch(Failure.class::isInstance)
                     .anyMatch(Verdict.Passed.class::isInstance);
         });
-    }
-
-    /** A valid leaves the blocks that never run unchecked. */
-    private static boolean isValid(Trace trace) {
-        try {
-            ValidTrace.of(trace);
-            return true;
-        } catch (InvalidTraceException refusal) {
-            return false;
-        }
     }
 
     private void passes(Trace trace, int times) {
