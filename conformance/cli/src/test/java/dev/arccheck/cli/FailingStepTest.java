@@ -56,6 +56,12 @@ class FailingStepTest extends BrowserTest {
     private static List<Case> wrongResults() {
         return List.of(
                 new Case(
+                        new FailingRun("alloc a; initWeak w a; initWeak v a; moveWeak u v; initWeak t a; destroyWeak t; retain a")
+                                .gives("", "", "a", "", "a", "", "nil")
+                                .breaks(Rule.CALL_RETURNS_ARGUMENT, new Breach.WrongResult("a", "nil")),
+                        "retain a -> nil",
+                        "a live, u holds ?. v holds ?. w holds ?."),
+                new Case(
                         loading().gives("a").breaks(Rule.WEAK_NIL_AFTER_DEALLOC, new Breach.WrongResult("nil", "a")),
                         "loadWeakRetained w -> a",
                         "a dead, w holds a."),

@@ -20,6 +20,17 @@ class SourceLinesTest {
     @TempDir
     Path folder;
 
+    /** The macro gives a function the symbol that C++ would. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            DANGLING | actual .* at rc::try_retain\\+0x
+            RACE     | paused at rc::try_retain\\+0x
+            """)
+    void aMangledNameIsDemangled(TinyDefect defect, String line) throws IOException {
+        assertThat(defect.run("replay", folder, "-O0 -Dtry_retain=_ZN2rc10try_retainEPv").exits(1).out())
+                .containsPattern(line);
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             DANGLING | the run ended=long count = object->count, the block was freed=free(object), the block was allocated=malloc(sizeof

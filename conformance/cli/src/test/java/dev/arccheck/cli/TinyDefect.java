@@ -40,7 +40,7 @@ enum TinyDefect {
     }
 
     /** Writes {@code tiny.c} into the folder, and runs a command on it and the trace. */
-    Run run(String command, Path folder) throws IOException {
+    Run run(String command, Path folder, String... flags) throws IOException {
         Files.writeString(
                 folder.resolve("tiny.c"),
                 Files.readString(EXAMPLE.resolve("tiny.c")).replace(text, replacement));
@@ -48,7 +48,7 @@ enum TinyDefect {
                 command,
                 ADAPTER,
                 "--cflags",
-                folder.resolve("tiny.c") + " -I" + EXAMPLE,
+                folder.resolve("tiny.c") + " -I" + EXAMPLE + " " + String.join(" ", flags),
                 Files.writeString(folder.resolve("a.trace"), trace));
     }
 }

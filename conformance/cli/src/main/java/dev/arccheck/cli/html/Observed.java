@@ -3,7 +3,6 @@ package dev.arccheck.cli.html;
 import dev.arccheck.spec.history.Event;
 import dev.arccheck.spec.history.History;
 import dev.arccheck.spec.runtime.Ivars;
-import dev.arccheck.spec.trace.Answer;
 import dev.arccheck.spec.trace.Callback;
 import dev.arccheck.spec.trace.Footprint;
 import dev.arccheck.spec.trace.Op;
@@ -77,7 +76,8 @@ record Observed(Map<String, Life> objects, Map<String, String> slots) {
         if (footprint.closesSlot()) {
             slots.remove(call.subject());
         } else {
-            slotOf(call).ifPresent(slot -> slots.put(slot, call.op().answer() == Answer.VALUE ? result : UNKNOWN));
+            // A copy has no result, and a target may declare that a store has none.
+            slotOf(call).ifPresent(slot -> slots.put(slot, result.isEmpty() ? UNKNOWN : result));
         }
     }
 

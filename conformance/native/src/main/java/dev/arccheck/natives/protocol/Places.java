@@ -22,7 +22,7 @@ final class Places {
     private static final List<Integer> LOOK_BACK = List.of(0, 4, 8, 16, 24, 32, 48);
 
     /** A symbol of C++ or Rust, and an offset from it. The runner may have cut the symbol short. */
-    private static final Pattern MANGLED = Pattern.compile("_[ZR].*(\\+0x\\p{XDigit}+)");
+    private static final Pattern MANGLED = Pattern.compile("\\b_[ZR]\\S*(\\+0x\\p{XDigit}+)");
 
     private static final Pattern PARAMETERS = Pattern.compile("(?<=[\\w>])\\(.*");
 
@@ -38,18 +38,30 @@ final class Places {
 
     /** The functions at a place, the inlined ones first. Without debug information it is just the place's name. */
     List<CallStack.Frame> frames(String name) {
-        offsetsByLibrary.forEach(this::resolve);
-        offsetsByLibrary.clear();
+        resolveAll();
         return resolved.getOrDefault(name, List.of(new CallStack.Frame(demangled.getOrDefault(name, name), null, 0)));
     }
 
     /** The name, demangled, and after it the innermost file and line if they are known. */
     String describe(String name) {
         CallStack.Frame innermost = frames(name).get(0);
-        String symbol = Text.withoutTemplateArguments(demangled.getOrDefault(name, name));
+        String symbol = demangle(name);
         return innermost.file() == null
                 ? symbol
                 : symbol + " (" + innermost.file().replaceFirst(".*/", "") + ":" + innermost.line() + ")";
+    }
+
+    /** The runner's words, with the places in them demangled. */
+    String demangle(String words) {
+        resolveAll();
+        return MANGLED.matcher(words)
+                .replaceAll(place -> Matcher.quoteReplacement(
+                        Text.withoutTemplateArguments(demangled.getOrDefault(place.group(), place.group()))));
+    }
+
+    private void resolveAll() {
+        offsetsByLibrary.forEach(this::resolve);
+        offsetsByLibrary.clear();
     }
 
     private void resolve(String library, Map<String, Long> offsets) {
@@ -68,7 +80,7 @@ final class Places {
                         .filter(line -> !line.startsWith("addr2line: "))
                         .toList();
                 if (i == 0) {
-                    demangle(name, lines);
+                    noteFunction(name, lines);
                 }
                 List<CallStack.Frame> frames = parse(lines, i == 0 ? "" : " (just after)");
                 if (!frames.isEmpty()) {
@@ -79,7 +91,7 @@ final class Places {
     }
 
     /** The last frame is the function that holds the address, which addr2line names even without debug information. */
-    private void demangle(String name, List<String> answer) {
+    private void noteFunction(String name, List<String> answer) {
         Matcher mangled = MANGLED.matcher(name);
         String function = answer.size() < 2 ? "?" : answer.get(answer.size() - 2);
         if (mangled.matches() && !function.startsWith("?")) {

@@ -151,7 +151,9 @@ final class Reply {
             require(notYetCalled.isEmpty(), "call " + notYetCalled.nextSetBit(0) + " was never made");
             require(!forked, "the threads have not joined");
         }
-        events.add(outcome == Outcome.COMPLETED ? Event.End.COMPLETED : new Event.End(thread, outcome, detail));
+        // Only the run that takes stacks is reported, so no other need wait for addr2line.
+        String words = stackLines.isEmpty() ? detail : places.demangle(detail);
+        events.add(outcome == Outcome.COMPLETED ? Event.End.COMPLETED : new Event.End(thread, outcome, words));
         ended = true;
         callStacks = stackLines.stream().map(this::callStack).toList();
     }

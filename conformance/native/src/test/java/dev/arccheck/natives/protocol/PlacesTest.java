@@ -41,6 +41,7 @@ class PlacesTest {
         places.add(name, "0x" + Long.toHexString(start + 4), library);
 
         assertThat(places.describe(name)).isEqualTo(described);
+        assertThat(places.demangle("SIGSEGV, at " + name)).isEqualTo("SIGSEGV, at rc::Box<...>::retain+0x4");
         assertThat(places.frames(name).get(0).function()).startsWith("rc::Box<long>::retain");
     }
 }
