@@ -56,7 +56,8 @@ class FailingStepTest extends BrowserTest {
     private static List<Case> wrongResults() {
         return List.of(
                 new Case(
-                        new FailingRun("alloc a; initWeak w a; initWeak v a; moveWeak u v; initWeak t a; destroyWeak t; retain a")
+                        new FailingRun(
+                                        "alloc a; initWeak w a; initWeak v a; moveWeak u v; initWeak t a; destroyWeak t; retain a")
                                 .gives("", "", "a", "", "a", "", "nil")
                                 .breaks(Rule.CALL_RETURNS_ARGUMENT, new Breach.WrongResult("a", "nil")),
                         "retain a -> nil",

@@ -27,7 +27,9 @@ class SourceLinesTest {
             RACE     | paused at rc::try_retain\\+0x
             """)
     void aMangledNameIsDemangled(TinyDefect defect, String line) throws IOException {
-        assertThat(defect.run("replay", folder, "-O0 -Dtry_retain=_ZN2rc10try_retainEPv").exits(1).out())
+        assertThat(defect.run("replay", folder, "-O0 -Dtry_retain=_ZN2rc10try_retainEPv")
+                        .exits(1)
+                        .out())
                 .containsPattern(line);
     }
 

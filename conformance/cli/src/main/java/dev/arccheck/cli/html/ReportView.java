@@ -67,7 +67,7 @@ record ReportView(
         result.problems().forEach(problem -> caveats.add("Not finished: " + Text.complaint(problem)));
         result.unsupported().forEach((engine, why) -> caveats.add("Not run: " + engine + ": " + Text.line(why)));
         result.enginesNotReached()
-                .forEach(engine -> caveats.add("Not run: " + engine + ": " + Summary.whyNotReached(result)));
+                .forEach(engine -> caveats.add("Not run: " + engine + ", " + Summary.whyNotReached(result)));
         caveats.add("Not judged: " + String.join(", ", Summary.notJudged(result.coverage())) + ". " + UNDECIDED);
         if (result.status() == Result.Status.CONFORMS) {
             caveats.add(BOUNDED);
