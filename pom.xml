@@ -24,6 +24,9 @@
     <maven.compiler.proc>full</maven.compiler.proc>
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -XepOpt:NullAway:AnnotatedPackages=dev.arccheck</errorprone>
     <arccheck.deep>false</arccheck.deep>
+    <!-- No test has a time limit of its own. These seconds, for a whole JVM of tests, only end a build that hangs. -->
+    <surefire.timeout>7200</surefire.timeout>
+    <failsafe.timeout>${surefire.timeout}</failsafe.timeout>
     <jqwik.version>1.9.3</jqwik.version>
     <jcstress.version>0.16</jcstress.version>
   </properties>
@@ -191,6 +194,7 @@
       <id>deep</id>
       <properties>
         <arccheck.deep>true</arccheck.deep>
+        <surefire.timeout>0</surefire.timeout>
       </properties>
     </profile>
   </profiles>

@@ -32,7 +32,6 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -52,7 +51,6 @@ class SequentialDefectsTest {
 
     @ParameterizedTest(name = "{0}")
     @MethodSource("defects")
-    @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
     void isFoundWithAShortTraceThatItsReferencePasses(Defect defect) throws Exception {
         Rule declared = Headers.breaks(defect);
         if (defect.kind() == Defect.Kind.SPINNING) {

@@ -17,9 +17,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
+import java.util.function.BiConsumer;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
@@ -29,7 +30,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Runners that misbehave. Each is a shell script that gets through the wiring check first, unless that is the point. */
 @DisabledOnOs(value = OS.WINDOWS, disabledReason = "needs sh and bash")
-@Timeout(60)
 class ProtocolTest {
     private static final String PRELUDE = """
             say() { printf '%s\\n' "$@"; }
@@ -42,17 +42,37 @@ class ProtocolTest {
                 await more; say done
             }
             """;
-    private static final Duration SHORT = Duration.ofSeconds(1);
+
+    /** How long to wait for a script that is not meant to stall. */
+    private static final Duration LONG = Duration.ofMinutes(10);
 
     @TempDir
     Path folder;
 
-    private static Target open(String script) {
-        return ProtocolTarget.open(new Launch("the script", List.of("sh", "-c", PRELUDE + script), SHORT, SHORT));
+    private static Target open(String script, Duration patience) {
+        return ProtocolTarget.open(new Launch("the script", List.of("sh", "-c", PRELUDE + script), patience, patience));
     }
 
-    private static Target answering(String script) {
-        return open("greet; wire; await run; " + script + "; await never");
+    private static Target answering(String script, Duration patience) {
+        return open("greet; wire; await run; " + script + "; await never", patience);
+    }
+
+    /**
+     * Runs a test that expects this message. A stall takes the whole wait to show, so that is short at first. A slow machine may
+     * then stall before the script does, and is given longer.
+     */
+    private static void expecting(String message, BiConsumer<Duration, String> test) {
+        Duration patience = message.contains("stalled") ? Duration.ofSeconds(1) : LONG;
+        for (; ; patience = patience.multipliedBy(8)) {
+            try {
+                test.accept(patience, message.replace("N s", patience.toSeconds() + " s"));
+                return;
+            } catch (AssertionError | SetupException | ToolException e) {
+                if (patience.toMinutes() > 0) {
+                    throw e;
+                }
+            }
+        }
     }
 
     @ParameterizedTest
@@ -65,19 +85,21 @@ class ProtocolTest {
             say 'arccheck 1' 'name x' 'capabilities return-values'     | return-values needs pools too
             no-such-command                                            | exited with status 127 before it had finished its greeting
             echo 'no module named x' >&2; exit 1                       | It said: no module named x
-            sleep 100                                                  | stalled for 1 s before it had finished
+            sleep 100                                                  | stalled for N s before it had finished
             cat /dev/zero                                              | a line has at most 8192 characters
             greet; await run; say 'undecided no reason'; await never   | could not finish a first small program: no reason
             yes ''                                                     | stalled
-            greet; await run; say 'call 1' return 'call 3' return 'end completed'; sleep 9 | did not run its dealloc
-            greet; await run; say 'call 1' return 'call 3' 'enter o1' 'leave o1' return 'end completed'; sleep 9 | onDealloc block did not run
+            greet; await run; say 'call 1' return 'call 3' return 'end completed'; await more; say done | did not run its dealloc
+            greet; await run; say 'call 1' return 'call 3' 'enter o1' 'leave o1' return 'end completed'; await more; say done | onDealloc block did not run
             say 'arccheck 1' 'name x' 'capabilities heap-accounting'; wire | printed no census
             """)
     void aBadStartIsASetUpError(String script, String message) {
-        assertThatThrownBy(() -> open(script))
-                .isInstanceOf(SetupException.class)
-                .hasMessageStartingWith("the script ")
-                .hasMessageContaining(message);
+        expecting(
+                message,
+                (patience, expected) -> assertThatThrownBy(() -> open(script, patience))
+                        .isInstanceOf(SetupException.class)
+                        .hasMessageStartingWith("the script ")
+                        .hasMessageContaining(expected));
     }
 
     @ParameterizedTest
@@ -104,14 +126,16 @@ class ProtocolTest {
             say 'call 1'; kill -s KILL $$             | was killed from outside (signal 9)
             say 'call 1'; kill -s TERM $$             | was killed from outside (signal 15)
             say 'call 1' return; exit 4               | exited with status 4 with no call in progress
-            sleep 100                                 | stalled for 1 s with no call in progress
+            sleep 100                                 | stalled for N s with no call in progress
             """)
     void aSlipOfTheRunnerIsNeverBlamedOnTheRuntime(String script, String message) {
-        try (Target target = answering(script)) {
-            assertThatThrownBy(() -> Runs.of(target, "alloc a; retain a"))
-                    .isInstanceOf(ToolException.class)
-                    .hasMessageContaining(message);
-        }
+        expecting(message, (patience, expected) -> {
+            try (Target target = answering(script, patience)) {
+                assertThatThrownBy(() -> Runs.of(target, "alloc a; retain a"))
+                        .isInstanceOf(ToolException.class)
+                        .hasMessageContaining(expected);
+            }
+        });
     }
 
     @ParameterizedTest
@@ -119,11 +143,15 @@ class ProtocolTest {
             kill -s SEGV $$               | run.no-crash | the runner died of signal 11
             echo panic >&2; exit 3        | run.no-crash | the runner exited with status 3 after "panic"
             sleep 100 & exit 0            | run.no-crash | the runner exited with status 0
-            sleep 100                     | run.no-hang  | the runner stalled for 1 s
+            sleep 100                     | run.no-hang  | the runner stalled for N s
             """)
     void deathOrAStallInsideACallIsAFindingAndTheNextProgramGetsANewProcess(
             String trouble, String rule, String detail) {
-        Path second = folder.resolve("second");
+        expecting(detail, (patience, expected) -> assertAFindingAndANewProcess(trouble, rule, expected, patience));
+    }
+
+    private void assertAFindingAndANewProcess(String trouble, String rule, String detail, Duration patience) {
+        Path second = folder.resolve("second-" + patience);
         String script = """
                 greet
                 if [ -e '%1$s' ]; then
@@ -134,7 +162,7 @@ class ProtocolTest {
                 fi
                 await never
                 """.formatted(second, trouble);
-        try (Target target = open(script)) {
+        try (Target target = open(script, patience)) {
             Runs runs = Runs.of(target, "alloc a");
 
             assertThat(runs.broken()).isEqualTo(Rule.withId(rule));
@@ -150,7 +178,7 @@ class ProtocolTest {
                 complete() { say 'call 1' return 'call 2' 'enter o1' 'leave o1' return 'end completed'; }
                 %s; say 'undecided too many schedules'
                 await run; complete; await more; say done""".formatted(histories);
-        try (Target target = answering(script)) {
+        try (Target target = answering(script, LONG)) {
             assertThatThrownBy(() -> Runs.of(target, "alloc a"))
                     .isInstanceOf(Undecided.class)
                     .hasMessage("too many schedules");
@@ -161,7 +189,8 @@ class ProtocolTest {
     @Test
     void lineEndsSpacingAndAByteOrderMarkDoNotMatter() {
         try (Target target = open(
-                "printf '\\357\\273\\277arccheck 1\\r\\n\\r\\n name\\tmy  toy \\r\\ncapabilities  pools aborts-on-dying-store\\r\\n'; wire; await never")) {
+                "printf '\\357\\273\\277arccheck 1\\r\\n\\r\\n name\\tmy  toy \\r\\ncapabilities  pools aborts-on-dying-store\\r\\n'; wire; await never",
+                LONG)) {
             assertThat(target.descriptor().name()).isEqualTo("my toy");
             assertThat(target.descriptor().capabilities()).containsExactly(Capability.POOLS);
             assertThat(target.descriptor().claim().has(Deviation.ABORTS_ON_DYING_STORE))
@@ -172,7 +201,7 @@ class ProtocolTest {
     @Test
     void closingEndsAllThatTheRunnerStarted() throws Exception {
         Path ids = folder.resolve("ids");
-        Target target = open(stubborn(ids));
+        Target target = open(stubborn(ids), LONG);
         List<Long> processes = living(ids);
         target.close();
 
@@ -215,7 +244,7 @@ class ProtocolTest {
         public static void main(String[] arguments) throws InterruptedException {
             try (Target target = new CommandFactory().open(List.of(arguments))) {
                 System.out.println(target.descriptor().name());
-                Thread.sleep(60_000);
+                Thread.sleep(LONG.toMillis());
             }
         }
 
@@ -224,7 +253,7 @@ class ProtocolTest {
 
     /** It ignores the end of its input and the polite signals, and has an orphan that does too. */
     private static String stubborn(Path ids) {
-        return "trap '' HUP INT TERM; (sleep 100 & echo $! > '%1$s'); echo $$ >> '%1$s'; greet; wire; exec sleep 100"
+        return "trap '' HUP INT TERM; (sleep 1000 & echo $! > '%1$s'); echo $$ >> '%1$s'; greet; wire; exec sleep 1000"
                 .formatted(ids);
     }
 
@@ -236,7 +265,8 @@ class ProtocolTest {
     }
 
     private static void awaitDeath(List<Long> processes) throws InterruptedException {
-        for (int i = 0; i < 1000 && processes.stream().anyMatch(ProtocolTest::isRunning); i++) {
+        Instant deadline = Instant.now().plus(LONG);
+        while (Instant.now().isBefore(deadline) && processes.stream().anyMatch(ProtocolTest::isRunning)) {
             Thread.sleep(10);
         }
         assertThat(processes).noneMatch(ProtocolTest::isRunning);

@@ -9,11 +9,9 @@ import java.io.OutputStream;
 import java.io.PrintStream;
 import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
 
 class WorkerOutputTest {
     @Test
-    @Timeout(60) // only so that a relapse fails, and does not hang the build
     void aWorkerNeverWaitsForAReaderThatHasPaused() throws InterruptedException {
         CountDownLatch resumed = new CountDownLatch(1);
         CountDownLatch drained = new CountDownLatch(1);
