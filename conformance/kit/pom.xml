@@ -11,6 +11,8 @@
   <description>Generate, run, judge, shrink and report</description>
 
   <properties>
+    <!-- From 9.11 ASM limits the work on one method, and Lincheck then leaves a large class as it is, in silence. -->
+    <asm.version>9.10.1</asm.version>
     <!-- The lincheck package uses internal classes of this very version. -->
     <lincheck.version>3.7</lincheck.version>
   </properties>
@@ -43,11 +45,26 @@
       <artifactId>lincheck-jvm-agent</artifactId>
       <version>${lincheck.version}</version>
     </dependency>
-    <!-- The version that Lincheck brings. -->
+    <!-- Lincheck brings an ASM that refuses the classes of JDK 27. Each part that it uses is named here, so that users get these too. -->
+    <dependency>
+      <groupId>org.ow2.asm</groupId>
+      <artifactId>asm</artifactId>
+      <version>${asm.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.ow2.asm</groupId>
+      <artifactId>asm-commons</artifactId>
+      <version>${asm.version}</version>
+    </dependency>
     <dependency>
       <groupId>org.ow2.asm</groupId>
       <artifactId>asm-tree</artifactId>
-      <version>9.9.1</version>
+      <version>${asm.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.ow2.asm</groupId>
+      <artifactId>asm-util</artifactId>
+      <version>${asm.version}</version>
     </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>
