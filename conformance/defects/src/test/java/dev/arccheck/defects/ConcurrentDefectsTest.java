@@ -9,8 +9,13 @@ import dev.arccheck.kit.internal.execute.Resources;
 import dev.arccheck.kit.internal.execute.Target;
 import dev.arccheck.kit.internal.execute.TargetFactory;
 import dev.arccheck.kit.internal.execute.TargetSpec;
+import dev.arccheck.kit.internal.execute.jvm.JvmRaces;
 import dev.arccheck.kit.internal.execute.jvm.JvmTarget;
 import dev.arccheck.kit.internal.execute.jvm.ServiceTargets;
+import dev.arccheck.kit.internal.generate.Batch;
+import dev.arccheck.kit.internal.generate.Replay;
+import dev.arccheck.kit.internal.generate.RunSetup;
+import dev.arccheck.kit.internal.generate.Source;
 import dev.arccheck.kit.internal.generate.race.Races;
 import dev.arccheck.kit.internal.judge.Failure;
 import dev.arccheck.kit.internal.judge.Verdict;
@@ -31,6 +36,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
@@ -96,6 +102,42 @@ class ConcurrentDefectsTest {
                 DEFECTS.stream(),
                 Defect::name,
                 defect -> assertThat(verdicts.get(defect)).isEqualTo(new Verdict.Passed()));
+    }
+
+    /** Only those races of a default check that ask for a second opinion. */
+    private static final class SecondOpinions implements Source {
+        @Override
+        public Engine engine() {
+            return Engine.CONCURRENT;
+        }
+
+        @Override
+        public List<Batch> standard(RunSetup setup) {
+            return new Races()
+                    .standard(setup).stream()
+                            .filter(batch -> batch instanceof Replay replay
+                                    && replay.traces().stream()
+                                            .allMatch(trace -> trace.equals(trace.withSchedule(JvmRaces.LINCHECK))))
+                            .toList();
+        }
+
+        @Override
+        public Stream<Batch> deeper(RunSetup setup) {
+            return Stream.empty();
+        }
+    }
+
+    /** A check passes even if Lincheck fails to run, and then only its notes tell. */
+    @Test
+    void lincheckSearchesTheReferenceInADefaultCheck() {
+        Result result = Check.run(
+                reference(new ReferenceProvider().claim().profile()),
+                Options.defaults().only(Engine.CONCURRENT),
+                List.of(new SecondOpinions()));
+
+        assertThat(result.failures()).isEmpty();
+        assertThat(result.problems()).isEmpty();
+        assertThat(result.coverage().notes()).isEqualTo(Map.of("also searched by Lincheck", 5L));
     }
 
     private static Verdict judge(TargetSpec spec, Defect defect) {
