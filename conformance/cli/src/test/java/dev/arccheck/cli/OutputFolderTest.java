@@ -87,6 +87,14 @@ class OutputFolderTest {
                 .allSatisfy(name -> assertThat(docs).contains("`" + name + "`"));
     }
 
+    @Test
+    void reportJsonSaysWhatFoundARace() {
+        assertThat(root.resolve("report.json")).content().contains("\"foundBy\": null");
+        folder.write(Reports.of(
+                Reports.failure(Rule.LIFE_ONCE, "alloc a; parallel { thread { retain a }; thread { retain a } }")));
+        assertThat(root.resolve("report.json")).content().contains("\"foundBy\": \"lincheck\"");
+    }
+
     private static List<String> names(JsonElement json) {
         List<String> names = new ArrayList<>();
         if (json.isJsonArray()) {

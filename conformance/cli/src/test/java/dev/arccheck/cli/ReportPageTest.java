@@ -50,6 +50,7 @@ class ReportPageTest extends BrowserTest {
             assertThat(visible(place)).as(place).isNotEmpty().allMatch(text -> text.contains(Reports.MARKUP));
         }
         assertThat(visible(".race th")).containsExactly("thread 1", "thread 2");
+        assertThat(visible(".finder")).containsExactly("Lincheck");
         assertThat(visible(".verdict .pill")).anyMatch(text -> text.equals("2 failed"));
 
         assertThat(brightness("light", "background-color")).isGreaterThan(200);

@@ -5,6 +5,7 @@ import dev.arccheck.kit.check.Options;
 import dev.arccheck.kit.engine.Engine;
 import dev.arccheck.kit.internal.execute.Descriptor;
 import dev.arccheck.kit.internal.execute.Exploration;
+import dev.arccheck.kit.internal.execute.Finder;
 import dev.arccheck.kit.internal.generate.Search;
 import dev.arccheck.kit.internal.judge.Coverage;
 import dev.arccheck.kit.internal.judge.Failure;
@@ -40,11 +41,12 @@ final class Reports {
         Trace trace = TraceParser.parse(source).numbered();
         Step.Call last = (Step.Call) trace.allSteps().get(trace.allSteps().size() - 1);
         int thread = trace.isConcurrent() ? 2 : 0;
+        Exploration exploration = new Exploration(1, List.of(new Exploration.Switch(1, thread, HOSTILE)), null);
         return new Failure(
                 trace,
                 new Violation(rule, 1, new Breach.WrongResult("fine", HOSTILE)),
                 List.of(new Event.Call(thread, last), new Event.Return(thread, HOSTILE)),
-                new Exploration(1, List.of(new Exploration.Switch(1, thread, HOSTILE)), null));
+                trace.isConcurrent() ? exploration.foundBy(Finder.LINCHECK) : exploration);
     }
 
     static Report of(Failure... failures) {

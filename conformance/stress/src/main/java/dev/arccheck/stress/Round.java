@@ -1,6 +1,7 @@
 package dev.arccheck.stress;
 
 import dev.arccheck.kit.internal.execute.Exploration;
+import dev.arccheck.kit.internal.execute.Finder;
 import dev.arccheck.kit.internal.execute.TargetSpec;
 import dev.arccheck.kit.internal.execute.ToolException;
 import dev.arccheck.kit.internal.generate.Batch;
@@ -102,7 +103,8 @@ record Round(TargetSpec spec, List<Trace> traces, Length length) implements Batc
     private static void report(BatchContext context, Trace trace, long samples, Optional<Violation> violation) {
         violation.ifPresent(found -> {
             context.coverage().add(Count.FAILED, 1);
-            context.report(new Failure(trace, found, List.of(), Exploration.of(samples)));
+            context.report(
+                    new Failure(trace, found, List.of(), Exploration.of(samples).foundBy(Finder.JCSTRESS)));
         });
         context.coverage().add(Count.SCENARIOS, 1);
         context.coverage().add(Count.INTERLEAVINGS, samples);

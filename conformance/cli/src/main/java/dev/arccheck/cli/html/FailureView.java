@@ -26,6 +26,7 @@ record FailureView(
         boolean known,
         boolean open,
         StepperView.Mismatch mismatch,
+        @Nullable String finder,
         List<StackView> stacks,
         String note,
         String replay,
@@ -63,6 +64,7 @@ record FailureView(
                 known,
                 !known && result.isLead(failure),
                 StepperView.Mismatch.of(failure),
+                FailureText.finder(failure).orElse(null),
                 failure.exploration().stacks().stream()
                         .map(stack ->
                                 new StackView(stack.heading(failure.trace().isConcurrent()), StackLine.of(stack)))

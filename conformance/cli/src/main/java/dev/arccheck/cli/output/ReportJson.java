@@ -31,6 +31,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -119,7 +120,8 @@ public final class ReportJson {
             String file,
             String replay,
             List<StackPart> stacks,
-            boolean dependsOnAddresses) {}
+            boolean dependsOnAddresses,
+            @Nullable String foundBy) {}
 
     record StackPart(String role, int thread, List<CallStack.Frame> frames) {}
 
@@ -286,7 +288,10 @@ public final class ReportJson {
                 failure.exploration().stacks().stream()
                         .map(stack -> new StackPart(Text.word(stack.role()), stack.thread(), stack.frames()))
                         .toList(),
-                failure.exploration().dependsOnAddresses());
+                failure.exploration().dependsOnAddresses(),
+                Optional.ofNullable(failure.exploration().finder())
+                        .map(Text::word)
+                        .orElse(null));
     }
 
     private static UnrepeatablePart unrepeatable(Failure failure) {

@@ -3,6 +3,7 @@ package dev.arccheck.natives.protocol;
 import dev.arccheck.kit.internal.execute.Descriptor;
 import dev.arccheck.kit.internal.execute.Effort;
 import dev.arccheck.kit.internal.execute.Exploration;
+import dev.arccheck.kit.internal.execute.Finder;
 import dev.arccheck.kit.internal.execute.Program;
 import dev.arccheck.kit.internal.execute.Reach;
 import dev.arccheck.kit.internal.execute.SetupException;
@@ -135,7 +136,9 @@ public final class ProtocolTarget implements Target {
             Reply reply = next.get();
             histories++;
             if (!acceptable.test(reply.events())) {
-                return new Exploration(histories, reply.switches(), reply.schedule()).withStacks(reply.callStacks());
+                Exploration found =
+                        new Exploration(histories, reply.switches(), reply.schedule()).withStacks(reply.callStacks());
+                return program.isConcurrent() ? found.foundBy(Finder.RUNNER) : found;
             }
         } while (!runner.isClosed());
         return Exploration.of(histories)

@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param schedule words that make this target try the rejected schedule first: see {@link Step.Parallel}
  * @param stacks where the rejected history went wrong, as far as the target was asked and can tell
  * @param dependsOnAddresses whether the same program is known to pass when its blocks lie elsewhere
+ * @param finder what ran the threads of the rejected history, if it has any
+ * @param needsNoSwitch whether a JVM scheduler had that history with each thread running to its end in turn
  */
 public record Exploration(
         long histories,
@@ -21,10 +23,12 @@ public record Exploration(
         @Nullable String schedule,
         Reach reach,
         List<CallStack> stacks,
-        boolean dependsOnAddresses)
+        boolean dependsOnAddresses,
+        @Nullable Finder finder,
+        boolean needsNoSwitch)
         implements Serializable {
     public Exploration(long histories, List<Switch> switches, @Nullable String schedule, Reach reach) {
-        this(histories, switches, schedule, reach, List.of(), false);
+        this(histories, switches, schedule, reach, List.of(), false, null, false);
     }
 
     public Exploration(long histories, List<Switch> switches, @Nullable String schedule) {
@@ -32,20 +36,33 @@ public record Exploration(
     }
 
     public Exploration with(Reach other) {
-        return new Exploration(histories, switches, schedule, other, stacks, dependsOnAddresses);
+        return new Exploration(histories, switches, schedule, other, stacks, dependsOnAddresses, finder, needsNoSwitch);
     }
 
     public Exploration withStacks(List<CallStack> others) {
-        return new Exploration(histories, switches, schedule, reach, List.copyOf(others), dependsOnAddresses);
+        return new Exploration(
+                histories, switches, schedule, reach, List.copyOf(others), dependsOnAddresses, finder, needsNoSwitch);
     }
 
     /** The same, for a search that took so many histories. */
     public Exploration after(long count) {
-        return new Exploration(count, switches, schedule, reach, stacks, dependsOnAddresses);
+        return new Exploration(count, switches, schedule, reach, stacks, dependsOnAddresses, finder, needsNoSwitch);
     }
 
     public Exploration dependingOnAddresses() {
-        return new Exploration(histories, switches, schedule, reach, stacks, true);
+        return new Exploration(histories, switches, schedule, reach, stacks, true, finder, needsNoSwitch);
+    }
+
+    public Exploration foundBy(Finder other) {
+        return new Exploration(histories, switches, schedule, reach, stacks, dependsOnAddresses, other, needsNoSwitch);
+    }
+
+    public Exploration needingNoSwitch() {
+        return new Exploration(histories, switches, schedule, reach, stacks, dependsOnAddresses, finder, true);
+    }
+
+    public Exploration withSchedule(@Nullable String words) {
+        return new Exploration(histories, switches, words, reach, stacks, dependsOnAddresses, finder, needsNoSwitch);
     }
 
     public static Exploration of(long histories) {

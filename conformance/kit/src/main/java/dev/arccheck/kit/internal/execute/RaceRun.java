@@ -1,13 +1,17 @@
 package dev.arccheck.kit.internal.execute;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.arccheck.model.Undecided;
 import dev.arccheck.spec.history.Event;
+import dev.arccheck.spec.history.History;
 import dev.arccheck.spec.history.Outcome;
 import dev.arccheck.spec.runtime.ArcRuntime;
 import dev.arccheck.spec.runtime.Host;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -53,21 +57,20 @@ public final class RaceRun implements Progress {
     /** No thread can go on. The last to have made a call that is still open takes the blame. */
     public void hung() {
         if (!over) {
-            int thread = history.stream()
-                    .mapToInt(Event::thread)
-                    .filter(this::isInCall)
-                    .reduce(0, (earlier, later) -> later);
+            History sofar = History.of(history);
+            Set<Integer> inCall = sofar.invocations().stream()
+                    .filter(call -> call.response().isEmpty())
+                    .map(History.Invocation::thread)
+                    .collect(toSet());
+            int thread =
+                    sofar.stream().map(Event::thread).filter(inCall::contains).reduce(0, (earlier, later) -> later);
             history.add(new Event.End(thread, Outcome.HUNG, "no thread can make progress"));
             over = true;
         }
     }
 
-    private boolean isInCall(int thread) {
-        return history.stream()
-                        .filter(event -> event.thread() == thread)
-                        .mapToInt(event -> event instanceof Event.Call ? 1 : event instanceof Event.Return ? -1 : 0)
-                        .sum()
-                > 0;
+    public static boolean hangs(List<Event> history) {
+        return history.get(history.size() - 1) instanceof Event.End end && end.outcome() == Outcome.HUNG;
     }
 
     public Optional<CallStack> failedAt() {

@@ -25,6 +25,6 @@ public record Reach(
     }
 
     public Reach noting(String text) {
-        return new Reach(twoSwitches, slow, text, pairsSeen, pairsTried);
+        return new Reach(twoSwitches, slow, note == null ? text : note + "; " + text, pairsSeen, pairsTried);
     }
 }

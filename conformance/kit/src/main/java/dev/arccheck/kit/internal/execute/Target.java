@@ -16,7 +16,8 @@ public interface Target extends AutoCloseable {
      * Runs a program on a fresh runtime: once if it is sequential, or once in each way that the target has of running
      * it, and under many schedules if it has threads. A crash or hang of the runtime ends a history and is no exception.
      *
-     * @param acceptable is shown each history; the run stops at the first that it rejects
+     * @param acceptable is shown each history; the run stops at the first that it rejects, unless the target then finds
+     *     that history to be its scheduler's doing. So it is the last history shown that counts
      * @throws Undecided if it rejected none, but the target could not try or see all that was planned
      * @throws ToolException if the means of running failed, which is never the runtime's fault
      */

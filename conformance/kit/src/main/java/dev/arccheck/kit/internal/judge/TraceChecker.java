@@ -212,8 +212,12 @@ public final class TraceChecker {
             if (!program.isConcurrent() || judged.add(new Key(history))) {
                 last = History.of(history);
                 violation = judge.judge(last);
+            } else {
+                violation = Optional.empty();
             }
             if (violation.isPresent()) {
+                // The target may go on, if it finds that its scheduler caused this history.
+                judged.remove(new Key(history));
                 return false;
             }
 

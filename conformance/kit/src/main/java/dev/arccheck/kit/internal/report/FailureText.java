@@ -3,6 +3,7 @@ package dev.arccheck.kit.internal.report;
 import static java.util.stream.Collectors.joining;
 
 import dev.arccheck.kit.internal.execute.CallStack;
+import dev.arccheck.kit.internal.execute.Finder;
 import dev.arccheck.kit.internal.judge.Failure;
 import dev.arccheck.kit.internal.runner.Result;
 import dev.arccheck.kit.internal.triage.Cause;
@@ -10,6 +11,7 @@ import dev.arccheck.model.Breach;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.function.Function;
 
 /** Failures, for a terminal or an assertion. */
@@ -80,6 +82,11 @@ public final class FailureText {
                 .replace("; }", " }");
     }
 
+    /** What ran the threads, if the failure is a race's. */
+    public static Optional<String> finder(Failure failure) {
+        return Optional.ofNullable(failure.exploration().finder()).map(Finder::words);
+    }
+
     private static String text(Failure failure, List<Listing.Line> listing) {
         return "FAILED " + failure.rule() + ": " + failure.rule().statement() + "\n\n"
                 + listing.stream().map(FailureText::line).collect(joining()) + "\n"
@@ -88,6 +95,7 @@ public final class FailureText {
                 + "  actual    "
                 + actual(failure).replace("\n", "\n" + " ".repeat("  actual    ".length()))
                 + "\n"
+                + finder(failure).map(words -> "  found by  " + words + "\n").orElse("")
                 + failure.exploration().stacks().stream()
                         .map(stack -> stack(stack, failure.trace().isConcurrent()))
                         .collect(joining())

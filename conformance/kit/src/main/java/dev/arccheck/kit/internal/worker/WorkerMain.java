@@ -9,6 +9,7 @@ import dev.arccheck.kit.internal.execute.SetupException;
 import dev.arccheck.kit.internal.execute.Target;
 import dev.arccheck.kit.internal.execute.TargetSpec;
 import dev.arccheck.kit.internal.execute.ToolException;
+import dev.arccheck.kit.internal.execute.Watchdog;
 import dev.arccheck.kit.internal.execute.jvm.JvmTarget;
 import dev.arccheck.spec.history.Outcome;
 import java.io.BufferedOutputStream;

@@ -3,6 +3,7 @@ package dev.arccheck.kit.internal.execute.explorer;
 import java.util.Arrays;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The accesses of one run, in order. A location is an object and an index: a field's number, or an element's. */
@@ -46,6 +47,32 @@ final class Accesses {
 
     Mode mode(int access) {
         return modes[access];
+    }
+
+    boolean endsWith(Site site) {
+        return size > 0 && sites[size - 1].id == site.id;
+    }
+
+    /** How many of the first accesses, up to {@code most}, the same threads made at the same sites in another run. */
+    int inCommonWith(Accesses other, int most) {
+        int end = Math.min(most, Math.min(size, other.size));
+        int access = 0;
+        while (access < end && sites[access].id == other.sites[access].id && threads[access] == other.threads[access]) {
+            access++;
+        }
+        return access;
+    }
+
+    boolean conflictsWithAnotherThread(int access) {
+        return IntStream.range(0, size).anyMatch(other -> threads[other] != threads[access] && conflict(access, other));
+    }
+
+    /** The static fields that were written, each as {@code Class.field}. */
+    Stream<String> staticsWritten() {
+        return IntStream.range(0, size)
+                .filter(access ->
+                        objects[access] == null && modes[access] == Mode.WRITE && sites[access].owner.isEmpty())
+                .mapToObj(access -> sites[access].member);
     }
 
     @SuppressWarnings("ReferenceEquality") // a location is in one object, not in an equal one

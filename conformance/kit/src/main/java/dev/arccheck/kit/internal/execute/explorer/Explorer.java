@@ -4,16 +4,17 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.arccheck.kit.internal.execute.Effort;
 import dev.arccheck.kit.internal.execute.Exploration;
+import dev.arccheck.kit.internal.execute.Finder;
 import dev.arccheck.kit.internal.execute.Interpreter;
 import dev.arccheck.kit.internal.execute.OwnThreads;
 import dev.arccheck.kit.internal.execute.Program;
 import dev.arccheck.kit.internal.execute.Progress;
 import dev.arccheck.kit.internal.execute.RaceRun;
 import dev.arccheck.kit.internal.execute.Reach;
+import dev.arccheck.kit.internal.execute.SerialRun;
 import dev.arccheck.kit.internal.execute.order.Finding;
 import dev.arccheck.model.Undecided;
 import dev.arccheck.spec.history.Event;
-import dev.arccheck.spec.history.Outcome;
 import dev.arccheck.spec.runtime.RuntimeProvider;
 import dev.arccheck.spec.trace.Step;
 import java.util.ArrayList;
@@ -24,6 +25,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Explores the schedules of races, on a copy of the runtime that has probes in it. It is used from one thread. */
@@ -35,8 +37,10 @@ public final class Explorer implements AutoCloseable {
     private static final int MOST_WITH_MORE = 5_000;
     private static final int MOST_WHEN_DEEP = 30_000;
     private static final int MOST_SWITCHES = 9;
+    private static final int MOST_FIELDS_NAMED = 5;
 
     private final RuntimeProvider provider;
+    private final StaticState statics;
     private final OwnThreads ownThreads = new OwnThreads();
     private final Consumer<@Nullable Progress> watch;
     private final List<RaceThread> threads = new ArrayList<>();
@@ -52,8 +56,9 @@ public final class Explorer implements AutoCloseable {
             ClassLoader source, Function<ClassLoader, RuntimeProvider> opener, Consumer<@Nullable Progress> watch) {
         this.watch = watch;
         Members members = new Members(source);
-        provider = ownThreads.watch(
-                () -> new ProbedLoader(source, classFile -> ProbeInserter.insert(classFile, members)).open(opener));
+        ProbedLoader loader = new ProbedLoader(source, classFile -> ProbeInserter.insert(classFile, members));
+        statics = loader.statics;
+        provider = ownThreads.watch(() -> loader.open(opener));
     }
 
     /**
@@ -79,11 +84,11 @@ public final class Explorer implements AutoCloseable {
                     case ENDLESS -> MOST_SWITCHES;
                 });
         Race race = new Race(program);
-        Search search = new Search(schedule -> race.run(schedule, null), acceptable, prunes);
+        Search search = new Search(schedule -> race.run(schedule, List.of(), null), acceptable, prunes);
         int switches = 0;
         while (switches <= most
                 && search.offerAll(switches, switches <= needed ? MOST_WITH_ONE_SWITCH : budget(effort))) {
-            if (switches > 0 && search.unordered != null) {
+            if (switches > 0 && (search.unordered != null || search.strayedAt != null)) {
                 break;
             } else if (switches == 1 && most > 1 && !race.returnsAreFree) {
                 // One switch is searched again, with free returns, which count as a second.
@@ -95,32 +100,39 @@ public final class Explorer implements AutoCloseable {
         Reach reach = new Reach(switches > 2, false, null, search.pairsSeen, search.pairsTried);
         String words = race.returnsAreFree ? "switches " + Math.max(2, switches) : null;
         if (search.rejected != null) {
-            Narrator narrator = new Narrator(search.rejected.get(search.rejected.size() - 1) instanceof Event.End end
-                    && end.outcome() == Outcome.HUNG);
-            Search.Run run = race.run(search.schedule(), narrator);
-            return new Exploration(search.histories, narrator.switches, words, reach)
-                    .withStacks(narrator.stacks(run.scheduler().accesses, run.failedAt()));
+            return race.narrate(search, search.rejected, words).with(reach);
         }
         // A wrong result says more than the missing order behind it, so that is offered only when no schedule has shown
         // one.
         if (search.unordered != null) {
             Narrator narrator = new Narrator(false);
-            Search.Run run = race.run(search.unordered, narrator);
-            Finding finding = run.scheduler()
-                    .orders
-                    .failure()
-                    .orElseThrow(() -> new Undecided("the runtime took another path through the same schedule"));
-            List<Event> history = new ArrayList<>(run.history().subList(0, finding.position()));
-            history.add(finding.event());
-            narrator.switches.removeIf(place -> place.position() > finding.position());
+            Search.Run run = race.run(search.unordered.schedule(), List.of(), narrator);
+            Optional<Finding> finding = run.scheduler().orders.failure();
+            if (finding.isEmpty()) {
+                throw new Undecided("a missing memory order did not show again under the same schedule"
+                        + race.likelyCause(search.unordered.accesses().staticsWritten()));
+            }
+            int position = finding.get().position();
+            List<Event> history = new ArrayList<>(run.history().subList(0, position));
+            history.add(finding.get().event());
+            narrator.switches.removeIf(place -> place.position() > position);
             boolean unused = acceptable.test(history);
-            return new Exploration(search.histories + 1, narrator.switches, words, reach);
+            return new Exploration(search.histories + 1, narrator.switches, words, reach).foundBy(Finder.EXPLORER);
         }
+        String strayed = search.strayedAt == null
+                ? null
+                : "the runtime takes another path under the same schedule, after " + search.strayedAt
+                        + race.likelyCause(Stream.empty());
         if (switches <= 1 && !race.returnsAreFree) {
-            throw new Undecided(
-                    "it has more schedules with one switch than the " + search.histories + " that were tried");
+            throw new Undecided(requireNonNullElse(
+                    strayed,
+                    "it has more schedules with one switch than the " + search.histories + " that were tried"));
         }
-        return Exploration.of(search.histories).with(reach);
+        return Exploration.of(search.histories)
+                .with(
+                        strayed == null
+                                ? reach
+                                : reach.noting("not searched in full beyond one switch, because " + strayed));
     }
 
     private static long budget(Effort effort) {
@@ -149,14 +161,41 @@ public final class Explorer implements AutoCloseable {
             this.program = program;
         }
 
-        Search.Run run(List<Departure> schedule, @Nullable Narrator narrator) {
+        /** Runs the rejected schedule again, to say where its threads were switched and where it went wrong. */
+        Exploration narrate(Search search, Search.Run rejected, @Nullable String words) {
+            Narrator narrator = new Narrator(rejected.hangs());
+            Search.Run run = run(search.schedule(), List.of(), narrator);
+            Exploration found = new Exploration(search.histories, narrator.switches, words)
+                    .withStacks(narrator.stacks(run.scheduler().accesses, run.failedAt()))
+                    .foundBy(Finder.EXPLORER);
+            // A thread that hangs gives way to the others, but may hang just the same if it does not.
+            boolean needsNoSwitch = !rejected.scheduler().interleaved
+                    || (rejected.hangs()
+                            && run(List.of(), SerialRun.order(program, rejected.history()), null)
+                                    .hangs());
+            return needsNoSwitch ? found.needingNoSwitch() : found;
+        }
+
+        /** Why two runs differ, as the end of a sentence. It names the static fields that a run changes, with those given. */
+        String likelyCause(Stream<String> written) {
+            List<String> fields = Stream.concat(
+                            written, statics.changedBy(() -> run(List.of(), List.of(), null)).stream())
+                    .distinct()
+                    .limit(MOST_FIELDS_NAMED)
+                    .toList();
+            return fields.isEmpty()
+                    ? "; it may depend on a clock, on random numbers or on identity hashes"
+                    : "; it keeps static state in " + String.join(", ", fields);
+        }
+
+        Search.Run run(List<Departure> schedule, List<Integer> serialOrder, @Nullable Narrator narrator) {
             startThreads(program.threads().size());
             try {
-                Search.Run run = ownThreads.watch(() -> runOnce(schedule, narrator));
+                Search.Run run = ownThreads.watch(() -> runOnce(schedule, serialOrder, narrator));
                 ownThreads.complaint().ifPresent(complaint -> {
                     throw new CannotFollow(complaint);
                 });
-                return run.scheduler().classInitialized ? run(schedule, narrator) : run;
+                return run.scheduler().classInitialized ? run(schedule, serialOrder, narrator) : run;
             } catch (CannotFollow unknown) {
                 // A thread may be blocked for good.
                 close();
@@ -166,9 +205,9 @@ public final class Explorer implements AutoCloseable {
             }
         }
 
-        private Search.Run runOnce(List<Departure> schedule, @Nullable Narrator narrator) {
+        private Search.Run runOnce(List<Departure> schedule, List<Integer> serialOrder, @Nullable Narrator narrator) {
             Scheduler scheduler =
-                    new Scheduler(threads.subList(0, program.threads().size()), schedule, narrator);
+                    new Scheduler(threads.subList(0, program.threads().size()), schedule, serialOrder, narrator);
             RaceRun run = new RaceRun(program, provider::create, event -> {
                 if (event.thread() != 0 && !(event instanceof Event.End)) {
                     scheduler.requireRunning();

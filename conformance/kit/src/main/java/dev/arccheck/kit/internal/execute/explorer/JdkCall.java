@@ -6,11 +6,12 @@ import dev.arccheck.kit.internal.execute.JdkClasses;
 import java.lang.invoke.VarHandle;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap.KeySetView;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a call into the JDK, which is not rewritten, does to shared state. Each is taken for one step. */
@@ -43,14 +44,8 @@ final class JdkCall {
             "java\\.util\\.(?!concurrent\\.|Timer|zip|jar|prefs).*|java\\.util\\.concurrent\\.(atomic\\.|locks\\.(Reentrant|Stamped)|Concurrent|CopyOnWrite|Semaphore|\\w+Blocking(Queue|Deque)).*|java\\.lang\\.(\\w*StringB\\w+|ref\\..*)");
     private static final Pattern BLOCKS =
             Pattern.compile("await\\w*|take\\w*|acquire\\w*|(read|write)Lock\\w*|parallel\\w*");
-    private static final Pattern CALLS_BACK_UNDER_LOCK = Pattern.compile(
-            "java\\.util\\.(concurrent\\.(?!atomic|locks).*|Hashtable|Vector|Stack|Collections\\$Synchronized.*)");
-
     private static final Pattern SYNCHRONIZES = Pattern.compile(
             "java\\.util\\.(Hashtable|Vector|Stack|Collections\\$Synchronized.*)|java\\.lang\\.StringBuffer");
-
-    /** What follows the name of a method that takes a timeout. It would really wait, for a thread that is stopped. */
-    static final String TIMED = " with a timeout";
 
     /** The storage of {@code Unsafe}'s raw addresses. */
     static final Object RAW_MEMORY = new Object();
@@ -85,10 +80,6 @@ final class JdkCall {
         return !owner.matches("java\\.lang\\.invoke\\..*|java\\.util\\.concurrent\\.atomic\\..*|.*\\.Unsafe");
     }
 
-    static boolean callsBackUnderLock(String owner) {
-        return CALLS_BACK_UNDER_LOCK.matcher(owner).matches();
-    }
-
     static Mode argumentMode(String method, int position) {
         return (method.equals("arraycopy")
                         ? position == 2
@@ -107,6 +98,11 @@ final class JdkCall {
                 Object storage = scheduler.views.storage(requireNonNull(receiver));
                 scheduler.access(storage, Accesses.WHOLE, mode, site);
                 if (mode == Mode.WRITE) {
+                    if (handling.callsBackUnderLock()) {
+                        boolean hasKey = site.descriptor.startsWith("(Ljava/lang/Object;")
+                                && (receiver instanceof Map<?, ?> || receiver instanceof KeySetView<?, ?>);
+                        scheduler.callbacks.awaitKey(storage, hasKey ? first : null, site);
+                    }
                     scheduler.sizes.note(storage);
                 }
             }
@@ -122,13 +118,32 @@ final class JdkCall {
                         first == null ? index : Accesses.WHOLE,
                         index == Accesses.WHOLE ? Mode.WRITE : mode,
                         site);
-            case LOCK -> scheduler.locks.beforeLock(requireNonNull(receiver), site);
+            case LOCK -> scheduler.locks.beforeLock(requireNonNull(receiver), Math.max(1, index), site);
             case PARK -> scheduler.locks.beforePark(site);
             case UNPARK -> scheduler.locks.beforeUnpark(first, site);
             case YIELD -> scheduler.yieldTurn();
             case THREAD_LOCAL -> scheduler.forgetEarlierRuns((ThreadLocal<?>) requireNonNull(receiver));
-            case UNKNOWN ->
-                throw scheduler.cannotFollow("it calls " + site.owner + "." + site.member + ", at " + site.where);
+            case UNKNOWN -> {
+                // A class that fails to initialize is lost for good. This run is not used, and the next has no
+                // initializer.
+                if (!scheduler.classInitialized || site.owner.equals(Thread.class.getName())) {
+                    throw scheduler.cannotFollow("it calls " + site.owner + "." + site.member
+                            + (site.isTimed ? " with a timeout" : "") + ", at " + site.where);
+                }
+            }
+        }
+    }
+
+    /** A call such as {@code updateAndGet} takes effect after its function, where another thread may have run. */
+    static void afterFunction(Scheduler scheduler, @Nullable Object receiver, long index, Site site) {
+        Handling handling = handling(receiver, site);
+        if (receiver == null || scheduler.accesses.endsWith(site)) {
+            return;
+        }
+        if (handling.kind() == Kind.OBJECT) {
+            scheduler.log(scheduler.views.storage(receiver), Accesses.WHOLE, handling.mode(), site);
+        } else if (handling.kind() == Kind.ELEMENT) {
+            scheduler.log(receiver, index, handling.mode(), site);
         }
     }
 
@@ -177,14 +192,13 @@ final class JdkCall {
     }
 
     private static Handling chooseHandling(@Nullable Class<?> receiver, Site site) {
-        Class<?> type = receiver;
-        // A class of the runtime's has probes of its own, unless it inherits the method.
-        while (type != null
-                && ProbedLoader.isProbed(type)
-                && Stream.of(type.getDeclaredMethods())
-                        .noneMatch(method -> method.getName().equals(site.member))) {
-            type = type.getSuperclass();
+        Dispatch.Code code = Dispatch.of(site, receiver);
+        // A call on null throws, as it would with no probe.
+        if (code != Dispatch.Code.JDK || (receiver == null && site.linkage == Site.Linkage.VIRTUAL)) {
+            Kind kind = code == Dispatch.Code.NATIVE ? Kind.UNKNOWN : Kind.NOTHING;
+            return new Handling(receiver, kind, Mode.READ, false, JdkOrders.NONE);
         }
+        Class<?> type = receiver == null ? null : Dispatch.jdkClass(receiver);
         String owner = type == null ? site.owner : type.getName();
         boolean reads = READS.matcher(site.member).matches() || owner.startsWith("java.util.stream.");
         Kind kind = kind(type, owner, site);
@@ -192,13 +206,13 @@ final class JdkCall {
                 receiver,
                 kind,
                 reads ? Mode.READ : Mode.WRITE,
-                callsBackUnderLock(owner),
+                Callbacks.mayLock(owner),
                 JdkOrders.promise(kind, owner, site));
     }
 
     private static Kind kind(@Nullable Class<?> type, String owner, Site site) {
         String method = site.member;
-        if (!JdkClasses.isJdk(site.owner) || method.endsWith(TIMED)) {
+        if (site.isTimed) {
             return Kind.UNKNOWN;
         } else if (site.owner.equals(Thread.class.getName())) {
             return method.matches("yield|onSpinWait|sleep")

@@ -97,7 +97,7 @@ final class JdkOrders {
         }
     }
 
-    private static final Promise NONE = call -> {};
+    static final Promise NONE = call -> {};
 
     private JdkOrders() {}
 

@@ -6,6 +6,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.locks.Condition;
@@ -13,6 +14,8 @@ import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.concurrent.locks.StampedLock;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -79,28 +82,48 @@ final class Locks {
                 || (type == Semaphore.class && method.startsWith("acquire"));
     }
 
-    /** Returns once the call that follows would not block. */
-    void beforeLock(Object lock, Site site) {
+    /** Returns once the call that follows would not block. {@code permits} is how many it takes, if it is a semaphore's. */
+    void beforeLock(Object lock, long permits, Site site) {
         Object storage = scheduler.views.storage(lock);
         scheduler.access(storage, Accesses.WHOLE, Mode.WRITE, site);
-        while (!isFree(lock, site)) {
+        while (!isFree(lock, permits, site)) {
             scheduler.yieldTurn();
             scheduler.log(storage, Accesses.WHOLE, Mode.WRITE, site);
         }
     }
 
-    private static boolean isFree(Object object, Site site) {
+    private static boolean isFree(Object object, long permits, Site site) {
         if (object instanceof Semaphore semaphore) {
-            return semaphore.availablePermits() > 0;
+            return ask(semaphore, "availablePermits", Integer.class, Semaphore::availablePermits) >= permits;
         }
         Lock lock = object instanceof StampedLock stamped
-                ? (site.member.startsWith("read") ? stamped.asReadLock() : stamped.asWriteLock())
+                ? ask(
+                        stamped,
+                        site.member.startsWith("read") ? "asReadLock" : "asWriteLock",
+                        Lock.class,
+                        site.member.startsWith("read") ? StampedLock::asReadLock : StampedLock::asWriteLock)
                 : (Lock) object;
-        boolean free = lock.tryLock();
+        boolean free = ask(lock, "tryLock", Boolean.class, Lock::tryLock);
         if (free) {
-            lock.unlock();
+            tell(lock, "unlock", Lock::unlock);
         }
         return free;
+    }
+
+    // These call the JDK's method of that name, even where the runtime overrides it.
+
+    private static <L, T> T ask(L lock, String method, Class<T> result, Function<L, T> call) {
+        return Dispatch.mayOverride(lock)
+                ? Dispatch.callInherited(lock, method, result).orElseThrow()
+                : call.apply(lock);
+    }
+
+    private static void tell(Lock lock, String method, Consumer<Lock> call) {
+        if (Dispatch.mayOverride(lock)) {
+            Optional<Void> unused = Dispatch.callInherited(lock, method, Void.class);
+        } else {
+            call.accept(lock);
+        }
     }
 
     /** {@code Object.wait} or {@code Condition.await}. There are no spurious wake-ups, so a lost signal shows. */
@@ -114,12 +137,12 @@ final class Locks {
         Deque<Integer> waiting = waitSets.computeIfAbsent(object, unused -> new ArrayDeque<>());
         waiting.add(self);
         if (object instanceof Condition && storage instanceof ReentrantLock lock) {
-            int depth = lock.getHoldCount();
-            IntStream.range(0, depth).forEach(held -> lock.unlock());
+            int depth = ask(lock, "getHoldCount", Integer.class, ReentrantLock::getHoldCount);
+            IntStream.range(0, depth).forEach(held -> tell(lock, "unlock", Lock::unlock));
             scheduler.orders.unlock(lock, 0, site.where);
             scheduler.blockUntil(() -> !waiting.contains(self));
-            beforeLock(lock, site);
-            IntStream.range(0, depth).forEach(held -> lock.lock());
+            beforeLock(lock, 1, site);
+            IntStream.range(0, depth).forEach(held -> tell(lock, "lock", Lock::lock));
             scheduler.orders.lock(lock, 0, site.where);
         } else {
             Monitor monitor = requireNonNull(monitors.get(guarded(object)), "wait without the monitor");

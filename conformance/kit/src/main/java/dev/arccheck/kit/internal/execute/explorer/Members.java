@@ -1,6 +1,7 @@
 package dev.arccheck.kit.internal.execute.explorer;
 
 import dev.arccheck.kit.internal.execute.JdkClasses;
+import dev.arccheck.spec.Level;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -20,6 +21,8 @@ final class Members {
             return (access & flag) != 0;
         }
     }
+
+    private static final String SPEC = Level.class.getPackageName().replace('.', '/') + "/";
 
     private final ClassLoader source;
     private final Map<String, Optional<ClassNode>> classes = new HashMap<>();
@@ -47,6 +50,11 @@ final class Members {
                         .map(method -> method.access)
                         .findFirst(),
                 0);
+    }
+
+    /** Whether a class that implements this interface may inherit the implementation from one of the JDK's. */
+    static boolean isRuntimes(String anInterface) {
+        return !JdkClasses.isJdk(anInterface) && !anInterface.startsWith(SPEC);
     }
 
     private Member find(String owner, Function<ClassNode, Optional<Integer>> declared, int otherwise) {

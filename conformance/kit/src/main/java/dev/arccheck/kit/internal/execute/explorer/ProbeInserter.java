@@ -13,6 +13,7 @@ import static org.objectweb.asm.Opcodes.ACONST_NULL;
 import static org.objectweb.asm.Opcodes.ALOAD;
 import static org.objectweb.asm.Opcodes.ASTORE;
 import static org.objectweb.asm.Opcodes.ATHROW;
+import static org.objectweb.asm.Opcodes.CHECKCAST;
 import static org.objectweb.asm.Opcodes.D2L;
 import static org.objectweb.asm.Opcodes.DASTORE;
 import static org.objectweb.asm.Opcodes.DUP;
@@ -50,6 +51,7 @@ import static org.objectweb.asm.Opcodes.SASTORE;
 
 import dev.arccheck.kit.internal.execute.Frames;
 import dev.arccheck.kit.internal.execute.order.Order;
+import java.lang.invoke.MethodHandles;
 import java.util.function.BiFunction;
 import java.util.function.IntFunction;
 import java.util.regex.Pattern;
@@ -71,6 +73,7 @@ import org.objectweb.asm.tree.LineNumberNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.TryCatchBlockNode;
+import org.objectweb.asm.tree.TypeInsnNode;
 import org.objectweb.asm.tree.VarInsnNode;
 
 /** Rewrites one method, so that it calls {@link Probes} before each access and in place of each use of a monitor. */
@@ -100,6 +103,11 @@ final class ProbeInserter {
     static byte[] insert(byte[] classFile, Members members) {
         ClassNode type = new ClassNode();
         new ClassReader(classFile).accept(type, ClassReader.EXPAND_FRAMES);
+        if (type.fields.stream().anyMatch(field -> (field.access & (ACC_STATIC | ACC_FINAL)) == ACC_STATIC)
+                && type.methods.stream().noneMatch(method -> method.name.equals("<clinit>"))) {
+            // Its probe makes the class known to StaticState.
+            type.visitMethod(ACC_STATIC, "<clinit>", "()V", null, null).visitInsn(RETURN);
+        }
         // The list grows as method references get methods of their own.
         for (int i = 0; i < type.methods.size(); i++) {
             new ProbeInserter(type, type.methods.get(i), members).rewrite();
@@ -157,9 +165,10 @@ final class ProbeInserter {
             return;
         }
         Order order = member.is(ACC_VOLATILE) ? Order.VOLATILE : Order.PLAIN;
-        Site site = Site.add(where(), "", field.name, "", writes ? Mode.WRITE : Mode.READ, order);
         boolean isStatic = field.getOpcode() == GETSTATIC || field.getOpcode() == PUTSTATIC;
-        int number = Site.field(field.name);
+        String name = isStatic ? StaticState.name(member.owner(), field.name) : field.name;
+        Site site = Site.add(where(), "", name, "", writes ? Mode.WRITE : Mode.READ, order);
+        int number = Fields.number(Type.getObjectType(member.owner()).getDescriptor(), field.name);
 
         InsnList code = new InsnList();
         // No other thread has an object under construction, so a switch there would show nothing.
@@ -227,7 +236,7 @@ final class ProbeInserter {
             replace(call, replacement);
             return;
         }
-        if (!callee.is(ACC_NATIVE) && !JdkCall.needsProbe(owner, call.name)) {
+        if (!needsProbe(call.getOpcode(), call.owner, call.name, callee)) {
             return;
         }
 
@@ -250,7 +259,8 @@ final class ProbeInserter {
                         : firstIsObject ? new VarInsnNode(ALOAD, locals[0]) : new InsnNode(ACONST_NULL));
         code.add(new VarInsnNode(ASTORE, receiver));
         for (int i = 0; i < parameters.length; i++) {
-            if (JdkCall.touchesArguments(owner)
+            if (JdkCall.needsProbe(owner, call.name)
+                    && JdkCall.touchesArguments(owner)
                     && (SHAREABLE.matcher(parameters[i].getDescriptor()).matches()
                             || (call.name.equals("arraycopy") && parameters[i].getSort() == Type.OBJECT))) {
                 code.add(new VarInsnNode(ALOAD, locals[i]));
@@ -266,8 +276,12 @@ final class ProbeInserter {
                                 Order.PLAIN)));
             }
         }
-        String name = call.desc.contains("/TimeUnit;)") ? call.name + JdkCall.TIMED : call.name;
-        Site site = Site.add(where(), owner, name, call.desc, Mode.WRITE, Order.PLAIN);
+        Site.Linkage linkage = callee.is(ACC_NATIVE)
+                ? Site.Linkage.NATIVE
+                : call.getOpcode() == INVOKEVIRTUAL || call.getOpcode() == INVOKEINTERFACE
+                        ? Site.Linkage.VIRTUAL
+                        : Site.Linkage.DIRECT;
+        Site site = Site.addCall(where(), owner, call.name, call.desc, linkage);
         BiFunction<String, String, InsnList> probeOfCall = (probe, leading) -> {
             InsnList pushes = new InsnList();
             pushes.add(hasReceiver ? new VarInsnNode(ALOAD, receiver) : new InsnNode(ACONST_NULL));
@@ -277,9 +291,12 @@ final class ProbeInserter {
             return pushes;
         };
         code.add(probeOfCall.apply("call", ""));
-        if (call.desc.contains("java/util/function/")) {
+        if (site.takesFunction) {
             code.add(new InsnNode(ICONST_0));
             code.add(probeOfCall.apply("called", "Z"));
+        }
+        if (hasReceiver && Callbacks.areFollowed(call.name, call.desc)) {
+            code.add(replaceFunction(receiver, parameters, locals, site));
         }
         code.add(reload);
         before(call, code);
@@ -291,7 +308,34 @@ final class ProbeInserter {
             after.add(new VarInsnNode(ALOAD, receiver));
             after.add(probe("returned", OBJECT + OBJECT, site));
         }
+        if (owner.equals(MethodHandles.Lookup.class.getName()) && call.name.matches("find(Static)?VarHandle")) {
+            after.add(new InsnNode(DUP));
+            after.add(new VarInsnNode(ALOAD, locals[0]));
+            after.add(new VarInsnNode(ALOAD, locals[1]));
+            after.add(probe("found", "Ljava/lang/invoke/VarHandle;Ljava/lang/Class;Ljava/lang/String;", site));
+        }
         method.instructions.insert(call, after);
+    }
+
+    /** Whether the call may run code that has no probes, and that touches what threads share. */
+    private static boolean needsProbe(int opcode, String owner, String name, Members.Member callee) {
+        return callee.is(ACC_NATIVE)
+                || JdkCall.needsProbe(callee.owner().replace('/', '.'), name)
+                || (opcode == INVOKEINTERFACE && Members.isRuntimes(owner));
+    }
+
+    /** Passes the last argument through {@link Probes#function}, with the first two. All are objects. */
+    private static InsnList replaceFunction(int receiver, Type[] parameters, int[] locals, Site site) {
+        int last = locals.length - 1;
+        InsnList code = new InsnList();
+        IntStream.of(locals[last], receiver, locals[0], locals[Math.min(1, last)])
+                .forEach(local -> code.add(new VarInsnNode(ALOAD, local)));
+        code.add(new LdcInsnNode(site.id));
+        code.add(new MethodInsnNode(
+                INVOKESTATIC, Type.getInternalName(Probes.class), "function", "(" + OBJECT.repeat(4) + "I)" + OBJECT));
+        code.add(new TypeInsnNode(CHECKCAST, parameters[last].getInternalName()));
+        code.add(new VarInsnNode(ASTORE, locals[last]));
+        return code;
     }
 
     /** Pushes whether the call, whose result is on the stack, succeeded. Where that cannot be told it is taken to have. */
@@ -355,8 +399,7 @@ final class ProbeInserter {
                 : target.getTag() == H_INVOKEVIRTUAL
                         ? INVOKEVIRTUAL
                         : target.getTag() == H_INVOKEINTERFACE ? INVOKEINTERFACE : NOP;
-        if (opcode == NOP
-                || !(callee.is(ACC_NATIVE) || JdkCall.needsProbe(callee.owner().replace('/', '.'), target.getName()))) {
+        if (opcode == NOP || !needsProbe(opcode, target.getOwner(), target.getName(), callee)) {
             return;
         }
         Type[] captured = Type.getArgumentTypes(lambda.desc);

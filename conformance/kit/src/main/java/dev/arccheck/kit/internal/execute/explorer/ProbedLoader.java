@@ -23,6 +23,7 @@ final class ProbedLoader extends ClassLoader {
             .map(Resources::origin)
             .toList();
 
+    final StaticState statics = new StaticState();
     private final UnaryOperator<byte[]> insertProbes;
 
     ProbedLoader(ClassLoader source, UnaryOperator<byte[]> insertProbes) {

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.arccheck.kit.internal.execute.order.Action;
 import dev.arccheck.kit.internal.execute.order.Change;
 import dev.arccheck.kit.internal.execute.order.Order;
-import java.util.Optional;
+import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
 
 /** What rewritten code calls. Each method's last parameter is the number of a {@link Site}. */
@@ -77,10 +77,30 @@ public final class Probes {
         Scheduler scheduler = followed();
         if (scheduler != null) {
             Site at = Site.at(site);
+            if (at.takesFunction && scheduler.current() != 0) {
+                JdkCall.afterFunction(scheduler, receiver, index, at);
+            }
             JdkCall.handling(receiver, at)
                     .promise()
                     .keep(new JdkOrders.Call(scheduler, succeeded, receiver, first, index, at));
         }
+    }
+
+    /** Just before a call that {@link Callbacks} follows: the function to pass in place of the runtime's. */
+    public static @Nullable Object function(
+            @Nullable Object function,
+            @Nullable Object receiver,
+            @Nullable Object first,
+            @Nullable Object second,
+            int site) {
+        return Thread.currentThread() instanceof RaceThread thread && function != null && receiver != null
+                ? thread.scheduler().callbacks.inPlaceOf(function, receiver, first, second, Site.at(site))
+                : function;
+    }
+
+    /** After the look-up of a field's handle. */
+    public static void found(VarHandle handle, Class<?> lookedIn, String field, int site) {
+        Fields.found(handle, lookedIn, field);
     }
 
     // Whether a compare-and-exchange found what it expected.
@@ -100,15 +120,26 @@ public final class Probes {
 
     /** After such a call, if it returns an object. */
     public static void returned(@Nullable Object result, @Nullable Object receiver, int site) {
-        if (result != null && receiver != null && Site.at(site).returnsViews && Views.isView(result)) {
-            (Thread.currentThread() instanceof RaceThread thread
-                            ? Optional.of(thread.scheduler())
-                            : Scheduler.ofSetUp())
-                    .ifPresent(scheduler -> scheduler.views.add(result, receiver));
+        Site at = Site.at(site);
+        if (result != null
+                && receiver != null
+                && at.returnsViews
+                && Views.isView(result)
+                && !(Dispatch.mayOverride(receiver)
+                        && JdkCall.handling(receiver, at).kind() == JdkCall.Kind.NOTHING)) {
+            Scheduler scheduler = Thread.currentThread() instanceof RaceThread thread
+                    ? thread.scheduler()
+                    : Scheduler.ofSetUp().orElse(null);
+            Views.add(result, receiver, scheduler == null ? null : scheduler.views);
         }
     }
 
     public static void classInitializer(int site) {
+        Class<?> type = StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE)
+                .getCallerClass();
+        if (type.getClassLoader() instanceof ProbedLoader loader) {
+            loader.statics.add(type);
+        }
         if (Thread.currentThread() instanceof RaceThread thread) {
             thread.scheduler().classInitialized = true;
         }

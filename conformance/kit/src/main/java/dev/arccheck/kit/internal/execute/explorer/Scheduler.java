@@ -38,8 +38,8 @@ final class Scheduler {
         }
     }
 
-    /** A place where the default thread was one of several, as bits by number, that could have run. */
-    record Choice(int position, int others) {}
+    /** A place where the default thread was one of several, as bits by number, that could have run, after so many accesses. */
+    record Choice(int position, int others, int accesses) {}
 
     /** Accesses of one thread with no switch between. Those of a spin at the end are left out. */
     record Turn(int from, int to, int others) {}
@@ -48,6 +48,7 @@ final class Scheduler {
     final Views views = new Views();
     final CollectionSizes sizes = new CollectionSizes();
     final Locks locks = new Locks(this);
+    final Callbacks callbacks = new Callbacks(this);
     final OrderChecker orders;
 
     /** The choices and turns that followed the last departure. */
@@ -60,7 +61,15 @@ final class Scheduler {
 
     boolean mayHoldRealLock;
 
+    /** The method of the JDK's that was calling the runtime back when a preemption was due, so that it could not be made. */
+    @Nullable
+    String refusedInside;
+
+    /** Whether any thread ran between the start of another and its end. */
+    boolean interleaved;
+
     private final List<Departure> schedule;
+    private final List<Integer> serialOrder;
     private final List<RaceThread> threads;
     private final Thread main = Thread.currentThread();
     private final @Nullable BooleanSupplier[] blockedUntil = new BooleanSupplier[Limits.THREADS + 1];
@@ -80,8 +89,17 @@ final class Scheduler {
     private boolean deadlocked;
     private @Nullable CannotFollow unfollowed;
 
-    /** Prepares a run, whose set-up the calling thread is about to play.  */
-    Scheduler(List<RaceThread> threads, List<Departure> schedule, @Nullable Narrator narrator) {
+    /**
+     * Prepares a run, whose set-up the calling thread is about to play.
+     *
+     * @param serialOrder if it is not empty, each of these threads runs to its end in turn, and gives way to none even to wait
+     */
+    Scheduler(
+            List<RaceThread> threads,
+            List<Departure> schedule,
+            List<Integer> serialOrder,
+            @Nullable Narrator narrator) {
+        this.serialOrder = serialOrder;
         this.threads = List.copyOf(threads);
         this.schedule = schedule;
         this.narrator = narrator;
@@ -217,11 +235,11 @@ final class Scheduler {
 
     private void preemptIfDue() {
         Departure due = schedule.get(departuresTaken);
-        if (due.preempts()
-                && due.position() == accesses.size()
-                && canRun(due.next())
-                && !classInitialized
-                && !(mayHoldRealLock && isInsideJdkLock())) {
+        if (due.preempts() && due.position() == accesses.size() && canRun(due.next()) && !classInitialized) {
+            refusedInside = mayHoldRealLock ? Callbacks.unfollowed().orElse(null) : null;
+            if (refusedInside != null) {
+                return;
+            }
             departuresTaken++;
             if (narrator != null) {
                 narrator.preempted(current);
@@ -242,12 +260,6 @@ final class Scheduler {
                 switchTo(next);
             }
         }
-    }
-
-    /** A concurrent map runs a lambda with a real lock held, on which the next thread could block for good. */
-    private static boolean isInsideJdkLock() {
-        return StackWalker.getInstance()
-                .walk(frames -> frames.anyMatch(frame -> JdkCall.callsBackUnderLock(frame.getClassName())));
     }
 
     /** The current thread is waiting for another to do something, but cannot say what. */
@@ -295,6 +307,15 @@ final class Scheduler {
 
     /** The next thread by number that can run, which may be the current one. */
     private int successor() {
+        for (int i = 0; i < serialOrder.size(); i++) {
+            int thread = serialOrder.get(i);
+            if ((unfinished & 1 << thread) != 0) {
+                if (!canRun(thread)) {
+                    deadlock();
+                }
+                return thread;
+            }
+        }
         for (int i = 0; i < threads.size(); i++) {
             int thread = (current + i) % threads.size() + 1;
             if (canRun(thread)) {
@@ -323,13 +344,14 @@ final class Scheduler {
             for (int thread = 1; thread <= threads.size(); thread++) {
                 others |= thread != current && thread != byDefault && canRun(thread) ? 1 << thread : 0;
             }
-            choices.add(new Choice(position, others & candidates));
+            choices.add(new Choice(position, others & candidates, accesses.size()));
         }
         return byDefault;
     }
 
     private void switchTo(int next) {
         int self = current;
+        interleaved |= next != self;
         giveTurn(next);
         awaitTurn(self);
     }

@@ -3,6 +3,7 @@ package dev.arccheck.kit.internal.execute.explorer;
 import static java.util.Objects.requireNonNull;
 
 import dev.arccheck.kit.internal.execute.CallStack;
+import dev.arccheck.kit.internal.execute.RaceRun;
 import dev.arccheck.spec.history.Event;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -29,8 +30,21 @@ final class Search {
     /** Counting the pairs of sites that conflict takes the square of a run's length. */
     private static final int MOST_ACCESSES_COMPARED = 1_000;
 
+    /** A path that depends on chance, or on what earlier runs left in static fields, is mostly taken again within a few tries. */
+    private static final int TRIES_OF_A_SCHEDULE = 8;
+
+    /** If it is not, then the run that the schedule was drawn from may have been the odd one. */
+    private static final int TRIES_OF_A_SEARCH = 3;
+
+    /** The accesses of an earlier run, so many of which come before the last departure of a schedule that was drawn from it. */
+    private record Prefix(Accesses accesses, int length) {}
+
     /** A schedule that has been run. */
-    record Run(Scheduler scheduler, List<Event> history, Optional<CallStack> failedAt) {}
+    record Run(Scheduler scheduler, List<Event> history, Optional<CallStack> failedAt) {
+        boolean hangs() {
+            return RaceRun.hangs(history);
+        }
+    }
 
     private final Function<List<Departure>, Run> runner;
     private final Predicate<List<Event>> acceptable;
@@ -44,13 +58,22 @@ final class Search {
     final Set<Long> pairsTried = new HashSet<>();
     long histories;
 
-    /** The history that was not acceptable, once one has been. */
+    /** The run whose history was not acceptable, once there has been one. */
     @Nullable
-    List<Event> rejected;
+    Run rejected;
 
-    /** The first schedule whose declared memory orders break a rule. Its history was offered without that. */
+    /** The first schedule whose declared memory orders break a rule, and its accesses. Its history was offered without that. */
+    record Unordered(List<Departure> schedule, Accesses accesses) {}
+
     @Nullable
-    List<Departure> unordered;
+    Unordered unordered;
+
+    /** Where the runtime first left the path that a schedule was drawn for. The search is then not complete. */
+    @Nullable
+    String strayedAt;
+
+    /** The whole of the latest run with no departure. Each round of the search begins with another, which must be the same. */
+    private @Nullable Prefix byDefault;
 
     private long limit;
 
@@ -65,18 +88,73 @@ final class Search {
         return schedule;
     }
 
-    /** Offers up to {@code most} schedules with exactly so many preemptions. Returns whether that was all, and none was rejected. */
+    /**
+     * Offers up to {@code most} schedules with exactly so many preemptions. Returns whether that was all, and none was rejected.
+     *
+     * @throws CannotFollow if a thread cannot be stopped at a place where that may matter
+     */
     boolean offerAll(int preemptions, long most) {
-        limit = histories + most;
-        schedule.clear();
-        return extend(preemptions);
+        for (int tries = strayedAt == null ? TRIES_OF_A_SEARCH : 1; ; ) {
+            limit = histories + most;
+            schedule.clear();
+            boolean all = extend(preemptions, byDefault);
+            if (!all || strayedAt == null || --tries == 0) {
+                return all;
+            }
+            strayedAt = null;
+        }
     }
 
-    private boolean extend(int preemptions) {
-        Run run = runner.apply(schedule);
+    private Run runAlong(@Nullable Prefix prefix) {
+        for (int tries = 1; ; tries++) {
+            Run run = runner.apply(schedule);
+            String strayed = prefix == null || strayedAt != null ? null : leftAt(prefix, run.scheduler());
+            if (strayed == null) {
+                return run;
+            } else if (tries == TRIES_OF_A_SCHEDULE) {
+                strayedAt = strayed;
+                return run;
+            }
+        }
+    }
+
+    /** Where a run did not do as the earlier one had, if it did not. */
+    private @Nullable String leftAt(Prefix prefix, Scheduler scheduler) {
+        // A preemption is not made if the next thread is blocked, say. The access that it was due before then comes
+        // next.
+        boolean isRefused = !scheduler.followedSchedule()
+                && schedule.get(schedule.size() - 1).preempts();
+        int expected = prefix.length() + (isRefused ? 1 : 0);
+        int common = prefix.accesses().inCommonWith(scheduler.accesses, expected);
+        if (common == expected && (isRefused || scheduler.followedSchedule())) {
+            return null;
+        }
+        // The last place that both runs reached is where they part.
+        return common == 0 || prefix.accesses().mode(common - 1) == Mode.EVENT
+                ? "the start of a call"
+                : prefix.accesses().site(common - 1).where;
+    }
+
+    /** Stopping a thread one access later makes no difference, unless another thread touches what that access does. */
+    private void requireRefusalHarmless(Scheduler scheduler) {
+        int position = schedule.get(schedule.size() - 1).position();
+        if (scheduler.refusedInside != null && scheduler.accesses.conflictsWithAnotherThread(position)) {
+            throw new CannotFollow("it makes a shared access in a callback from " + scheduler.refusedInside + ", at "
+                    + scheduler.accesses.site(position).where);
+        }
+    }
+
+    private boolean extend(int preemptions, @Nullable Prefix prefix) {
+        Run run = runAlong(prefix);
         Scheduler scheduler = run.scheduler();
+        if (schedule.isEmpty()) {
+            byDefault = new Prefix(scheduler.accesses, scheduler.accesses.size());
+        }
         measure(scheduler);
         if (!scheduler.followedSchedule()) {
+            if (strayedAt == null) {
+                requireRefusalHarmless(scheduler);
+            }
             return true;
         }
         if (preemptions == 0) {
@@ -85,17 +163,18 @@ final class Search {
             }
             histories++;
             if (!acceptable.test(run.history())) {
-                rejected = run.history();
+                rejected = run;
                 return false;
             }
             if (unordered == null && scheduler.orders.failure().isPresent()) {
-                unordered = List.copyOf(schedule);
+                unordered = new Unordered(List.copyOf(schedule), scheduler.accesses);
             }
             notePairs(scheduler.accesses);
         }
         for (Scheduler.Choice choice : scheduler.choices) {
             for (int next : threads(choice.others())) {
-                if (!tryWith(new Departure(false, choice.position(), next), preemptions)) {
+                Prefix before = new Prefix(scheduler.accesses, choice.accesses());
+                if (!tryWith(new Departure(false, choice.position(), next), before, preemptions)) {
                     return false;
                 }
             }
@@ -106,7 +185,8 @@ final class Search {
                         position < turn.to();
                         position += prunes ? requireNonNull(advance.get(schedule.size())) : 1) {
                     advance.put(schedule.size(), NEVER);
-                    if (!tryWith(new Departure(true, position, next), preemptions - 1)) {
+                    Prefix before = new Prefix(scheduler.accesses, position);
+                    if (!tryWith(new Departure(true, position, next), before, preemptions - 1)) {
                         return false;
                     }
                 }
@@ -115,9 +195,9 @@ final class Search {
         return true;
     }
 
-    private boolean tryWith(Departure departure, int preemptions) {
+    private boolean tryWith(Departure departure, Prefix before, int preemptions) {
         schedule.add(departure);
-        if (!extend(preemptions)) {
+        if (!extend(preemptions, before)) {
             return false;
         }
         schedule.remove(schedule.size() - 1);

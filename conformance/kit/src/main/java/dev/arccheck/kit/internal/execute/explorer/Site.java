@@ -6,11 +6,21 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.WeakHashMap;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** One place in the runtime's code that has a probe. */
 final class Site {
-    private static final Map<String, Integer> FIELDS = new HashMap<>();
+    /** How a call finds its method. */
+    enum Linkage {
+        /** By the class of its receiver. */
+        VIRTUAL,
+        /** Whatever the receiver: a static method, a constructor, or a call through {@code super}. */
+        DIRECT,
+        /** It is a native method of the runtime's. */
+        NATIVE
+    }
+
     private static int count;
     private static volatile Site[] table = new Site[0];
 
@@ -31,6 +41,14 @@ final class Site {
     /** That method's descriptor. */
     final String descriptor;
 
+    final Linkage linkage;
+
+    /** Whether the method takes a timeout. It would really wait, for a thread that is stopped. */
+    final boolean isTimed;
+
+    /** Whether it takes a function, which may make accesses in the middle of the call. */
+    final boolean takesFunction;
+
     /** How a field or element is accessed. For a call, the receiver decides. */
     final Mode mode;
 
@@ -50,21 +68,40 @@ final class Site {
     /** The same in every JVM. */
     final int stableHash;
 
-    private Site(int id, String where, String owner, String member, String descriptor, Mode mode, Order order) {
+    private Site(
+            int id,
+            String where,
+            String owner,
+            String member,
+            String descriptor,
+            Linkage linkage,
+            Mode mode,
+            Order order) {
         this.id = id;
         this.where = where;
         this.owner = owner;
         this.member = member;
         this.descriptor = descriptor;
+        this.linkage = linkage;
         this.mode = mode;
         this.order = order;
 
+        isTimed = descriptor.contains("/TimeUnit;)");
+        takesFunction = descriptor.contains("java/util/function/");
         returnsViews = JdkCall.touchesArguments(owner) && !member.matches("get|put|remove|computeIfAbsent");
         stableHash = 31 * where.hashCode() + member.hashCode();
     }
 
-    static synchronized Site add(String where, String owner, String member, String descriptor, Mode mode, Order order) {
-        Site site = new Site(count++, where, owner, member, descriptor, mode, order);
+    static Site add(String where, String owner, String member, String descriptor, Mode mode, Order order) {
+        return register(id -> new Site(id, where, owner, member, descriptor, Linkage.DIRECT, mode, order));
+    }
+
+    static Site addCall(String where, String owner, String method, String descriptor, Linkage linkage) {
+        return register(id -> new Site(id, where, owner, method, descriptor, linkage, Mode.WRITE, Order.PLAIN));
+    }
+
+    private static synchronized Site register(IntFunction<Site> withId) {
+        Site site = withId.apply(count++);
         Site[] grown = site.id < table.length ? table : Arrays.copyOf(table, 2 * site.id + 64);
         grown[site.id] = site;
         table = grown;
@@ -75,22 +112,9 @@ final class Site {
         return table[id];
     }
 
-    /** The number of the handle's field, or -1 if it is a handle of elements. */
+    /** The number of the handle's field, or {@link Fields#NONE}. */
     int fieldOf(VarHandle handle) {
         Integer known = fields.get(handle);
-        return known != null
-                ? known
-                : fields.computeIfAbsent(
-                        handle,
-                        unused -> handle.coordinateTypes().size() > 1
-                                ? -1
-                                : handle.describeConstable()
-                                        .map(described -> field(described.constantName()))
-                                        .orElse(-1));
-    }
-
-    /** A number for a field. It goes by the name alone, so that a {@code VarHandle} and a plain access agree. */
-    static synchronized int field(String name) {
-        return FIELDS.computeIfAbsent(name, unused -> FIELDS.size());
+        return known != null ? known : fields.computeIfAbsent(handle, unused -> Fields.of(handle, where));
     }
 }

@@ -6,7 +6,9 @@ import dev.arccheck.kit.internal.execute.Exploration;
 import dev.arccheck.kit.internal.execute.OwnThreads;
 import dev.arccheck.kit.internal.execute.Program;
 import dev.arccheck.kit.internal.execute.Progress;
+import dev.arccheck.kit.internal.execute.RaceRun;
 import dev.arccheck.kit.internal.execute.Reach;
+import dev.arccheck.kit.internal.execute.SerialRun;
 import dev.arccheck.kit.internal.execute.ToolException;
 import dev.arccheck.kit.internal.execute.explorer.CannotFollow;
 import dev.arccheck.kit.internal.execute.explorer.Explorer;
@@ -52,35 +54,92 @@ public final class JvmRaces {
         this.watch = watch;
     }
 
-    Exploration explore(Program program, Effort effort, Predicate<List<Event>> acceptable) {
-        boolean[] rejected = {false};
-        Predicate<List<Event>> watched = history -> {
-            rejected[0] = !acceptable.test(history);
-            return !rejected[0];
-        };
-        ModelChecker lincheck = new ModelChecker(program, provider, ownThreads, watch);
+    /** With {@code locates}, a hang that needs no switch is tried with no scheduler too, which takes seconds. */
+    Exploration explore(Program program, Effort effort, boolean locates, Predicate<List<Event>> acceptable) {
+        Searches searches = new Searches(program, locates, acceptable);
         Exploration first;
         try {
-            first = explorer().explore(program, effort, watched);
+            first = searches.byExplorer(effort);
         } catch (CannotFollow unknown) {
-            return lincheck.explore(effort == Effort.TWO_SWITCHES ? Effort.QUICK : effort, acceptable)
+            return searches.byLincheck(effort == Effort.TWO_SWITCHES ? Effort.QUICK : effort)
                     .with(Reach.handedOver("left to Lincheck, because the explorer cannot follow the runtime: "
                             + unknown.getMessage()));
         }
-        if (rejected[0] || !(LINCHECK.equals(program.schedule()) || effort.compareTo(Effort.DEEP) >= 0)) {
+        if (searches.rejected != null || !(LINCHECK.equals(program.schedule()) || effort.compareTo(Effort.DEEP) >= 0)) {
             Agent.idle();
             return first;
         }
         try {
-            Exploration second =
-                    lincheck.explore(effort.compareTo(Effort.DEEP) >= 0 ? Effort.DEEP : Effort.QUICK, watched);
-            return new Exploration(
-                    first.histories() + second.histories(),
-                    second.switches(),
-                    rejected[0] ? LINCHECK : null,
-                    first.reach().noting("also searched by Lincheck"));
+            Exploration second = searches.byLincheck(effort.compareTo(Effort.DEEP) >= 0 ? Effort.DEEP : Effort.QUICK);
+            return second.after(first.histories() + second.histories())
+                    .withSchedule(searches.rejected != null ? LINCHECK : null)
+                    .with(first.reach().noting("also searched by Lincheck"));
         } catch (Undecided | ToolException e) {
+            if (searches.rejected != null) {
+                throw e;
+            }
             return first.with(first.reach().noting("searched by the explorer alone, because " + e.getMessage()));
+        }
+    }
+
+    /**
+     * The searches of one race. A scheduler rewrites the runtime, and so can change what it does. If a failure needs no switch it
+     * must therefore show with no scheduler as well, or it is the scheduler's.
+     */
+    private final class Searches {
+        private static final String ONLY_SCHEDULED =
+                "a failure that needs no switch does not show without the scheduler";
+
+        private final Program program;
+        private final boolean locates;
+        private final Predicate<List<Event>> acceptable;
+
+        /** The last history, if it was not acceptable. */
+        @Nullable
+        List<Event> rejected;
+
+        Searches(Program program, boolean locates, Predicate<List<Event>> acceptable) {
+            this.program = program;
+            this.locates = locates;
+            this.acceptable = acceptable;
+        }
+
+        Exploration byExplorer(Effort effort) {
+            return confirmed(explorer().explore(program, effort, this::offer))
+                    .orElseThrow(() -> new CannotFollow(ONLY_SCHEDULED));
+        }
+
+        Exploration byLincheck(Effort effort) {
+            return confirmed(new ModelChecker(program, provider, ownThreads, watch).explore(effort, this::offer))
+                    .orElseThrow(() -> new Undecided("under Lincheck, " + ONLY_SCHEDULED));
+        }
+
+        private boolean offer(List<Event> history) {
+            rejected = acceptable.test(history) ? null : history;
+            return rejected == null;
+        }
+
+        private Optional<Exploration> confirmed(Exploration found) {
+            List<Event> scheduled = rejected;
+            if (scheduled == null || !found.needsNoSwitch() || (RaceRun.hangs(scheduled) && !locates)) {
+                return Optional.of(found);
+            }
+            List<Event> plain =
+                    SerialRun.historyUpToHang(program, provider, SerialRun.order(program, scheduled), watch);
+            if (plain.equals(scheduled) || (RaceRun.hangs(plain) && RaceRun.hangs(scheduled))) {
+                return Optional.of(found);
+            } else if (offer(plain)) {
+                return Optional.empty();
+            }
+            // It is this history that is reported. The stacks are the other's, and fit only if both got as far.
+            return Optional.of(
+                    plain.size() == scheduled.size() || (completed(plain) && completed(scheduled))
+                            ? found
+                            : found.withStacks(List.of()));
+        }
+
+        private static boolean completed(List<Event> history) {
+            return history.get(history.size() - 1).equals(Event.End.COMPLETED);
         }
     }
 

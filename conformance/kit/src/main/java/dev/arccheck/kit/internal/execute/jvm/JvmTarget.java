@@ -110,7 +110,7 @@ public final class JvmTarget implements Target {
     @Override
     public Exploration run(Program program, Effort effort, Predicate<List<Event>> acceptable) {
         if (program.isConcurrent()) {
-            return races.explore(program, effort, acceptable);
+            return races.explore(program, effort, false, acceptable);
         }
         Agent.idle();
         boolean unused = acceptable.test(ownThreads.watch(() -> history(program, null)));
@@ -120,7 +120,7 @@ public final class JvmTarget implements Target {
     @Override
     public Exploration locate(Program program, Effort effort, Predicate<List<Event>> acceptable) {
         if (program.isConcurrent()) {
-            return run(program, effort, acceptable);
+            return races.explore(program, effort, true, acceptable);
         }
         StackLog log = new StackLog();
         boolean unused = acceptable.test(ownThreads.watch(() -> history(program, log)));

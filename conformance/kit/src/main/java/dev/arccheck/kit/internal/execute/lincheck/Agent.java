@@ -31,6 +31,9 @@ public final class Agent {
             LincheckInstrumentation.INSTANCE.attachJavaAgentDynamically(tidy(ByteBuddyAgent.install()));
         }
         LincheckInstrumentation.INSTANCE.install(InstrumentationMode.MODEL_CHECKING);
+        Field profile = LincheckInstrumentation.class.getDeclaredField("transformationProfile");
+        profile.setAccessible(true);
+        profile.set(null, new RealValues(LincheckInstrumentation.INSTANCE.getTransformationProfile()));
         if (first) {
             // This class is in the jar that the agent has just put on the boot class path.
             Class.forName("sun.nio.ch.lincheck.Injections")

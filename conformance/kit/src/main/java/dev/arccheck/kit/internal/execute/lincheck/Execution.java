@@ -54,7 +54,7 @@ final class Execution {
     }
 
     /** The threads of the block, each time that it was another's turn. */
-    List<Integer> turns() {
+    private List<Integer> turns() {
         List<Integer> turns = new ArrayList<>();
         for (Event event : run.historySoFar()) {
             if (event.thread() != 0 && (turns.isEmpty() || turns.get(turns.size() - 1) != event.thread())) {

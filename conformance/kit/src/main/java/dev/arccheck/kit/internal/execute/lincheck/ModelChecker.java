@@ -2,9 +2,11 @@ package dev.arccheck.kit.internal.execute.lincheck;
 
 import dev.arccheck.kit.internal.execute.Effort;
 import dev.arccheck.kit.internal.execute.Exploration;
+import dev.arccheck.kit.internal.execute.Finder;
 import dev.arccheck.kit.internal.execute.OwnThreads;
 import dev.arccheck.kit.internal.execute.Program;
 import dev.arccheck.kit.internal.execute.Progress;
+import dev.arccheck.kit.internal.execute.SerialRun;
 import dev.arccheck.kit.internal.execute.ToolException;
 import dev.arccheck.model.Undecided;
 import dev.arccheck.spec.history.Event;
@@ -12,7 +14,6 @@ import dev.arccheck.spec.runtime.RuntimeProvider;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -76,7 +77,7 @@ public final class ModelChecker {
                     exploration = search(schedules, mostWithOneSwitch, more, spins < MOST_SPINS, acceptable);
                 }
             }
-            return exploration.get();
+            return exploration.get().foundBy(Finder.LINCHECK);
         } catch (ReflectiveOperationException | IllegalStateException | LinkageError e) {
             throw new ToolException("Lincheck failed", e);
         }
@@ -119,8 +120,7 @@ public final class ModelChecker {
                 }
                 longLoop = true;
                 if (schedules.endedInLongLoop()) {
-                    return Optional.of(withoutLincheck(
-                            execution.turns().stream().distinct().toList(), acceptable));
+                    return Optional.of(withoutLincheck(execution.run.historySoFar(), acceptable));
                 }
             }
             if (!finished) {
@@ -128,7 +128,9 @@ public final class ModelChecker {
             }
             watched(execution, execution::after);
             if (!acceptable.test(execution.run.history())) {
-                return Optional.of(new Exploration(histories, switches(schedules), null));
+                Exploration found = new Exploration(histories, switches(schedules), null);
+                boolean needsNoSwitch = found.switches().isEmpty() && schedules.switches() == 0 && execution.isSerial();
+                return Optional.of(needsNoSwitch ? found.needingNoSwitch() : found);
             }
         }
         Optional<String> gap =
@@ -140,15 +142,9 @@ public final class ModelChecker {
     }
 
     /** Tells an endless loop from one that is only too long for Lincheck, by running the threads to their ends in turn. */
-    private Exploration withoutLincheck(List<Integer> order, Predicate<List<Event>> acceptable) {
-        Execution execution = begin(event -> {});
-        watch.accept(execution.run);
-        for (int thread : order) {
-            CompletableFuture.runAsync(() -> execution.thread(thread), task -> new Thread(task).start())
-                    .join();
-        }
-        watched(execution, execution::after);
-        if (order.size() < program.threads().size() || acceptable.test(execution.run.history())) {
+    private Exploration withoutLincheck(List<Event> sofar, Predicate<List<Event>> acceptable) {
+        List<Integer> order = SerialRun.order(program, sofar);
+        if (acceptable.test(SerialRun.history(program, provider, order, watch))) {
             throw new Undecided(LONG_LOOP);
         }
         return Exploration.of(histories);

@@ -64,6 +64,9 @@ final class Schedules implements AutoCloseable {
         // Lincheck's own tracker has no switch points in an object that it thinks is one thread's, and it does not see
         // one published by compareAndExchange on an atomic array. This one takes every object to be shared.
         field(strategy.getClass(), "objectTracker").set(strategy, new BaseObjectTracker(true));
+        Object snapshot =
+                field(strategy.getClass().getSuperclass(), "memorySnapshot").get(strategy);
+        field(snapshot.getClass(), "trackedObjects").set(snapshot, new NoSnapshot());
         Field detector = field(strategy.getClass().getSuperclass(), "loopDetector");
         unseenCalls = new UnseenCalls(strategy);
         yields = new YieldingLoopDetector((LoopDetector) detector.get(strategy), unseenCalls);

@@ -3,7 +3,7 @@ package dev.arccheck.kit.internal.execute.lincheck;
 import dev.arccheck.kit.internal.execute.JdkClasses;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
-import java.util.Comparator;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -43,8 +43,15 @@ enum Visibility {
         String name = method.getMethodName();
         if (receiver instanceof Thread && name.equals("start")) {
             return STARTS_THREAD;
-        } else if (AtomicMethodsKt.getAtomicMethodDescriptor(receiver, name) != null
-                || AnalysisProxy.isProxy(receiver)) {
+        } else if (AtomicMethodsKt.getAtomicMethodDescriptor(receiver, name) != null) {
+            // Lincheck goes by the name, and would take a subclass's overload for one atomic step.
+            return resolve(method, receiver)
+                            .filter(found ->
+                                    !JdkClasses.isJdk(found.getDeclaringClass().getName()))
+                            .isPresent()
+                    ? UNSEEN
+                    : SEEN;
+        } else if (AnalysisProxy.isProxy(receiver)) {
             return SEEN;
         } else if (name.equals("<init>")) {
             return JdkClasses.isJdk(method.getClassName()) || isRewritten(load(method.getClassName())) ? SEEN : UNSEEN;
@@ -78,15 +85,19 @@ enum Visibility {
         return LincheckInstrumentation.INSTANCE.getInstrumentedClasses().contains(type.getName());
     }
 
-    /** The method that the call runs. Of overloads with as many parameters, a native one is assumed. */
+    /** The method that the call runs. There is none for a {@code VarHandle}'s, which takes any types. */
     private static Optional<Method> resolve(MethodDescriptor method, @Nullable Object receiver) {
         Class<?> start = receiver != null ? receiver.getClass() : load(method.getClassName());
         Stream<Method> declared = Stream.<Class<?>>iterate(start, Objects::nonNull, Class::getSuperclass)
-                .flatMap(type -> Stream.of(type.getDeclaredMethods())
-                        .sorted(Comparator.comparing(one -> !Modifier.isNative(one.getModifiers()))));
+                .flatMap(type -> Stream.of(type.getDeclaredMethods()));
+        List<String> parameters =
+                method.getArgumentTypes().stream().map(Object::toString).toList();
         return Stream.concat(declared, Stream.of(start.getMethods()))
                 .filter(one -> one.getName().equals(method.getMethodName())
-                        && one.getParameterCount() == method.getArgumentTypes().size())
+                        && Stream.of(one.getParameterTypes())
+                                .map(Class::getTypeName)
+                                .toList()
+                                .equals(parameters))
                 .findFirst();
     }
 

@@ -10,13 +10,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * Lincheck's loop detector, which knows a waiting loop only by its length, taught that a loop that yields is waiting.
  * A contended spin lock then costs one iteration and not hundreds. It is also the one place that is told of each call, so it
- * passes them on to {@link UnseenCalls}.
+ * passes them on to {@link UnseenCalls} and {@link RealValues}.
  */
 final class YieldingLoopDetector implements LoopDetector {
     private final LoopDetector counter;
     private final BitSet yielded = new BitSet();
 
     private final UnseenCalls unseenCalls;
+    private final RealValues.Resumer resumer = new RealValues.Resumer();
     private boolean anyYielded;
 
     YieldingLoopDetector(LoopDetector counter, UnseenCalls unseenCalls) {
@@ -36,6 +37,7 @@ final class YieldingLoopDetector implements LoopDetector {
             anyYielded = true;
         }
         unseenCalls.beforeCall(thread, place, method, receiver);
+        resumer.beforeCall(thread, place, method, receiver, arguments);
         return counter.onMethodEnter(thread, place, method, receiver, arguments);
     }
 
@@ -90,6 +92,7 @@ final class YieldingLoopDetector implements LoopDetector {
     @Override
     public void onMethodExit(
             int thread, int method, @Nullable Object receiver, Object[] arguments, @Nullable Object result) {
+        resumer.afterCall(thread);
         counter.onMethodExit(thread, method, receiver, arguments, result);
     }
 

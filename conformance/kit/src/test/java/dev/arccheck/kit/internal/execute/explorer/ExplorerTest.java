@@ -7,6 +7,7 @@ import dev.arccheck.kit.internal.execute.CallStack;
 import dev.arccheck.kit.internal.execute.Copied;
 import dev.arccheck.kit.internal.execute.Descriptor;
 import dev.arccheck.kit.internal.execute.Effort;
+import dev.arccheck.kit.internal.execute.Exploration;
 import dev.arccheck.kit.internal.execute.Program;
 import dev.arccheck.kit.internal.execute.Target;
 import dev.arccheck.kit.internal.execute.explorer.Guarded.Guard;
@@ -19,6 +20,9 @@ import dev.arccheck.spec.Level;
 import dev.arccheck.spec.rule.Rule;
 import dev.arccheck.spec.trace.Trace;
 import dev.arccheck.spec.trace.TraceParser;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -85,6 +89,33 @@ class ExplorerTest {
             assertThatThrownBy(() -> explorer.explore(program, Effort.QUICK, history -> true))
                     .isInstanceOf(CannotFollow.class)
                     .hasMessageContaining("tryLock with a timeout");
+        }
+    }
+
+    @Test
+    void aSearchWithTwoSwitchesLeavesTheNextSearchAsItWas() {
+        try (Explorer explorer =
+                new Explorer(getClass().getClassLoader(), Copied.opener(Guarded.class, Guard.MONITOR), run -> {})) {
+            Program program = Program.of(THREE_THREADS, new Descriptor("core", Claim.arc(), Set.of()));
+            Exploration quick = explorer.explore(program, Effort.QUICK, history -> true);
+
+            assertThat(explorer.explore(program, Effort.TWO_SWITCHES, history -> true)
+                            .histories())
+                    .isGreaterThan(quick.histories());
+            assertThat(explorer.explore(program, Effort.QUICK, history -> true)).isEqualTo(quick);
+        }
+    }
+
+    @Test
+    void theClassesOfJdk27CanBeRewritten() throws IOException {
+        try (InputStream in = Guarded.class.getResourceAsStream("Guarded.class")) {
+            byte[] classFile = in.readAllBytes();
+            ByteBuffer.wrap(classFile).putShort(6, (short) 71);
+
+            byte[] probed =
+                    ProbeInserter.insert(classFile, new Members(getClass().getClassLoader()));
+
+            assertThat(ByteBuffer.wrap(probed).getShort(6)).isEqualTo((short) 71);
         }
     }
 

@@ -1,7 +1,5 @@
-package dev.arccheck.kit.internal.worker;
+package dev.arccheck.kit.internal.execute;
 
-import dev.arccheck.kit.internal.execute.Frames;
-import dev.arccheck.kit.internal.execute.Progress;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.function.Supplier;
@@ -9,8 +7,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Notices a call that does not return. It goes by the thread's own CPU time, so that a busy machine raises no alarm. */
-final class Watchdog {
-    static final Duration TICK = Duration.ofMillis(50);
+public final class Watchdog {
+    public static final Duration TICK = Duration.ofMillis(50);
 
     /** A thread that is runnable but uses no CPU is either starved or waiting inside native code. */
     private static final int STARVATION_FACTOR = 30;
@@ -22,13 +20,13 @@ final class Watchdog {
     private long ticks;
     private long ticksWaiting;
 
-    Watchdog(Thread watched) {
+    public Watchdog(Thread watched) {
         this.watched = watched;
     }
 
     /** Call it once a tick. */
     @SuppressWarnings("ReferenceEquality") // one run, not an equal one
-    boolean isStuck(@Nullable Progress now, Supplier<Duration> hangTimeout) {
+    public boolean isStuck(@Nullable Progress now, Supplier<Duration> hangTimeout) {
         if (now == null || now != progress || now.progressCount() != progressCount) {
             progress = now;
             progressCount = now == null ? 0 : now.progressCount();
@@ -49,13 +47,13 @@ final class Watchdog {
     }
 
     /** Where the thread is, in the first code that is not Java's own. */
-    String whereabouts() {
+    public String whereabouts() {
         return Frames.firstOutsideJava(watched.getStackTrace())
                 .map(frame -> " in " + frame.getClassName() + "." + frame.getMethodName())
                 .orElse("");
     }
 
-    boolean isExiting() {
+    public boolean isExiting() {
         return Stream.of(watched.getStackTrace())
                 .anyMatch(frame -> frame.getClassName().equals(Runtime.class.getName())
                         && frame.getMethodName().equals("exit"));
