@@ -1,6 +1,9 @@
 package dev.arccheck.kit.internal.schedulers;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.arccheck.kit.internal.execute.Finder;
+import dev.arccheck.spec.rule.Rule;
 import dev.arccheck.spec.runtime.ArcRuntime;
 import dev.arccheck.spec.runtime.Host;
 import dev.arccheck.spec.runtime.RuntimeProvider;
@@ -40,7 +43,10 @@ class JdkCallsTest {
     @ParameterizedTest
     @EnumSource(mode = EnumSource.Mode.MATCH_ALL, names = "BROKEN.*")
     void aLostUpdateIsFound(Style style) {
-        Raced.byExplorer(Provider.class, style).failsUnder(Finder.EXPLORER);
+        assertThat(Raced.byExplorer(Provider.class, style)
+                        .failsUnder(Finder.EXPLORER)
+                        .rule())
+                .isEqualTo(Rule.LIFE_NOT_LATE);
     }
 
     @Test
