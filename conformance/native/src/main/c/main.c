@@ -2,80 +2,44 @@
 //
 // Usage: driver [DEPENDENCY...] LIBRARY
 //
-// This process loads the runtime and checks it once. From then on it only forks, and never allocates, so every run
-// starts from the same state.
-#include "child.h"
-#include "classes.h"
-#include "code.h"
-#include "explore.h"
-#include "history.h"
-#include "names.h"
-#include "self_test.h"
-#include "stacks.h"
-#include "threads.h"
-#include "watch.h"
+// It loads the runtime and tries it out once. Every run starts from the state that this leaves. docs/architecture.md
+// says what each folder does.
+#include "base/accesses.h"
+#include "base/progress.h"
+#include "debug/debugger.h"
+#include "debug/evidence.h"
+#include "debug/stacks.h"
+#include "protocol/channel.h"
+#include "protocol/history.h"
+#include "protocol/replies.h"
+#include "reset/isolate.h"
+#include "reset/signals.h"
+#include "runtime/classes.h"
+#include "runtime/names.h"
+#include "runtime/self_test.h"
+#include "search/explore.h"
+#include "search/run.h"
+#include "thread/fibers.h"
+#include "watch/watch.h"
 
-#include <string.h>
-#include <unistd.h>
-
-static FILE *out;
-
-// Standard output is for the protocol alone, whatever the runtime prints.
-static void open_streams(void) {
-    static char in_buffer[1 << 16], out_buffer[1 << 16];
-    out = fdopen(dup(STDOUT_FILENO), "w");
-    dup2(STDERR_FILENO, STDOUT_FILENO);
-    setvbuf(stdin, in_buffer, _IOFBF, sizeof in_buffer);
-    setvbuf(out, out_buffer, _IOFBF, sizeof out_buffer);
+static void begin_debugging(void) {
+    if (program->debug.call)
+        debugger_begin();
+    else if (program->wants_stacks)
+        evidence_begin();
 }
 
-static void greet(bool has_threads) {
-    fprintf(out, "arccheck 1\nname %s\ncapabilities", adapter.name);
-    adapter_print_claims(out);
-    fprintf(out, " stacks%s%s%s\n", self_test_can_count_objects() ? " heap-accounting placement" : "",
-            has_threads ? " threads" : "", has_threads && self_test_can_see_orders() ? " memory-order" : "");
+static void print_stacks(void) {
+    if (program->wants_stacks)
+        stacks_print();
 }
 
-// The line that answers the last history, once it has been read.
-static const char *answer;
-
-static bool wants_more(void) {
-    if (!answer)
-        answer = line_read(stdin);
-    return strcmp(answer, "more") == 0;
-}
-
-// The answer to one history is read only when the next is ready, so that running and judging overlap.
-static bool send_history(const char *schedule, bool with_unordered) {
-    if (!wants_more())
-        return false;
-    if (schedule)
-        fprintf(out, "schedule %s\n", schedule);
-    history_print(out, with_unordered);
-    fflush(out);
-    answer = NULL;
-    return true;
-}
-
-static void serve(void) {
-    fflush(out);
-    for (const char *request = line_read(stdin); strcmp(request, "program") == 0; request = answer) {
-        answer = "more";
-        const struct program *program = program_read(stdin);
-        if (program->debug.call) {
-            explore_for_debugger(program, out);
-            _exit(0);
-        }
-        const char *gap = explore(program, send_history);
-        if (wants_more()) {
-            if (gap)
-                fprintf(out, "undecided %s\n", gap);
-            else
-                fputs("done\n", out);
-            fflush(out);
-            answer = line_read(stdin);
-        }
-    }
+static void greet(void) {
+    channel_print("arccheck 1\nname %s\ncapabilities", adapter.name);
+    adapter_print_claims();
+    channel_print(" stacks pristine%s%s%s\n", self_test_can_count_objects() ? " heap-accounting placement" : "",
+                  run_can_schedule() ? " threads" : "", run_can_see_orders() ? " memory-order" : "");
+    channel_flush();
 }
 
 // While glibc says that there is one thread, libstdc++ and others count without atomics. Set-up must see what a race
@@ -87,17 +51,31 @@ int main(int argc, char **argv) {
         fail("usage: %s [DEPENDENCY...] LIBRARY", argv[0]);
     if (&__libc_single_threaded)
         __libc_single_threaded = false;
-    open_streams();
-    child_set_up();
-    stacks_set_up();
-    watch_set_up();
+    progress_set_up();
+    accesses_set_up();
+    channel_open();
+    program_set_up();
+    history_set_up();
+    replies_set_up();
+    names_set_up();
+    heap_set_up();
+    threads_set_up();
+    on_crash(signals_end_run);
+
     adapter_load(argc - 1, argv + 1);
     classes_define();
+    heap_begin(HEAP_REUSE, 0, false);
     self_test_run();
-    code_set_up();
-    self_test_watch_release();
-    names_set_up();
-    greet(threads_set_up());
-    serve();
-    fail("a program was due");
+
+    fibers_set_up();
+    watch_set_up();
+    run_set_up(begin_debugging);
+    explore_set_up(print_stacks);
+    evidence_set_up();
+    greet();
+    isolate_set_up();
+    for (;;) {
+        replies_await_program();
+        explore();
+    }
 }

@@ -1,9 +1,13 @@
-// A runtime whose count sticks at RAW_LIMIT for a raw object, and at DESTRUCTOR_LIMIT for one with a destructor. 0 is no limit.
+// A runtime whose count sticks at RAW_LIMIT for a raw object, and at DESTRUCTOR_LIMIT for one with a destructor. 0 is
+// no limit.
 #include <arccheck.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
-struct object { atomic_long count; unsigned traits; };
+struct object {
+    atomic_long count;
+    unsigned traits;
+};
 
 static void *define_class(unsigned traits) {
     unsigned *class = malloc(sizeof *class);
@@ -23,7 +27,9 @@ static void *allocate(void) {
 
 static void *retain(void *pointer) {
     struct object *object = pointer;
-    long limit = object->traits & ARCCHECK_RAW ? RAW_LIMIT : object->traits & ARCCHECK_DESTRUCTOR ? DESTRUCTOR_LIMIT : 0;
+    long limit = object->traits & ARCCHECK_RAW          ? RAW_LIMIT
+                 : object->traits & ARCCHECK_DESTRUCTOR ? DESTRUCTOR_LIMIT
+                                                        : 0;
     if (object->count != limit || limit == 0)
         object->count++;
     return object;

@@ -10,14 +10,11 @@ import dev.arccheck.kit.internal.judge.TraceChecker;
 import dev.arccheck.kit.internal.judge.Verdict;
 import dev.arccheck.natives.LibraryFactory;
 import dev.arccheck.spec.Level;
-import dev.arccheck.spec.history.Event;
-import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.Trace;
 import dev.arccheck.spec.trace.TraceParser;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 
@@ -28,7 +25,7 @@ public final class DriverTable {
 
     private static final List<Trace> RACES = Stream.of(
                     "thread { storeWeak w b }; thread { loadWeakRetained w }",
-                    "thread { storeWeak w b }; thread { copyWeak x w }",
+                    "thread { storeWeak w b }; thread { initWeak x b }",
                     "thread { storeWeak w b }; thread { release a }",
                     "thread { retain a; release a }; thread { storeWeak w nil; release b }")
             .map(threads -> TraceParser.parse("alloc a; alloc b; initWeak w a; parallel { " + threads + " }"))
@@ -44,27 +41,23 @@ public final class DriverTable {
                     .map(trace -> Program.of(trace, target.descriptor()))
                     .toList();
 
+            List<Program> races = RACES.stream()
+                    .map(race -> Program.of(race, target.descriptor()))
+                    .toList();
             System.out.println("| " + target.descriptor().name() + " | Median a second | Range |\n|---|---|---|");
-            row("steps of generated traces run, on either heap", () -> stepsRun(target, programs));
+            row("runs of generated traces, on either heap", () -> runs(target, programs));
+            row("schedules of races run, one forced switch", () -> runs(target, races));
             row("steps run on both heaps, judged and passed", () -> stepsJudged(target, traces));
             row("scenarios judged, one forced switch", () -> scenarios(target, Effort.QUICK));
             row("scenarios judged, two", () -> scenarios(target, Effort.TWO_SWITCHES));
         }
     }
 
-    /** The clean-up is timed, but not counted. */
-    private static long stepsRun(Target target, List<Program> programs) {
-        AtomicLong steps = new AtomicLong();
-        for (Program program : programs) {
-            target.run(program, Effort.QUICK, history -> {
-                steps.addAndGet(history.stream()
-                        .filter(event ->
-                                event instanceof Event.Call call && call.step().line() != Step.CLEAN_UP)
-                        .count());
-                return true;
-            });
-        }
-        return steps.get();
+    private static long runs(Target target, List<Program> programs) {
+        return programs.stream()
+                .mapToLong(program ->
+                        target.run(program, Effort.QUICK, history -> true).histories())
+                .sum();
     }
 
     /** As a check's report counts them. */

@@ -114,7 +114,7 @@ class ExportCommandTest {
         Failure crash = new Failure(
                 trace, new Violation(Rule.RUN_NO_CRASH, 0, new Breach.BadEnd(end)), List.of(end), Exploration.of(1));
         Path source = Files.writeString(
-                folder.resolve("test.c"), Export.of(crash, new Descriptor(runtime, Claim.arc(), Set.of()), ""));
+                folder.resolve("test.c"), Export.of(crash, new Descriptor(runtime, Claim.arc(), Set.of(), true), ""));
         Tool cc = Tool.run(List.of("cc", "-Wall", "-Wextra", "-Werror", "-fsyntax-only", source.toString()));
         assertThat(cc.status()).as(cc.output()).isZero();
     }

@@ -45,6 +45,9 @@ class ExportedDefectsTest {
                 KEEPS_DESTROYED_SLOTS            | alloc a; initWeak w a; destroyWeak w
                 KEEPS_CLEARED_SLOTS              | alloc a; initWeak w a; storeWeak w nil
                 KEEPS_ASSOCIATIONS               | alloc a; alloc b; setAssociated a k b retain; release b; release a
+                READS_DESTROYED_SLOTS            | alloc a; initWeak w a; destroyWeak w; initWeak x a
+                READS_BEFORE_CLASSES             | classObject c; retain c | does not fault
+                COPY_READS_DESTINATION           | alloc a; initWeak w a; copyWeak x w
                 READS_FREED_OBJECT               | alloc a; initWeak w a; release a
                 WRITES_FREED_RECORD              | alloc a; alloc b; setAssociated a k b retain
                 FREES_RECORD_TWICE               | alloc a; alloc b; setAssociated a k b retain
@@ -73,10 +76,11 @@ class ExportedDefectsTest {
                 STORE_SKIPS_INITIALIZE   | alloc a uninitialized; onInitialize a { alloc b }; initWeak w a | nothing to look at
                 NEVER_ABORTS             | alloc a; onDealloc a { initWeak w a }; release a | a missing abort
                 """),
-        BLOCKS(Path.of("src/test/resources/dev/arccheck/cli/blocks.c"), """
+        BLOCKS(NATIVE.resolve(MOCKS + "blocks.c"), """
                 RETAIN_BLOCK_NEVER_MOVES | stackBlock b nil; retainBlock b
                 RETAIN_MOVES             | stackBlock b nil; retain b
                 SKIPS_DESTRUCTOR         | alloc a destructor; release a
+                READS_BEFORE_BLOCK       | stackBlock b nil; retain b | does not fault
                 """);
 
         private final Path source;

@@ -31,6 +31,7 @@ record DriverCache(Path folder, List<String> compiler) {
     private static final List<String> FLAGS = List.of(
             "-std=gnu11",
             "-D_GNU_SOURCE",
+            "-I.",
             "-Iinclude",
             "-O2",
             "-fno-builtin",

@@ -110,7 +110,7 @@ class AdapterTest {
                 "tiny_release(object); # (void)*(volatile char *)object; tiny_release(object); # declare ARCCHECK_NO_NIL_COUNTS",
                 "ARCCHECK_SILENT_WEAK_STORES | # # declare ARCCHECK_SILENT_WEAK_STORES",
                 "return tiny_weak_get(slot); # return ((tiny_weak *)slot)->object; # weak_load did not give a new reference",
-                "*(tiny_weak *)slot = (tiny_weak){0}; # # while using a weak reference",
+                "*(tiny_weak *)slot = (tiny_weak){0}; # # alloc a; initWeak w a; loadWeakRetained w;",
                 "return tiny_new(destroy); # return tiny_make(destroy); # could not compile",
                 "return tiny_new(destroy); # void *tiny_make(void); return tiny_make(); # undefined symbol: tiny_make",
                 "arccheck_describe # describe # does not define arccheck_describe",

@@ -80,10 +80,10 @@ class DriverTest {
             LOADS_DYING           | weak.nil-after-dealloc   |                               | alloc a; initWeak w a; onDealloc a { loadWeakRetained w }; release a
             DEALLOCS_TWICE        | life.once                |                               | alloc a; onDealloc a { retain a; release a }; release a
             LEAKS_WEAK_RECORDS    | memory.no-leak           |                               | alloc a; initWeak w a
-            KEEPS_DESTROYED_SLOTS | memory.no-use-after-free | weak slot was written         | alloc a; initWeak w a; destroyWeak w
-            KEEPS_CLEARED_SLOTS   | memory.no-use-after-free | weak slot was written         | alloc a; initWeak w a; storeWeak w nil
+            KEEPS_DESTROYED_SLOTS | memory.no-use-after-free | weak slot was accessed        | alloc a; initWeak w a; destroyWeak w
+            KEEPS_CLEARED_SLOTS   | memory.no-use-after-free | weak slot was accessed        | alloc a; initWeak w a; storeWeak w nil
             READS_FREED_OBJECT    | memory.no-use-after-free | at object_dispose+0x          | alloc a; initWeak w a
-            WRITES_FREED_RECORD   | memory.no-use-after-free | written to after              | alloc a; alloc b; setAssociated a k b retain
+            WRITES_FREED_RECORD   | memory.no-use-after-free | at drop_association+0x        | alloc a; alloc b; setAssociated a k b retain
             FREES_RECORD_TWICE    | memory.no-use-after-free | after it had been freed       | alloc a; alloc b; setAssociated a k b retain
             SKIPS_OVERRIDES       | class.custom-rr          |                               | alloc a customRetain; retain a
             MOVE_ABORTS           | run.no-crash             | after "cannot move"           | alloc a; initWeak w a; moveWeak x w
@@ -103,7 +103,7 @@ class DriverTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"MUTEX, waits", "YIELD, waits", "FUTEX, waits", "BARE_SPIN, runs on", "SEMAPHORE, sleeps"})
+    @CsvSource({"MUTEX, waits", "YIELD, waits", "FUTEX, waits", "BARE_SPIN, runs on", "SEMAPHORE, waits"})
     void aSelfDeadlockIsFoundHoweverTheRuntimeWaits(String lock, String detail) {
         try (Target target = Libraries.mock("RELEASES_UNDER_LOCK", lock)) {
             Runs runs = Runs.of(
@@ -182,10 +182,30 @@ class DriverTest {
     }
 
     @Test
-    void aFailedWiringCheckIsNoFinding() {
-        assertThatThrownBy(() -> Libraries.mock("NEVER_DEALLOCS"))
-                .isInstanceOf(SetupException.class)
-                .hasMessageContaining("did not run its dealloc method");
+    void whatTheSelfTestTripsOnIsAFindingIfTheAdapterIsBuiltIn() {
+        try (Target neverDeallocs = Libraries.mock("NEVER_DEALLOCS");
+                Target crashes = Libraries.mock("COPY_READS_DESTINATION")) {
+            assertThat(Runs.of(neverDeallocs, "alloc a; release a").broken()).contains(Rule.LIFE_NOT_LATE);
+            assertThat(Runs.of(crashes, "alloc a; initWeak w a; copyWeak x w").broken())
+                    .contains(Rule.MEMORY_NO_USE_AFTER_FREE);
+            assertThat(Runs.of(crashes, "alloc a; initWeak w a; storeWeak w nil")
+                            .broken())
+                    .isEmpty();
+        }
+    }
+
+    @Test
+    void aRuntimeWithoutAssociationsIsCheckedWithoutThem() {
+        try (Target target = Libraries.mock(
+                "NONE",
+                "MUTEX",
+                "-DOBJFW",
+                "-Dobjc_setAssociatedObject=a1",
+                "-Dobjc_getAssociatedObject=a2",
+                "-Dobjc_removeAssociatedObjects=a3")) {
+            assertThat(target.descriptor().has(Capability.ASSOCIATIONS)).isFalse();
+            assertThat(Runs.brokenByGeneration(target, 20)).isEmpty();
+        }
     }
 
     @Test

@@ -46,7 +46,7 @@ class GObjectTest {
     @Test
     void itsAdapterIsAnOrdinaryOne() {
         try (Target target = Libraries.adapter(
-                Path.of("src/main/c/adapters/gobject.c"),
+                Path.of("src/main/c/runtime/adapters/gobject.c"),
                 "-Dgobject_describe=arccheck_describe",
                 "-Wl,--no-as-needed",
                 LIBRARY.toString())) {

@@ -11,6 +11,7 @@ import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Correct runtimes that go past a limit of the driver. They must neither fail nor pass. */
 @EnabledOnOs(value = OS.LINUX, architectures = "amd64", disabledReason = "the scheduler needs Linux on x86-64")
@@ -34,9 +35,8 @@ class GapsTest {
     @ParameterizedTest
     @CsvSource({
         "LOOPS_LONG, goes round too often",
-        "RUNS_LONG, too many instructions",
+        "RUNS_LONG, too often",
         "CHANGES_PATH, never reached a planned switch",
-        "BLOCKS_SIGNALS, cannot be traced",
         "LOADS_LIBRARY, loads a library",
         "STARTS_THREAD, a thread of its own",
         "STARTS_THREAD_AT_LOAD, a thread of its own"
@@ -79,9 +79,10 @@ class GapsTest {
         }
     }
 
-    @Test
-    void whatIsLeftOnTheStackIsTheSameInEveryRun() {
-        try (Target target = Libraries.withHabit("READS_LEFTOVERS")) {
+    @ParameterizedTest
+    @ValueSource(strings = {"READS_LEFTOVERS", "BLOCKS_SIGNALS"})
+    void neitherSignalsNorWhatIsLeftOnTheStackChangeARun(String habit) {
+        try (Target target = Libraries.withHabit(habit)) {
             assertThat(Runs.of(target, RACE).broken()).isEmpty();
         }
     }

@@ -20,6 +20,9 @@ final class Libraries {
 
     static final Path DRIVER = driver();
 
+    /** It takes none of the short cuts: it tries every point, and forks for every run. */
+    static final Path PLAIN_DRIVER = driver("-DPRUNES=false", "-DRESETS=false");
+
     private Libraries() {}
 
     static Path driver(String... flags) {
@@ -103,6 +106,14 @@ final class Libraries {
     static Target adapter(Path source, String... flags) {
         return open(AdapterSource.compile(
                 source, Stream.concat(STRICT.stream(), Stream.of(flags)).toList()));
+    }
+
+    static Target counting(String quirk) {
+        return adapter(resource("counting.c"), "-Wno-use-after-free", "-DQUIRK=" + quirk);
+    }
+
+    static void cc(String... arguments) {
+        run(List.of("cc"), List.of(arguments));
     }
 
     static Path resource(String name) {

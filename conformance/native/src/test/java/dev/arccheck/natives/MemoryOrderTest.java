@@ -42,7 +42,7 @@ class MemoryOrderTest {
     private static final String CROSS_COMPILER = "aarch64-linux-gnu-gcc";
 
     /** This machine's own scheduler, and the one that other processors get. */
-    private static final List<Path> DRIVERS = List.of(Libraries.DRIVER, Libraries.driver("-DSTEPS_THROUGH_CODE=0"));
+    private static final List<Path> DRIVERS = List.of(Libraries.DRIVER, Libraries.driver("-DTRANSLATES=0"));
 
     private final Coverage coverage = new Coverage();
 

@@ -77,8 +77,7 @@ class Objc4LevelTest {
                         + "\"; }");
         Path library = Libraries.compile(List.of(source.toString()));
         String program = folder.resolve("release").toString();
-        Tool cc = Tool.run(List.of(
-                "cc",
+        Libraries.cc(
                 "-D_GNU_SOURCE",
                 "-Isrc/main/c",
                 "-Isrc/main/c/include",
@@ -87,8 +86,7 @@ class Objc4LevelTest {
                 "-Wl,--gc-sections",
                 "-o",
                 program,
-                Libraries.resource("objc4_release.c").toString()));
-        assertThat(cc.status()).as(cc.output()).isZero();
+                Libraries.resource("objc4_release.c").toString());
 
         assertThat(Tool.run(List.of(program, library.toString())).output()).startsWith(release);
     }

@@ -18,12 +18,11 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
- * The driver gives the same histories, failing ones included, as one that switches at every point. That one's histories
- * come from untraced runs, so this also compares the emulated instructions with the processor's.
+ * The driver gives the same histories, failing ones included, as one that switches at every point. That one also
+ * forks for each run.
  */
 @EnabledOnOs(value = OS.LINUX, architectures = "amd64", disabledReason = "the scheduler needs Linux on x86-64")
 class PruningTest {
-    private static final Path UNPRUNED = Libraries.driver("-DPRUNES=false");
 
     private static final String SET_UP = "alloc a; alloc b; alloc c; initWeak w a; ";
 
@@ -42,7 +41,7 @@ class PruningTest {
     /** Each race is its threads' steps, with a bar between threads. */
     private static void assertNothingIsLost(Path library, Effort effort, String... races) {
         try (Target pruned = Libraries.open(library);
-                Target unpruned = LibraryFactory.open(UNPRUNED, library)) {
+                Target unpruned = LibraryFactory.open(Libraries.PLAIN_DRIVER, library)) {
             int saved = 0;
             for (String race : races) {
                 String trace = SET_UP + "parallel { thread { " + race.replace("|", "}; thread {") + " } }";

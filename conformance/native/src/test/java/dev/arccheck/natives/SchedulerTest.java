@@ -57,7 +57,7 @@ class SchedulerTest {
             assertThat(deep.broken()).isEmpty();
             List<List<Event>> quick = Runs.of(target, trace).histories();
             assertThat(deep.histories()).hasSizeGreaterThan(quick.size());
-            // A busy machine can make the driver try a point that it would have skipped, which repeats a history.
+
             List<List<Event>> different = quick.stream().distinct().toList();
             assertThat(deep.histories().stream()
                             .distinct()

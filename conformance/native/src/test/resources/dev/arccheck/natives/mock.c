@@ -26,6 +26,9 @@ static const enum {
     KEEPS_DESTROYED_SLOTS,
     KEEPS_CLEARED_SLOTS,
     KEEPS_ASSOCIATIONS,
+    READS_DESTROYED_SLOTS,
+    READS_BEFORE_CLASSES,
+    COPY_READS_DESTINATION,
     READS_FREED_OBJECT,
     WRITES_FREED_RECORD,
     FREES_RECORD_TWICE,
@@ -198,10 +201,17 @@ static IMP own_method(Class class, const char *name) {
     return NULL;
 }
 
-IMP class_getMethodImplementation(Class class, const char *name) {
+static IMP method_of(Class class, const char *name) {
     while (class && !own_method(class, name))
         class = class->superclass;
     return class ? own_method(class, name) : NULL;
+}
+
+// libobjc2 1.9 crashes if it is asked for a method that the class lacks.
+IMP class_getMethodImplementation(Class class, const char *name) {
+    if (!method_of(class, name))
+        abort();
+    return method_of(class, name);
 }
 
 static _Thread_local bool sent_message;
@@ -209,7 +219,7 @@ static _Thread_local bool sent_message;
 IMP objc_msg_lookup(id object, const char *name) {
     if (habit == USES_WEAK_LOAD_HOOK)
         sent_message = true;
-    return class_getMethodImplementation(is_counted(object) ? object->isa : tagged_class, name);
+    return method_of(is_counted(object) ? object->isa : tagged_class, name);
 }
 
 // Counts
@@ -272,6 +282,8 @@ root_retain(id object) {
 }
 
 id objc_retain(id object) {
+    if (fault == READS_BEFORE_CLASSES && is_counted(object) && object->isa == (Class)object + 1)
+        (void)((volatile long *)object)[-1];
     return has_overrides(object) ? send(object, "retain") : root_retain(object);
 }
 
@@ -383,15 +395,15 @@ static void indulge_habit(id object) {
     switch (habit) {
     case LOOPS_LONG:
         for (int i = 0; i < 101000; i++)
-            shared += i;
+            shared += i + 1;
         break;
     case RUNS_LONG:
-        for (int i = 0; i < 1100; i++)
-            __asm__ volatile(".rept 1000\nnop\n.endr");
+        for (int i = 0; i < 5 << 20; i++)
+            (void)((volatile char *)runs)[i % 4096];
         break;
     case CHANGES_PATH:
-        // The third run is the first that is traced.
-        if (++*runs <= 3)
+        // Each run does less than the one before.
+        for (int i = ++*runs; i < 20; i++)
             objc_release(objc_retain(object));
         break;
 #ifdef __x86_64__
@@ -480,12 +492,18 @@ id objc_storeWeak(id *slot, id value) {
     return value;
 }
 
+static id *volatile last_destroyed;
+
 id objc_initWeak(id *slot, id value) {
+    if (last_destroyed)
+        (void)*(volatile id *)last_destroyed;
     *slot = NULL;
     return objc_storeWeak(slot, value);
 }
 
 void objc_destroyWeak(id *slot) {
+    if (fault == READS_DESTROYED_SLOTS)
+        last_destroyed = slot;
     if (fault != KEEPS_DESTROYED_SLOTS)
         objc_storeWeak(slot, NULL);
 }
@@ -514,6 +532,8 @@ id objc_loadWeak(id *slot) {
 }
 
 void objc_copyWeak(id *destination, id *source) {
+    if (fault == COPY_READS_DESTINATION && *destination)
+        (void)((volatile struct object *)*destination)->isa;
     *destination = NULL;
     lock();
     store_weak(destination, *source);

@@ -1,5 +1,5 @@
 // Prints the release that the objc4 adapter takes a library for.
-#include "adapters/objc4.c"
+#include "runtime/adapters/objc4.c"
 
 static void *library;
 

@@ -12,6 +12,8 @@ public enum Outcome {
     CRASHED,
     HUNG,
     USED_AFTER_FREE,
+    /** The runtime touched the bytes just before a block of memory, as it would to find a header that is not there. */
+    OUT_OF_BOUNDS,
     BAD_UNLOCK;
 
     /** The rule that ending so breaks, unless the trace calls for it. */
@@ -20,7 +22,7 @@ public enum Outcome {
             case COMPLETED -> Optional.empty();
             case ABORTED, CRASHED -> Optional.of(Rule.RUN_NO_CRASH);
             case HUNG -> Optional.of(Rule.RUN_NO_HANG);
-            case USED_AFTER_FREE -> Optional.of(Rule.MEMORY_NO_USE_AFTER_FREE);
+            case USED_AFTER_FREE, OUT_OF_BOUNDS -> Optional.of(Rule.MEMORY_NO_USE_AFTER_FREE);
             case BAD_UNLOCK -> Optional.of(Rule.LOCK_OWNER);
         };
     }

@@ -46,7 +46,7 @@ public enum Rule {
             "memory.no-use-after-free",
             ARC,
             DE_FACTO,
-            "The runtime does not touch a freed object or a destroyed weak slot.",
+            "The runtime does not touch freed memory, a destroyed weak slot, or the bytes just before a block of memory.",
             "Something still points at the memory: a slot that was not cleared or unregistered, or a value read before its lock was taken."),
     MEMORY_NO_LEAK(
             "memory.no-leak",

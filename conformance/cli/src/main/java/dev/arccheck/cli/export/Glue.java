@@ -36,7 +36,7 @@ final class Glue {
     private final boolean isPlain;
 
     Glue(Descriptor target, Failure failure) {
-        runtime = target.name();
+        runtime = target.hasBuiltInAdapter() ? target.name() : "";
         // Only a libobjc2 that can have overrides has the functions that the plain class uses, and only an adapter
         // reports messages.
         isPlain = (isObjFw() || isObjFwRuntime() || (isGnustep() && target.has(Capability.CUSTOM_RR)))
@@ -73,7 +73,7 @@ final class Glue {
                 ? Stream.concat(
                                 Stream.of("built_in.h"),
                                 BUILT_IN.get(runtime).stream().skip(1))
-                        .map(file -> "adapters/" + file)
+                        .map(file -> "runtime/adapters/" + file)
                 : Stream.of();
         return Stream.concat(Stream.of("include/arccheck.h"), adapter)
                 .map(file -> requireNonNull(sources.get(file))

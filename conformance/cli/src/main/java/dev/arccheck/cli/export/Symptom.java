@@ -61,6 +61,11 @@ record Symptom(Sign sign, Step.@Nullable Call after) {
         if (breach instanceof Breach.MissingOrder || breach instanceof Breach.DataRace) {
             throw new SetupException(
                     "a missing memory order does not show in a run on most machines, so it cannot be exported");
+        } else if (breach instanceof Breach.BadEnd bad && bad.end().outcome() == Outcome.OUT_OF_BOUNDS) {
+            throw new SetupException("an access to the bytes before a block does not fault, so it cannot be exported");
+        } else if (breach instanceof Breach.BadEnd && seen.stream().anyMatch(Event.Census.class::isInstance)) {
+            // The run ended only when its trace was repeated, as it is to look for a leak.
+            return new Symptom(new Leak(), null);
         } else if (showsByItself(breach)) {
             return new Symptom(new NothingMore(), null);
         } else if (breach instanceof Breach.Leak) {

@@ -30,8 +30,14 @@ import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** What a runner says about itself before the first program. */
-final class Greeting {
+/**
+ * What a runner says about itself before the first program.
+ *
+ * @param takesPristine whether it reuses a process from run to run, unless it is asked not to
+ */
+record Greeting(Descriptor target, boolean takesPristine) {
+    private static final String PRISTINE = "pristine";
+    private static final String BUILT_IN_ADAPTER = "built-in-adapter";
     private static final String VERSION = "arccheck 1";
     private static final String OBJC4 = "objc4=";
     private static final String COUNT_LIMIT = "count-limit=";
@@ -71,9 +77,7 @@ final class Greeting {
             Map.entry(Capability.STACKS, List.of()),
             Map.entry(Capability.MEMORY_ORDER, List.of(THREADS))));
 
-    private Greeting() {}
-
-    static Descriptor read(Supplier<String> lines) {
+    static Greeting read(Supplier<String> lines) {
         String first = lines.get();
         if (!first.equals(VERSION)) {
             throw new ProtocolViolation(first, "the first line must be \"" + VERSION + "\"");
@@ -89,7 +93,8 @@ final class Greeting {
         Profile profile = null;
         long countLimit = Claim.NO_LIMIT;
         try {
-            for (String word : field(line, "capabilities").split(" ", -1)) {
+            List<String> words = List.of(field(line, "capabilities").split(" ", -1));
+            for (String word : words) {
                 Optional<Deviation> deviation = Stream.of(Deviation.values())
                         .filter(one -> one.toString().equals(word))
                         .findFirst();
@@ -100,7 +105,7 @@ final class Greeting {
                     deviations.add(Deviation.ABORTS_ON_DYING_STORE);
                 } else if (word.startsWith(COUNT_LIMIT)) {
                     countLimit = Long.parseLong(word.substring(COUNT_LIMIT.length()));
-                } else if (!word.isEmpty()) {
+                } else if (!Set.of("", PRISTINE, BUILT_IN_ADAPTER).contains(word)) {
                     capabilities.add(capability(word, line));
                 }
             }
@@ -108,10 +113,10 @@ final class Greeting {
                 deviations.add(Deviation.NO_ATOMIC_POLICIES);
             }
             requireBases(capabilities, line);
-            return new Descriptor(
-                    name,
-                    new Claim(profile == null ? Level.ARC : Level.OBJC4, profile, deviations, countLimit),
-                    capabilities);
+            Claim claim = new Claim(profile == null ? Level.ARC : Level.OBJC4, profile, deviations, countLimit);
+            return new Greeting(
+                    new Descriptor(name, claim, capabilities, words.contains(BUILT_IN_ADAPTER)),
+                    words.contains(PRISTINE));
         } catch (IllegalArgumentException refused) {
             throw new ProtocolViolation(line, String.valueOf(refused.getMessage()));
         }

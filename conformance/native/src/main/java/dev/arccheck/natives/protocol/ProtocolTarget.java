@@ -3,7 +3,6 @@ package dev.arccheck.natives.protocol;
 import dev.arccheck.kit.internal.execute.Descriptor;
 import dev.arccheck.kit.internal.execute.Effort;
 import dev.arccheck.kit.internal.execute.Exploration;
-import dev.arccheck.kit.internal.execute.Finder;
 import dev.arccheck.kit.internal.execute.Program;
 import dev.arccheck.kit.internal.execute.Reach;
 import dev.arccheck.kit.internal.execute.SetupException;
@@ -11,14 +10,17 @@ import dev.arccheck.kit.internal.execute.Target;
 import dev.arccheck.kit.internal.execute.ToolException;
 import dev.arccheck.model.Undecided;
 import dev.arccheck.spec.history.Event;
+import dev.arccheck.spec.history.History;
 import dev.arccheck.spec.history.Outcome;
 import dev.arccheck.spec.runtime.Capability;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A program that speaks the line protocol. If it dies or stalls inside a call, that is the runtime's doing: the history
@@ -27,6 +29,7 @@ import java.util.stream.IntStream;
  */
 public final class ProtocolTarget implements Target {
     private static final String UNDECIDED = "undecided";
+    private static final Pattern REPEATED = Pattern.compile("repeated [0-9]{1,9}");
     private static final int SCATTERINGS = 3;
 
     /** A second switch squares the number of schedules, so a default check gives one only to a race that has few with the first. */
@@ -37,12 +40,16 @@ public final class ProtocolTarget implements Target {
 
     private final Launch launch;
     private final Descriptor descriptor;
+    private final boolean takesPristine;
     private Runner runner;
+    private boolean isPristineDue;
 
     private ProtocolTarget(Launch launch) {
         this.launch = launch;
         runner = start();
-        descriptor = greeting();
+        Greeting greeting = greeting();
+        descriptor = greeting.target();
+        takesPristine = greeting.takesPristine();
     }
 
     /**
@@ -58,7 +65,10 @@ public final class ProtocolTarget implements Target {
             throw new SetupException(String.valueOf(e.getMessage()));
         }
         try {
-            RunnerSelfTest.check(target, launch.subject());
+            // With arccheck's own adapter there is no wiring to doubt, and whatever goes wrong is a finding.
+            if (!target.descriptor.hasBuiltInAdapter()) {
+                RunnerSelfTest.check(target, launch.subject());
+            }
             return target;
         } catch (Undecided e) {
             target.close();
@@ -126,23 +136,44 @@ public final class ProtocolTarget implements Target {
             runner = start();
             greeting();
         }
-        Request request = new Request(program, effort, options);
+        Request request = new Request(
+                program,
+                effort,
+                Stream.concat(Stream.of(options), Stream.of("pristine").filter(unused -> isPristineDue))
+                        .toArray(String[]::new));
+        isPristineDue = false;
         long histories = 0;
+        History last = History.of(List.of());
         do {
-            Optional<Reply> next = ask(request, histories == 0);
-            if (next.isEmpty()) {
+            Answer answer = ask(request, histories == 0);
+            for (long repeated = 0; repeated < answer.repeated(); repeated++) {
+                histories++;
+                if (!acceptable.test(last)) {
+                    return Exploration.of(histories);
+                }
+            }
+            Reply reply = answer.reply();
+            if (reply == null) {
+                if (answer.gap() != null) {
+                    throw new Undecided(answer.gap());
+                }
                 break;
             }
-            Reply reply = next.get();
             histories++;
-            if (!acceptable.test(reply.events())) {
-                Exploration found =
-                        new Exploration(histories, reply.switches(), reply.schedule()).withStacks(reply.callStacks());
-                return program.isConcurrent() ? found.foundBy(Finder.RUNNER) : found;
+            last = History.of(reply.events());
+            if (!acceptable.test(last)) {
+                return new Exploration(histories, reply.switches(), reply.schedule()).withStacks(reply.callStacks());
             }
         } while (!runner.isClosed());
         return Exploration.of(histories)
                 .with(program.isConcurrent() && effort != Effort.QUICK ? Reach.TWO_SWITCHES : Reach.UNKNOWN);
+    }
+
+    @Override
+    public boolean startAfresh() {
+        runner.close();
+        isPristineDue = takesPristine;
+        return true;
     }
 
     @Override
@@ -158,7 +189,7 @@ public final class ProtocolTarget implements Target {
         }
     }
 
-    private Descriptor greeting() {
+    private Greeting greeting() {
         runner.allow(launch.forGreeting());
         try {
             return Greeting.read(runner::readLine);
@@ -172,26 +203,36 @@ public final class ProtocolTarget implements Target {
     }
 
     /**
-     * The next history, unless the runner has no more.
+     * What a runner answers to a program, or to "more".
      *
-     * @throws Undecided if it has no more, and says that it left some out
+     * @param repeated how many runs since its last answer gave a history that it had sent before
+     * @param reply the next history, unless it has no more
+     * @param gap why it left some out, if it has no more and did
      */
-    private Optional<Reply> ask(Request request, boolean first) {
+    private record Answer(
+            long repeated, @Nullable Reply reply, @Nullable String gap) {}
+
+    private Answer ask(Request request, boolean first) {
         Duration patience = launch.forLine()
                 .plus(PER_CALL.multipliedBy(request.calls().size()))
                 .plus(PER_REPETITION.multipliedBy(request.repetitions()));
         runner.allow(patience);
         Reply reply = new Reply(request, descriptor.claim());
+        long repeated = 0;
         try {
             runner.send(first ? request.text() : "more\n");
             String line = runner.readLine();
+            if (!first && REPEATED.matcher(line).matches()) {
+                repeated = Long.parseLong(line.substring(line.indexOf(' ') + 1));
+                line = runner.readLine();
+            }
             if (!first && line.equals("done")) {
-                return Optional.empty();
+                return new Answer(repeated, null, null);
             }
             if (line.equals(UNDECIDED)) {
                 throw new ProtocolViolation(line, "a reason must follow");
             } else if (line.startsWith(UNDECIDED + " ")) {
-                throw new Undecided(line.substring(UNDECIDED.length() + 1));
+                return new Answer(repeated, null, line.substring(UNDECIDED.length() + 1));
             }
             reply.add(line);
             while (!reply.hasEnded()) {
@@ -212,7 +253,7 @@ public final class ProtocolTarget implements Target {
         } finally {
             runner.relax();
         }
-        return Optional.of(reply);
+        return new Answer(repeated, reply, null);
     }
 
     private String lastWords(RunnerLost lost) {

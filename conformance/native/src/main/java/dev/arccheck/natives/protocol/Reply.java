@@ -32,6 +32,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Reply {
     private static final Pattern ADDRESS = Pattern.compile("0x\\p{XDigit}{1,16}");
+    private static final Pattern NUMBER = Pattern.compile("0|[1-9][0-9]{0,19}");
     private static final Pattern SCHEDULE = Pattern.compile("[^#{};,=]+");
     /** Well above what a call brings about: itself, its return, and one object's dealloc and destructors. */
     private static final int LINES_PER_CALL = 64;
@@ -148,7 +149,9 @@ final class Reply {
     void end(Outcome outcome, String detail) {
         if (outcome == Outcome.COMPLETED) {
             require(!isInCall(), "a call has not returned");
-            require(notYetCalled.isEmpty(), "call " + notYetCalled.nextSetBit(0) + " was never made");
+            if (!notYetCalled.isEmpty()) {
+                throw new ProtocolViolation(line, "call " + notYetCalled.nextSetBit(0) + " was never made");
+            }
             require(!forked, "the threads have not joined");
         }
         // Only the run that takes stacks is reported, so no other need wait for addr2line.
@@ -182,7 +185,7 @@ final class Reply {
 
     private String result(Op op, String word) {
         if (!op.answers() || (op.resultRule() == Rule.WEAK_STORE && claim.has(Deviation.SILENT_WEAK_STORES))) {
-            require(word.isEmpty(), op + " has no result");
+            require(word.isEmpty(), op, " has no result");
             return Words.NOTHING;
         }
         int slash = word.indexOf('/');
@@ -196,8 +199,8 @@ final class Reply {
             case TOKEN ->
                 require(word.equals(Words.TOKEN) || word.equals(Words.PLACEHOLDER), "push returns the word token");
             case LIFE -> require(word.equals(Words.LIVE) || word.equals(Words.DEAD), "expect returns live or dead");
-            case TRUTH -> require(word.equals("true") || word.equals("false"), op + " returns true or false");
-            case NUMBER -> require(word.matches("0|[1-9][0-9]{0,19}"), op + " returns an unsigned number");
+            case TRUTH -> require(word.equals("true") || word.equals("false"), op, " returns true or false");
+            case NUMBER -> require(NUMBER.matcher(word).matches(), op, " returns an unsigned number");
             case NONE, VALUE, ARGUMENT -> {
                 return value(word);
             }
@@ -242,9 +245,9 @@ final class Reply {
     }
 
     private void leave(Callback callback, String object) {
-        require(
-                stack().poll() instanceof Event.Enter enter && enter.equals(new Event.Enter(thread, callback, object)),
-                "that is not the " + Words.of(callback) + " in progress");
+        if (!new Event.Enter(thread, callback, object).equals(stack().poll())) {
+            throw new ProtocolViolation(line, "that is not the " + Words.of(callback) + " in progress");
+        }
         events.add(new Event.Leave(thread, callback, object));
     }
 
@@ -294,8 +297,8 @@ final class Reply {
 
     private Outcome outcome(String word) {
         return Words.parse(Outcome.class, word)
-                .orElseThrow(() ->
-                        new ProtocolViolation(line, "a run ends completed, aborted, crashed, hung or usedAfterFree"));
+                .orElseThrow(() -> new ProtocolViolation(
+                        line, "a run ends completed, aborted, crashed, hung, usedAfterFree or outOfBounds"));
     }
 
     private long number(String word, long least, long most) {
@@ -309,6 +312,12 @@ final class Reply {
         }
         throw new ProtocolViolation(
                 line, "a number from " + least + (most == Long.MAX_VALUE ? " up" : " to " + most) + " is due");
+    }
+
+    private void require(boolean holds, Op op, String otherwise) {
+        if (!holds) {
+            throw new ProtocolViolation(line, op + otherwise);
+        }
     }
 
     private void require(boolean holds, String otherwise) {

@@ -31,7 +31,8 @@ final class RunnerSelfTest {
 
     private static String neglect(List<Event> history, Descriptor target) {
         Event end = history.get(history.size() - 1);
-        if (!end.equals(Event.End.COMPLETED)) {
+        // What goes wrong after the census, when the trace is repeated to look for a leak, is no slip in the wiring.
+        if (!end.equals(Event.End.COMPLETED) && history.stream().noneMatch(Event.Census.class::isInstance)) {
             return "the run " + end;
         } else if (!deallocated("a", history)) {
             return "releasing a new object did not run its dealloc";

@@ -17,8 +17,17 @@ import java.util.Collections;
 import java.util.Optional;
 import java.util.Set;
 
-/** What a target says about itself. */
-public record Descriptor(String name, Claim claim, Set<Capability> capabilities) implements Serializable {
+/**
+ * What a target says about itself.
+ *
+ * @param hasBuiltInAdapter whether it is a library that arccheck knows, and the name is that of arccheck's own adapter
+ */
+public record Descriptor(String name, Claim claim, Set<Capability> capabilities, boolean hasBuiltInAdapter)
+        implements Serializable {
+    public Descriptor(String name, Claim claim, Set<Capability> capabilities) {
+        this(name, claim, capabilities, false);
+    }
+
     public boolean has(Capability capability) {
         return capabilities.contains(capability);
     }
@@ -28,7 +37,7 @@ public record Descriptor(String name, Claim claim, Set<Capability> capabilities)
     }
 
     public Descriptor at(Level level) {
-        return new Descriptor(name, claim.at(level), capabilities);
+        return new Descriptor(name, claim.at(level), capabilities, hasBuiltInAdapter);
     }
 
     /** Whether the operation can be run here, and its result judged. */

@@ -43,6 +43,13 @@ public interface Target extends AutoCloseable {
         return Optional.empty();
     }
 
+    /**
+     * Has the next program run where nothing that an earlier one did can matter. Returns false if only a new JVM can do that.
+     */
+    default boolean startAfresh() {
+        return false;
+    }
+
     @Override
     default void close() {}
 }

@@ -209,7 +209,10 @@ public final class TraceChecker {
 
         private boolean accepts(List<Event> history, LongPredicate mayGoOn) {
             histories++;
-            if (!program.isConcurrent() || judged.add(new Key(history))) {
+            // A target gives the same list again for a run that it knows to have brought nothing new.
+            @SuppressWarnings("ReferenceEquality")
+            boolean isRepeated = history == last && violation.isEmpty();
+            if (!isRepeated && (!program.isConcurrent() || judged.add(new Key(history)))) {
                 last = History.of(history);
                 violation = judge.judge(last);
             } else {

@@ -114,7 +114,7 @@ public final class Check implements AutoCloseable {
         worker = new TraceWorker(spec, options.level());
         triage = new Triage(worker, options.failFast(), earlier.known(), listener);
         target = worker.target();
-        pools = WorkerPool.forEachEngine(spec, options.time() != null);
+        pools = WorkerPool.forEachEngine(spec, options.time() != null, worker.isInProcess());
     }
 
     /** The kit's own sources. */

@@ -118,9 +118,9 @@ public final class TraceWorker implements AutoCloseable {
                 outOfTime);
     }
 
-    /** Runs a failure's trace in a new JVM, where nothing that an earlier trace or the machine did can be the cause. The failure that it gives has its stacks. */
+    /** Runs a failure's trace in a new process, where nothing that an earlier trace or the machine did can be the cause. The failure that it gives has its stacks. */
     public Optional<Failure> repeat(Failure failure) {
-        worker.restart();
+        worker.startAfresh();
         Trace trace = failure.trace();
         BatchResult result = run(trace, Effort.QUICK, BatchRequest.HANG_TIMEOUT, null);
         Verdict verdict = result.last();

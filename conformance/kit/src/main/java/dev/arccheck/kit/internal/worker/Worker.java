@@ -160,9 +160,15 @@ public final class Worker implements AutoCloseable {
         }
     }
 
-    /** Ends the JVM, so that the next request gets a new one. */
-    public void restart() {
-        stop();
+    /** Has the next request run where nothing that an earlier one did can matter: on a new runner, or else in a new JVM. */
+    public void startAfresh() {
+        Link current = link;
+        if (current == null
+                || !current.process().isAlive()
+                || current.greeting().inProcess()
+                || !(Boolean) exchange(current.process(), current.out(), current.in(), "afresh", TO_OPEN)) {
+            stop();
+        }
     }
 
     /** Returns the last that the JVM printed. */

@@ -29,7 +29,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A worker JVM. It reads a {@link TargetSpec} and then requests, and answers each with a result or an exception. */
+/** A worker JVM. It reads a {@link TargetSpec} and then requests, and answers each with a result or an exception. See also {@link Worker#startAfresh}. */
 public final class WorkerMain {
     private final ObjectOutputStream out;
     private final BlockingQueue<Object> inbox = new LinkedBlockingQueue<>();
@@ -87,7 +87,13 @@ public final class WorkerMain {
         while (true) {
             try {
                 Object message = inbox.take();
-                send(message instanceof TargetSpec spec ? open(spec) : carryOut((BatchRequest) message));
+                if (message instanceof TargetSpec spec) {
+                    send(open(spec));
+                } else if (message instanceof BatchRequest request) {
+                    send(carryOut(request));
+                } else {
+                    send(requireNonNull(target).startAfresh());
+                }
             } catch (SetupException | ToolException e) {
                 send(
                         e instanceof SetupException

@@ -13,8 +13,13 @@ import java.util.stream.Stream;
 
 /** Workers that take requests in parallel. Each starts its JVM when it is first needed. */
 public final class WorkerPool implements AutoCloseable {
-    /** So many batches wait behind those that are running, so that the search goes on while a failure is shrunk. */
-    private static final int QUEUED = 6;
+    /**
+     * So many batches wait behind those that are running, so that the search goes on while a failure is shrunk. A batch
+     * that waits knows of no hang found meanwhile, and in a JVM runtime each hang costs a worker, so there it is fewer.
+     */
+    private static final int QUEUED = 48;
+
+    private static final int QUEUED_IN_PROCESS = 6;
 
     private final List<Worker> workers;
     private final Deque<Worker> idle;
@@ -22,9 +27,10 @@ public final class WorkerPool implements AutoCloseable {
     private final int capacity;
 
     /** An untimed run takes at most four cores, and its default engines share a pool, so that it starts few JVMs. */
-    public static Map<Engine, WorkerPool> forEachEngine(TargetSpec spec, boolean timed) {
+    public static Map<Engine, WorkerPool> forEachEngine(TargetSpec spec, boolean timed, boolean inProcess) {
         int cores = Runtime.getRuntime().availableProcessors();
-        WorkerPool common = new WorkerPool(spec, timed ? cores : Math.min(cores, 4), !timed, timed ? 1 : QUEUED);
+        int queued = inProcess ? QUEUED_IN_PROCESS : QUEUED;
+        WorkerPool common = new WorkerPool(spec, timed ? cores : Math.min(cores, 4), !timed, timed ? 1 : queued);
         // Lincheck's instrumentation takes seconds to put on and off, and runs slower under the optimizing compiler.
         WorkerPool races = timed ? new WorkerPool(spec, cores, true, 1) : common;
         // A jcstress test keeps two cores busy, and no deadline stops it.

@@ -1,0 +1,16 @@
+// The exchange of one program's histories for the checker's answers.
+#pragma once
+
+#include "base/support.h"
+
+void replies_set_up(void);
+
+// Waits for the next program, and reads it.
+void replies_await_program(void);
+
+// Has `print` send the last run's history. Unless it is `needed`, one that has been sent before is only counted.
+// Returns false if no more are wanted.
+bool replies_offer(void (*print)(void), bool needed);
+
+// There are no more. `gap` says why some were left out, or is null.
+void replies_end(const char *gap);

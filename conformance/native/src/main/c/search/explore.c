@@ -1,0 +1,134 @@
+#include "search/explore.h"
+
+#include "base/memory.h"
+#include "heap/leaks.h"
+#include "protocol/history.h"
+#include "protocol/program.h"
+#include "protocol/replies.h"
+#include "search/complete.h"
+#include "search/run.h"
+#include "search/saved.h"
+#include "watch/symbols.h"
+
+#include <string.h>
+#include <unistd.h>
+
+static void (*annotate)(void);
+
+static struct exploration {
+    const char *gap;
+    bool with_unordered, could_have_reused;
+    // The first schedule that showed a missing order is put in `saved_schedule`. A wrong result says more, so the
+    // search looks for one first.
+    bool has_unordered;
+    enum heap_mode heap_of_unordered;
+} * state;
+
+void explore_set_up(void (*new_annotate)(void)) {
+    annotate = new_annotate;
+    state = reserve_kept(sizeof *state);
+    saved_set_up();
+    complete_set_up();
+}
+
+static void print(void) {
+    if (program->threads)
+        saved_print(schedule_taken, run_heap());
+    annotate();
+    history_print(state->with_unordered, symbols_name);
+}
+
+static void note_gap(void) {
+    if (!state->gap)
+        state->gap = history_gap_reason();
+}
+
+static bool offer(bool with_unordered) {
+    note_gap();
+    state->with_unordered = with_unordered;
+    return history_outcome() == ABANDONED || replies_offer(print, with_unordered);
+}
+
+static bool after_run(bool is_result) {
+    note_gap();
+    state->could_have_reused |= run_could_have_reused();
+    if (is_result && history_is_unordered() && !state->has_unordered) {
+        state->has_unordered = true;
+        state->heap_of_unordered = run_heap();
+        memcpy(saved_schedule, schedule_taken, offsetof(struct schedule, departure[schedule_taken->length]));
+    }
+    return !is_result || offer(false);
+}
+
+static void run_saved(enum heap_mode heap) {
+    run((struct run){heap, &saved_strategy, true});
+}
+
+// Returns whether to go on. In a rebuilt library a place may be gone, or never be reached.
+static bool try_saved(void) {
+    enum heap_mode heap;
+    if (!program->schedule[0] || !saved_parse(program->schedule, saved_schedule, &heap))
+        return true;
+    run_saved(heap);
+    return schedule_taken->length < saved_schedule->length || offer(true);
+}
+
+// Two preemptions cost the square of one, so a race that was found with one is searched for again with one.
+static int most_preemptions(void) {
+    int saved = program->schedule[0] ? saved_preemptions(program->schedule) : -1;
+    return saved < 0 || saved > 1 || program->preemptions < 1 ? program->preemptions : 1;
+}
+
+// The fewest preemptions come first, so the first failure is among the simplest.
+static void explore_schedules(void) {
+    if (!try_saved())
+        return;
+    for (int preemptions = 0, most = most_preemptions(), reused = 0; preemptions <= most; preemptions++) {
+        if (!complete_search(preemptions, HEAP_POISON, after_run))
+            return;
+        for (; state->could_have_reused && reused <= preemptions; reused++)
+            if (!complete_search(reused, HEAP_REUSE, after_run))
+                return;
+        if (state->has_unordered && (preemptions > 0 || most == 0)) {
+            run_saved(state->heap_of_unordered);
+            offer(true);
+            return;
+        }
+    }
+}
+
+// The poisoned heap shows all that a check of each access can, so the other is run at full speed.
+static void run_on(enum heap_mode heap) {
+    run((struct run){heap, NULL, heap == HEAP_POISON || program->wants_stacks});
+}
+
+static void explore_heaps(void) {
+    run_on(HEAP_POISON);
+    if (offer(false)) {
+        run_on(HEAP_REUSE);
+        offer(false);
+    }
+}
+
+static _Noreturn void run_for_debugger(void) {
+    enum heap_mode heap = program->debug.run == 2 ? HEAP_REUSE : HEAP_POISON;
+    if (!program->threads)
+        run_on(heap);
+    else if (saved_parse(program->schedule, saved_schedule, &heap))
+        run_saved(heap);
+    else
+        fail("the saved schedule no longer fits");
+    _exit(0);
+}
+
+void explore(void) {
+    *state = (struct exploration){0};
+    leaks_forget();
+    if (program->debug.call)
+        run_for_debugger();
+    if (program->threads)
+        explore_schedules();
+    else
+        explore_heaps();
+    replies_end(state->gap);
+}

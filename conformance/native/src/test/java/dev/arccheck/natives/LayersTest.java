@@ -1,0 +1,91 @@
+package dev.arccheck.natives;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.arccheck.natives.protocol.OperationTable;
+import dev.arccheck.natives.protocol.Tool;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The driver's folders, each of which uses only those before it. */
+class LayersTest {
+    private static final List<String> FOLDERS = List.of(
+            "include", "base", "protocol", "runtime", "heap", "thread", "watch", "reset", "search", "debug", "main.c");
+    private static final Pattern INCLUDE = Pattern.compile("#include \"(\\w+/.*)\"");
+
+    /** For each module, which is a C file and its header, the others that it includes. */
+    private static Map<String, Set<String>> includes() {
+        Map<String, Set<String>> includes = new HashMap<>();
+        NativeTargets.driverSources()
+                .forEach((file, text) -> INCLUDE.matcher(text)
+                        .results()
+                        .map(include -> module(include.group(1)))
+                        .filter(used -> !used.equals(module(file)))
+                        .forEach(includes.computeIfAbsent(module(file), unused -> new HashSet<>())::add));
+        return includes;
+    }
+
+    private static String module(String file) {
+        return file.replaceFirst("\\.h$", ".c");
+    }
+
+    private static int rank(String module) {
+        return FOLDERS.indexOf(module.replaceFirst("/.*", ""));
+    }
+
+    @Test
+    void noIncludeRunsBackward() {
+        assertThat(includes()).hasSizeGreaterThan(FOLDERS.size()).allSatisfy((module, used) -> {
+            assertThat(rank(module)).as("the folder of %s", module).isNotNegative();
+            assertThat(used).as(module).allMatch(other -> rank(other) <= rank(module));
+        });
+    }
+
+    @Test
+    void thereIsNoCycle() {
+        Map<String, Set<String>> left = includes();
+        for (int round = left.size(); round > 0; round--) {
+            left.values().removeIf(used -> used.stream().noneMatch(left::containsKey));
+        }
+        assertThat(left).as("the modules that lead into a cycle").isEmpty();
+    }
+
+    /** The linker would miss a function that one of them only declares, and takes from a later folder. */
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void theFirstThreeFoldersAreEnoughToPlayAProgram(@TempDir Path folder) throws Exception {
+        Files.writeString(folder.resolve(OperationTable.FILE), OperationTable.source());
+        String player = folder.resolve("player").toString();
+        List<String> arguments = new ArrayList<>(List.of(
+                "-D_GNU_SOURCE",
+                "-I" + folder,
+                "-Isrc/main/c",
+                "-Isrc/main/c/include",
+                "-rdynamic",
+                "-o",
+                player,
+                Libraries.resource("player.c").toString()));
+        NativeTargets.driverSources().keySet().stream()
+                .filter(file -> file.endsWith(".c") && rank(file) <= FOLDERS.indexOf("runtime"))
+                .forEach(file -> arguments.add("src/main/c/" + file));
+        Libraries.cc(arguments.toArray(String[]::new));
+        Path program = Files.writeString(folder.resolve("program"), "1 alloc o1\n2 release o1\ncleanUp\nrun\n");
+
+        Tool played = Tool.run(
+                new ProcessBuilder(player, Libraries.build("NONE", "MUTEX").toString())
+                        .redirectInput(program.toFile()));
+
+        assertThat(played.output()).contains("call 2\nenter o1\nleave o1\nreturn\nend completed");
+    }
+}
