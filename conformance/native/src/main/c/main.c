@@ -38,7 +38,7 @@ static void greet(void) {
     channel_print("arccheck 1\nname %s\ncapabilities", adapter.name);
     adapter_print_claims();
     channel_print(" stacks pristine%s%s%s\n", self_test_can_count_objects() ? " heap-accounting placement" : "",
-                  run_can_schedule() ? " threads" : "", run_can_see_orders() ? " memory-order" : "");
+                  run_can_schedule() ? " threads long-threads" : "", run_can_see_orders() ? " memory-order" : "");
     channel_flush();
 }
 

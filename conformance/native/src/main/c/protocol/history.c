@@ -135,6 +135,9 @@ void history_aside(enum aside kind, uintptr_t first, uintptr_t second, const cha
         kind == ASIDE_REMARK ? new_remark(first, second, text) : &lines->aside[history->asides++];
     if (!aside)
         return;
+    // The line stands after the last message, which can therefore grow no longer.
+    if (kind != ASIDE_REMARK)
+        history->message.selector = NULL;
     aside->kind = kind;
     aside->position = history->length;
     aside->thread = history->thread;

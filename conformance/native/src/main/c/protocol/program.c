@@ -44,12 +44,13 @@ const struct program *program;
 
 static struct program *parsed;
 static struct step *steps;
-static char *schedule;
+static char *schedule, *focus;
 
 void program_set_up(void) {
     program = parsed = reserve_shared(sizeof *parsed);
     steps = reserve_shared(MAX_STEPS * sizeof *steps);
     schedule = reserve_shared(LONGEST_LINE);
+    focus = reserve_shared(LONGEST_LINE);
 }
 
 static char *next_word(char **rest) {
@@ -154,6 +155,11 @@ void program_read(void) {
             hook->operand[1] = (uint32_t)(next - hook - 1);
         } else if (strcmp(word, "preemptions") == 0) {
             parsed->preemptions = (int)number(next_word(&rest));
+        } else if (strcmp(word, "samples") == 0) {
+            parsed->is_sampled = true;
+            parsed->samples = number(next_word(&rest));
+            parsed->seed = number(next_word(&rest));
+            parsed->focus = strcpy(focus, rest ? rest : "");
         } else if (strcmp(word, "schedule") == 0 && rest) {
             parsed->schedule = strcpy(schedule, rest);
         } else if (strcmp(word, "stacks") == 0) {

@@ -52,7 +52,10 @@ struct program {
     struct block before, after, clean_up;
     struct block thread[MAX_THREADS + 1]; // from 1
     int threads;
-    int preemptions;      // the most that one schedule may have
+    int preemptions; // the most that one schedule may have
+    bool is_sampled; // then there is no complete search
+    uint32_t samples, seed;
+    const char *focus;    // the places that are to get most of the pauses, or empty
     const char *schedule; // one to try first, or empty
     bool wants_stacks;
     bool wants_pristine; // each run in a new process

@@ -72,12 +72,12 @@ bool replies_offer(void (*print)(void), bool needed) {
     return history_outcome() == COMPLETED || wants_more();
 }
 
-void replies_end(const char *gap) {
+void replies_end(const char *gap, void (*print)(void)) {
     if (!begin_reply())
         return;
-    if (gap)
-        channel_print("undecided %s\n", gap);
-    else
-        channel_print("done\n");
+    channel_print("%s%s", gap ? "undecided " : "done", gap ? gap : "");
+    if (!gap)
+        print();
+    channel_print("\n");
     channel_flush();
 }

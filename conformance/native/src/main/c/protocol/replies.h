@@ -12,5 +12,5 @@ void replies_await_program(void);
 // Returns false if no more are wanted.
 bool replies_offer(void (*print)(void), bool needed);
 
-// There are no more. `gap` says why some were left out, or is null.
-void replies_end(const char *gap);
+// There are no more. `gap` says why some were left out, or is null. With none, `print` may add words to the last line.
+void replies_end(const char *gap, void (*print)(void));

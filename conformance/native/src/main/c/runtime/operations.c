@@ -260,6 +260,7 @@ static struct result call_runtime(const struct step *step) {
     case OP_blockCopy: return object(adapter.block_copy(value(a)));
     case OP_retainBlock: return object(adapter.retain_block(value(a)));
     case OP_blockRelease: adapter.block_release(value(a)); break;
+    case OP_releaseLoaded: break; // played as a release
     case OP_getCapture: return object(adapter.captured(value(a)));
     }
     return nothing;

@@ -32,7 +32,8 @@ static const char *spell(struct result result) {
     return result.kind == NUMBER ? digits : result.kind == WORD ? result.word : names_spell(result.object);
 }
 
-static void call(const struct step *step, uint32_t times) {
+// Returns the object that it gave, if any.
+static id call(const struct step *step, uint32_t times) {
     services.before_call(step);
     history_add(times == step->times ? "call %u" : "call %u x%u", step->number, times);
 
@@ -40,7 +41,7 @@ static void call(const struct step *step, uint32_t times) {
 
     for (uint32_t i = 1; i < times && are_same(first, other); i++)
         other = perform(step, i, times);
-    services.after_call(step, first.object);
+    services.after_call(step, &first);
 
     if (first.kind == TORN)
         other.object = first.other;
@@ -55,17 +56,27 @@ static void call(const struct step *step, uint32_t times) {
     } else {
         history_add("return");
     }
+    return first.object;
+}
+
+static void release_loaded(const struct step *step, id loaded) {
+    uint32_t name = loaded ? (uint32_t)(names_find(loaded) - objects) : 0;
+    if (name)
+        call(&(struct step){.operation = OP_release, .number = step->number, .times = 1, .operand = {name}}, 1);
 }
 
 static void run_block(struct block block) {
+    id last = NULL;
     for (const struct step *step = block.begin; step < block.end; step++) {
         if (step->is_hook) {
             struct block *hook = &objects[step->operand[0]].hook[step->operand[2]];
             accesses_note(WRITE, hook, sizeof *hook);
             *hook = (struct block){step + 1, step + 1 + step->operand[1]};
             step += step->operand[1];
+        } else if (step->operation == OP_releaseLoaded) {
+            release_loaded(step, last);
         } else {
-            call(step, step->times);
+            last = call(step, step->times);
         }
     }
 }

@@ -12,7 +12,7 @@ static void ignore_repetition(uint32_t done, uint32_t times) {
     (void)done, (void)times;
 }
 
-static void ignore_result(const struct step *step, void *result) {
+static void ignore_result(const struct step *step, const struct result *result) {
     (void)step, (void)result;
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "protocol/program.h"
+#include "runtime/operations.h"
 
 // Why the runtime must not touch some bytes.
 enum ban { BAN_NONE, BAN_FREED, BAN_SLOT, BAN_OUTSIDE };
@@ -16,7 +17,7 @@ extern struct services {
     // The running thread is about to begin a call, to make one of its repetitions, or has its result.
     void (*before_call)(const struct step *);
     void (*before_repetition)(uint32_t done, uint32_t times);
-    void (*after_call)(const struct step *, void *result);
+    void (*after_call)(const struct step *, const struct result *);
     // It has entered a callback of the object with this name.
     void (*in_callback)(uint32_t name, enum callback);
 

@@ -97,7 +97,7 @@ static void resumed(int thread) {
     accesses_log(thread != 0 && (int)threads_departures() == plan->depth && is_wanted, outstanding);
 }
 
-static const struct strategy strategy = {begin, choose, resumed};
+static const struct strategy strategy = {.begin = begin, .choose = choose, .resumed = resumed, .is_complete = true};
 
 // Between runs
 

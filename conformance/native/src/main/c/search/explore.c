@@ -2,12 +2,16 @@
 
 #include "base/memory.h"
 #include "heap/leaks.h"
+#include "protocol/channel.h"
 #include "protocol/history.h"
 #include "protocol/program.h"
 #include "protocol/replies.h"
 #include "search/complete.h"
+#include "search/contention.h"
 #include "search/run.h"
+#include "search/sampled.h"
 #include "search/saved.h"
+#include "search/screen.h"
 #include "watch/symbols.h"
 
 #include <string.h>
@@ -18,6 +22,7 @@ static void (*annotate)(void);
 static struct exploration {
     const char *gap;
     bool with_unordered, could_have_reused;
+    uint32_t screened;
     // The first schedule that showed a missing order is put in `saved_schedule`. A wrong result says more, so the
     // search looks for one first.
     bool has_unordered;
@@ -29,6 +34,8 @@ void explore_set_up(void (*new_annotate)(void)) {
     state = reserve_kept(sizeof *state);
     saved_set_up();
     complete_set_up();
+    sampled_set_up();
+    screen_set_up();
 }
 
 static void print(void) {
@@ -49,7 +56,7 @@ static bool offer(bool with_unordered) {
     return history_outcome() == ABANDONED || replies_offer(print, with_unordered);
 }
 
-static bool after_run(bool is_result) {
+static void note_run(bool is_result) {
     note_gap();
     state->could_have_reused |= run_could_have_reused();
     if (is_result && history_is_unordered() && !state->has_unordered) {
@@ -57,6 +64,10 @@ static bool after_run(bool is_result) {
         state->heap_of_unordered = run_heap();
         memcpy(saved_schedule, schedule_taken, offsetof(struct schedule, departure[schedule_taken->length]));
     }
+}
+
+static bool after_run(bool is_result) {
+    note_run(is_result);
     return !is_result || offer(false);
 }
 
@@ -67,10 +78,14 @@ static void run_saved(enum heap_mode heap) {
 // Returns whether to go on. In a rebuilt library a place may be gone, or never be reached.
 static bool try_saved(void) {
     enum heap_mode heap;
-    if (!program->schedule[0] || !saved_parse(program->schedule, saved_schedule, &heap))
+    bool is_only_run = program->is_sampled && program->samples == 0;
+    bool fits = program->schedule[0] && saved_parse(program->schedule, saved_schedule, &heap);
+    if (!fits && !is_only_run)
         return true;
+    if (!fits)
+        saved_parse("", saved_schedule, &heap);
     run_saved(heap);
-    return schedule_taken->length < saved_schedule->length || offer(true);
+    return offer(true);
 }
 
 // Two preemptions cost the square of one, so a race that was found with one is searched for again with one.
@@ -79,10 +94,39 @@ static int most_preemptions(void) {
     return saved < 0 || saved > 1 || program->preemptions < 1 ? program->preemptions : 1;
 }
 
-// The fewest preemptions come first, so the first failure is among the simplest.
-static void explore_schedules(void) {
-    if (!try_saved())
+static void offer_unordered(void) {
+    run_saved(state->heap_of_unordered);
+    offer(true);
+}
+
+// The program asks for the time of so many samples that are judged. One that is screened out takes a share of that.
+static void sample_schedules(void) {
+    enum { RUNS_FOR_A_JUDGED_ONE = 4 };
+    screen_begin_program();
+    for (uint32_t sample = 0, spent = 0; spent < program->samples * RUNS_FOR_A_JUDGED_ONE; sample++) {
+        sampled_prepare(sample);
+        enum heap_mode heap = sample % 4 == 3 && state->could_have_reused ? HEAP_REUSE : HEAP_POISON;
+        run((struct run){heap, &sampled_strategy, sample == 0});
+        bool is_sent = screen_passes();
+        note_run(true);
+        if (is_sent && !offer(false))
+            return;
+        spent += is_sent ? RUNS_FOR_A_JUDGED_ONE : 1;
+        state->screened += !is_sent;
+    }
+    if (state->has_unordered)
+        offer_unordered();
+}
+
+static void print_samples(void) {
+    if (program->samples == 0)
         return;
+    channel_print(" %u", state->screened);
+    contention_print();
+}
+
+// The fewest preemptions come first, so the first failure is among the simplest.
+static void search_schedules(void) {
     for (int preemptions = 0, most = most_preemptions(), reused = 0; preemptions <= most; preemptions++) {
         if (!complete_search(preemptions, HEAP_POISON, after_run))
             return;
@@ -90,8 +134,7 @@ static void explore_schedules(void) {
             if (!complete_search(reused, HEAP_REUSE, after_run))
                 return;
         if (state->has_unordered && (preemptions > 0 || most == 0)) {
-            run_saved(state->heap_of_unordered);
-            offer(true);
+            offer_unordered();
             return;
         }
     }
@@ -126,9 +169,9 @@ void explore(void) {
     leaks_forget();
     if (program->debug.call)
         run_for_debugger();
-    if (program->threads)
-        explore_schedules();
-    else
+    if (!program->threads)
         explore_heaps();
-    replies_end(state->gap);
+    else if (try_saved())
+        (program->is_sampled ? sample_schedules : search_schedules)();
+    replies_end(state->gap, print_samples);
 }

@@ -15,6 +15,7 @@
 #include "search/data_races.h"
 #include "search/order.h"
 #include "search/saved.h"
+#include "search/screen.h"
 #include "search/uses.h"
 #include "thread/background.h"
 #include "watch/code.h"
@@ -43,30 +44,40 @@ static void before_call(const struct step *step) {
         uses_note_call(step);
 }
 
-// A compare-and-swap of a struct also compares its padding, so what is left on the stack can decide a runtime's path.
-// That has to be the same in every run.
-static __attribute__((noinline)) void clear_stack(void) {
+// A compare-and-swap of a struct also compares its padding, so what is left on the stack or in a register can
+// decide a runtime's path. That has to be the same in every run.
+static __attribute__((noinline)) void clear_leftovers(void) {
     char below[2048];
     libc_fill(below, 0, sizeof below);
     __asm__ volatile("" : : "r"(below) : "memory");
+#ifdef __x86_64__
+    __asm__ volatile(".irp r, eax, ecx, edx, esi, edi, r8d, r9d, r10d, r11d; xor %%\\r, %%\\r; .endr"
+                     :
+                     :
+                     : "rax", "rcx", "rdx", "rsi", "rdi", "r8", "r9", "r10", "r11", "cc");
+#endif
 }
 
 static void before_repetition(uint32_t done, uint32_t times) {
     threads_note_progress();
     watch_before_repetition(done, times);
     if (threads_current() != 0)
-        clear_stack();
+        clear_leftovers();
 }
 
-static void after_call(const struct step *step, void *result) {
+static void after_call(const struct step *step, const struct result *result) {
     watch_after_call();
+    if (program->is_sampled)
+        screen_note_result(step, result);
     if (sees_orders)
-        uses_note_result(step, result);
+        uses_note_result(step, result->object);
 }
 
 static void in_callback(uint32_t name, enum callback callback) {
     if (sees_orders && callback == DEALLOC)
         uses_check(name);
+    if (program->is_sampled && callback == DEALLOC)
+        screen_note_dealloc(name);
     threads_in_callback();
 }
 
@@ -149,7 +160,8 @@ static void run_body(void) {
         history_census(live_objects, 0);
         history_seal();
         // With addresses reused, a stale entry would be found again instead of piling up.
-        if (run->heap == HEAP_POISON && !makes_classes && live_objects == 0)
+        // A sample's schedule fits only the state that it began in, so to repeat it would show little.
+        if (run->heap == HEAP_POISON && !makes_classes && live_objects == 0 && !program->is_sampled)
             leaks_look_for(before, play_unwatched);
     }
     end_run(COMPLETED, 0, "");

@@ -17,29 +17,70 @@ void saved_set_up(void) {
     saved_schedule = reserve_shared(sizeof *saved_schedule);
 }
 
+static bool is_at(const struct point *at, const struct point *point) {
+    return at->call == point->call && at->place == point->place && at->occurrence == point->occurrence;
+}
+
 int saved_departure(const struct departure *departure, const struct point *point) {
     const struct point *at = &departure->at;
     // If the run has taken another path than its schedule, the thread to switch to may have ended.
-    return at->place == point->place && at->occurrence == point->occurrence && at->thread == point->thread &&
-                   at->call == point->call && point->candidates & 1u << departure->next
+    return is_at(at, point) && at->thread == point->thread && point->candidates & 1u << departure->next
                ? departure->next
                : 0;
 }
 
-static int follow(const struct schedule *followed, const struct point *point) {
-    int taken = (int)threads_departures();
-    return taken < followed->length ? saved_departure(&followed->departure[taken], point) : 0;
+// The schedule being followed, and where in it each thread's next departure is.
+static const struct schedule *followed;
+static int cursor[MAX_THREADS + 1];
+
+static void advance(int thread) {
+    do
+        cursor[thread]++;
+    while (cursor[thread] < followed->length && followed->departure[cursor[thread]].at.thread != thread);
 }
 
-static int follow_saved(const struct point *point) {
-    return follow(saved_schedule, point);
+static void begin(const struct schedule *schedule) {
+    followed = schedule;
+    for (int thread = 0; thread <= MAX_THREADS; thread++) {
+        cursor[thread] = -1;
+        advance(thread);
+    }
 }
 
-static int follow_taken(const struct point *point) {
-    return follow(schedule_taken, point);
+static bool is_past(const struct point *at, const struct point *point) {
+    return point->place == AT_END || at->call < point->call || (at->call == point->call && point->place == BEFORE_CALL);
 }
 
-const struct strategy saved_strategy = {.choose = follow_saved}, repeating_strategy = {.choose = follow_taken};
+// A shrunk trace or a rebuilt runtime may take another path than the schedule's. A departure that is missed is then
+// made after its call, and a thread that has got ahead gives way to the one whose departure is due first.
+static int follow(const struct point *point) {
+    int self = point->thread, reached = -1;
+    // A thread that resumes stands at the same point again, so that can have several departures in a row.
+    for (bool is_exact = false; !is_exact && cursor[self] < followed->length; advance(self)) {
+        const struct point *at = &followed->departure[cursor[self]].at;
+        if (!(is_exact = is_at(at, point)) && !is_past(at, point))
+            break;
+        reached = cursor[self];
+    }
+    if (reached < 0)
+        return 0;
+    int next = followed->departure[reached].next;
+    for (int other = 1; other <= MAX_THREADS; other++)
+        if (point->candidates & 1u << other && cursor[other] < reached)
+            reached = cursor[next = other];
+    return point->candidates & 1u << next ? next : 0;
+}
+
+static void begin_saved(void) {
+    begin(saved_schedule);
+}
+
+static void begin_taken(void) {
+    begin(schedule_taken);
+}
+
+const struct strategy saved_strategy = {.begin = begin_saved, .choose = follow};
+const struct strategy repeating_strategy = {.begin = begin_taken, .choose = follow};
 
 void saved_print(const struct schedule *schedule, enum heap_mode heap) {
     if (schedule->length == 0 && heap == HEAP_POISON)

@@ -17,7 +17,7 @@ static uint32_t departures;
 static int fruitless_yields;
 
 static struct thread {
-    uint32_t call, waits;
+    uint32_t call, waits, departures;
     uint32_t visits[PLACES];
 } threads[MAX_THREADS + 1];
 static int current;
@@ -61,6 +61,7 @@ static int choose(uintptr_t place, uint32_t occurrence, int by_default) {
     if (!next)
         return by_default;
     departures++;
+    threads[current].departures++;
     if (!history_is_sealed())
         schedule_taken->departure[schedule_taken->length++] = (struct departure){here, next};
     return next;
@@ -113,12 +114,25 @@ uint32_t threads_departures(void) {
     return departures;
 }
 
+uint32_t threads_own_departures(void) {
+    return threads[current].departures;
+}
+
 uint32_t threads_waits(void) {
     return threads[current].waits;
 }
 
 bool threads_is_another_under_way(void) {
     return others() & under_way;
+}
+
+void threads_touch(uintptr_t address, uint64_t value, bool writes) {
+    if (strategy->touches)
+        strategy->touches(current, address, value, writes);
+}
+
+bool threads_need_every_point(void) {
+    return strategy && strategy->is_complete;
 }
 
 bool threads_pass(uintptr_t code, uint32_t occurrence) {
@@ -132,7 +146,7 @@ void threads_before_call(void) {
     // To stop a thread before its first call is only to start with another.
     if (self->call > 0)
         offer_turn(BEFORE_CALL, current);
-    *self = (struct thread){.call = self->call + 1, .waits = self->waits};
+    *self = (struct thread){.call = self->call + 1, .waits = self->waits, .departures = self->departures};
 }
 
 void threads_in_callback(void) {

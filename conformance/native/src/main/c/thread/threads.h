@@ -13,7 +13,7 @@ struct point {
     int thread;
     uint32_t call; // how many the thread has begun
     uintptr_t place;
-    uint32_t occurrence; // since that call began; for an address, since the last departure if that is later
+    uint32_t occurrence; // since that call began; for an address, since the thread's last departure if that is later
     unsigned candidates; // a bit for each thread that could run here in place of the default
 };
 
@@ -39,6 +39,10 @@ struct strategy {
     int (*choose)(const struct point *);
     // The thread has been given the turn. May be null.
     void (*resumed)(int thread);
+    // The thread is about to touch shared memory, which holds this value. May be null.
+    void (*touches)(int thread, uintptr_t address, uint64_t value, bool writes);
+    // Whether a pass needs every point to have been offered.
+    bool is_complete;
 };
 
 // The departures of the last run. It is shared.
@@ -52,12 +56,17 @@ void threads_run(int count, void (*body)(int thread), const struct strategy *);
 // The running thread's number; 0 outside threads_run.
 int threads_current(void);
 
-// How many departures this run has made, and how often the running thread has had to wait.
+// How many departures this run has made, how many of them the running thread has, and how often that has had to wait.
 uint32_t threads_departures(void);
+uint32_t threads_own_departures(void);
 uint32_t threads_waits(void);
 
 // Whether another thread is in the middle of its steps, and so could hold a lock.
 bool threads_is_another_under_way(void);
+
+// See the strategy's members.
+void threads_touch(uintptr_t address, uint64_t value, bool writes);
+bool threads_need_every_point(void);
 
 // The running thread stands before this place in the runtime's code. Returns whether others have run meanwhile.
 bool threads_pass(uintptr_t code, uint32_t occurrence);

@@ -14,12 +14,10 @@ enum { SPIN_REPEATS = 1000, SPIN_VISITS = 20000 };
 
 enum { MAX_OCCURRENCE = 99999, PLACES_COUNTED = 1 << 14 };
 
-static const char LONG_LOOP[] = "a loop in one call goes round too often to switch threads at each turn";
-
 struct place_seen {
     uintptr_t code, address;
     uint64_t value, round;
-    uint32_t departures, occurrence; // the visits since the run had made so many departures
+    uint32_t departures, occurrence; // the visits since the thread had made so many departures
     uint32_t moves, repeats;
 };
 
@@ -42,6 +40,11 @@ void points_set_up(void) {
     tables = reserve_kept((MAX_THREADS + 1) * sizeof *tables);
 }
 
+static void note_long_loop(void) {
+    if (threads_need_every_point())
+        history_gap("a loop in one call goes round too often to switch threads at each turn");
+}
+
 static struct place_seen *place_of(uintptr_t code, struct table *table, struct thread *self) {
     for (uintptr_t i = code;; i++) {
         struct place_seen *place = &table->place[i % PLACES_COUNTED];
@@ -56,9 +59,9 @@ static struct place_seen *place_of(uintptr_t code, struct table *table, struct t
 }
 
 static uint32_t next_occurrence(struct place_seen *place) {
-    if (place->departures != threads_departures())
+    if (place->departures != threads_own_departures())
         place->occurrence = 0;
-    place->departures = threads_departures();
+    place->departures = threads_own_departures();
     return ++place->occurrence;
 }
 
@@ -104,6 +107,8 @@ static struct place_seen *observe(const struct visit *visit) {
     struct thread *self = &threads[threads_current()];
     struct place_seen *place = place_of(visit->code, &tables[threads_current()], self);
     follow(place, visit, self);
+    if (visit->kind == VISIT_SHARED)
+        threads_touch(visit->address, place->value, visit->writes);
     if (self->idle_visits > 0)
         stay_idle(place, visit, self);
     return place;
@@ -119,7 +124,7 @@ uint32_t points_visit(const struct visit *visit) {
     if (threads[threads_current()].idle_visits > 0)
         return 0;
     if (occurrence > MAX_OCCURRENCE) {
-        history_gap(LONG_LOOP);
+        note_long_loop();
         return 0;
     }
     // A thread that is given the turn again still stands before the same access.
@@ -131,7 +136,7 @@ uint32_t points_visit(const struct visit *visit) {
 void points_restart(bool is_new_call) {
     struct thread *self = &threads[threads_current()];
     if (self->owes_wait && self->waits_before == threads_waits())
-        history_gap(LONG_LOOP);
+        note_long_loop();
     *self = (struct thread){.counted = is_new_call ? 0 : self->counted, .moves = self->moves + 1};
     tables[threads_current()].round += is_new_call;
 }

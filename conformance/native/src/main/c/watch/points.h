@@ -11,6 +11,7 @@ struct visit {
         VISIT_PRIVATE, // on the thread's own stack
         VISIT_CALL,    // of a function outside the runtime, whose address this is
     } kind;
+    bool writes;
 };
 
 void points_set_up(void);

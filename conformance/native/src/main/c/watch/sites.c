@@ -74,8 +74,9 @@ static void access_operand(const struct site *site, const uint64_t *registers) {
     uintptr_t address = x86_address(it, registers);
     if (threads_current() != 0) {
         bool is_private = it->operand.is_thread_local || fibers_is_on_stack(address);
-        uint32_t occurrence = points_visit(&(struct visit){site->code, address, it->is_size_exact ? it->size : 1,
-                                                           is_private ? VISIT_PRIVATE : VISIT_SHARED});
+        uint32_t occurrence =
+            points_visit(&(struct visit){site->code, address, it->is_size_exact ? it->size : 1,
+                                         is_private ? VISIT_PRIVATE : VISIT_SHARED, it->use != USE_READ});
         if (occurrence && it->use == USE_UPDATE && !it->is_atomic && !is_private)
             split_update(site, address, occurrence);
         accesses_note(it->use == USE_READ ? READ : WRITE, (void *)address, it->size);
@@ -90,7 +91,7 @@ static void access_operand(const struct site *site, const uint64_t *registers) {
 
 static void access_anything(const struct site *site) {
     if (threads_current() != 0)
-        points_visit(&(struct visit){site->code, 0, 0, VISIT_CALL});
+        points_visit(&(struct visit){site->code, 0, 0, VISIT_CALL, false});
     accesses_note_unknown();
 }
 
@@ -109,7 +110,7 @@ static void transfer(const struct site *site, const uint64_t *registers) {
     if (code_is_runtime(target))
         return;
     if (threads_current() != 0 && site->instruction.use != USE_READ)
-        points_visit(&(struct visit){site->code, target, 0, VISIT_CALL});
+        points_visit(&(struct visit){site->code, target, 0, VISIT_CALL, false});
     if (!libc_calls_note(target, (uintptr_t[]){registers[RDI], registers[RSI], registers[RDX]}, site->code)) {
         accesses_note_unknown();
         listeners.unfollowed();

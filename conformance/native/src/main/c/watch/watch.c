@@ -33,7 +33,7 @@ static void reach(const struct touch *touch) {
     if (threads_current() != 0 && code_is_runtime(touch->code)) {
         uintptr_t address = (uintptr_t)touch->address;
         struct visit visit = {touch->code, address, touch->size,
-                              fibers_is_on_stack(address) ? VISIT_PRIVATE : VISIT_SHARED};
+                              fibers_is_on_stack(address) ? VISIT_PRIVATE : VISIT_SHARED, touch->action != ACTION_READ};
         // The translator has made a point of the call already.
         if (translates)
             points_observe(&visit);

@@ -27,9 +27,7 @@ import dev.arccheck.spec.Level;
 import dev.arccheck.spec.trace.Trace;
 import dev.arccheck.spec.trace.Words;
 import java.nio.file.Path;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -102,11 +100,10 @@ public final class Scoreboard {
         List<Hit> hits = new ArrayList<>();
         for (long seed = 1; seed <= seeds; seed++) {
             long start = System.nanoTime();
-            Deque<Batch> batches = new ArrayDeque<>(source.standard(new RunSetup(spec, target, seed, true)));
-            while (!batches.isEmpty()) {
+            for (Batch batch : source.standard(new RunSetup(spec, target, seed, true))) {
                 BatchResult result =
-                        context.apply(BatchRequest.alone(batches.remove(), target.level(), BatchRequest.HANG_TIMEOUT));
-                result.later().forEach(batches::addFirst);
+                        context.apply(BatchRequest.alone(batch, target.level(), BatchRequest.HANG_TIMEOUT));
+
                 Verdict first = result.failures().isEmpty()
                         ? result.last()
                         : result.failures().get(0);

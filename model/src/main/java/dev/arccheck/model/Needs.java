@@ -42,6 +42,9 @@ public record Needs(
         Set<Capability> capabilities = EnumSet.noneOf(Capability.class);
         Set<Deviation> undefinedUnder = EnumSet.noneOf(Deviation.class);
         undefinedUnder.addAll(reliances.undefinedUnder());
+        if (reliances.onLongThreads()) {
+            capabilities.add(Capability.LONG_THREADS);
+        }
         Set<Level> levels = EnumSet.of(reliances.onObjc4() ? Level.OBJC4 : Level.ARC);
         Trace.walk(steps, step -> {
             if (step instanceof Step.Call call) {

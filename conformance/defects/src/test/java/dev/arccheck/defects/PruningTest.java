@@ -8,7 +8,8 @@ import dev.arccheck.kit.internal.execute.Exploration;
 import dev.arccheck.kit.internal.execute.Program;
 import dev.arccheck.kit.internal.execute.explorer.Explorer;
 import dev.arccheck.kit.internal.execute.jvm.JvmTarget;
-import dev.arccheck.kit.internal.generate.race.GeneratedRaces;
+import dev.arccheck.kit.internal.generate.race.RaceGenerator;
+import dev.arccheck.model.ValidTrace;
 import dev.arccheck.reference.ReferenceProvider;
 import dev.arccheck.spec.Profile;
 import dev.arccheck.spec.history.Event;
@@ -30,8 +31,8 @@ class PruningTest {
         long[] schedules = new long[2];
         try (Explorer explorer = new Explorer(
                 getClass().getClassLoader(), loader -> reference(loader).as(profile), progress -> {})) {
-            new GeneratedRaces(1, 1_000)
-                    .traces(target)
+            RaceGenerator.shortRaces(target, 1)
+                    .map(ValidTrace::trace)
                     .filter(race -> effort == Effort.QUICK || race.size() < 8)
                     .limit(races)
                     .forEach(race -> {

@@ -7,7 +7,7 @@ import dev.arccheck.kit.internal.execute.Exploration;
 import dev.arccheck.kit.internal.execute.Program;
 import dev.arccheck.kit.internal.execute.Target;
 import dev.arccheck.kit.internal.generate.Generator;
-import dev.arccheck.kit.internal.generate.race.GeneratedRaces;
+import dev.arccheck.kit.internal.generate.race.RaceGenerator;
 import dev.arccheck.kit.internal.judge.Coverage;
 import dev.arccheck.kit.internal.judge.Coverage.Count;
 import dev.arccheck.kit.internal.judge.Failure;
@@ -79,8 +79,9 @@ record Runs(List<List<Event>> histories, Optional<Rule> broken, Exploration expl
     /** The first failure among so many generated races. */
     static Optional<Failure> firstFailedRace(Target target, int races) {
         TraceChecker judge = new TraceChecker(target, Level.ARC, new Coverage());
-        return new GeneratedRaces(1, races)
-                .traces(target.descriptor())
+        return RaceGenerator.shortRaces(target.descriptor(), 1)
+                .limit(races)
+                .map(ValidTrace::trace)
                 .map(race -> judge.judge(race, Effort.QUICK))
                 .filter(verdict -> !verdict.equals(new Verdict.Passed()))
                 .map(Failure.class::cast)

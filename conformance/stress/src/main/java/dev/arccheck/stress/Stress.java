@@ -5,7 +5,7 @@ import dev.arccheck.kit.internal.execute.Descriptor;
 import dev.arccheck.kit.internal.generate.Batch;
 import dev.arccheck.kit.internal.generate.RunSetup;
 import dev.arccheck.kit.internal.generate.Source;
-import dev.arccheck.kit.internal.generate.race.Scenarios;
+import dev.arccheck.kit.internal.generate.race.CountRaces;
 import dev.arccheck.model.ValidTrace;
 import dev.arccheck.spec.trace.Trace;
 import java.util.List;
@@ -20,7 +20,7 @@ import java.util.stream.Stream;
  */
 public record Stress(Function<Descriptor, List<Trace>> races) implements Source {
     public Stress() {
-        this(Scenarios::forStress);
+        this(CountRaces::forStress);
     }
 
     @Override

@@ -26,7 +26,7 @@ record Counts(Map<String, Life> objects, Map<String, Rule> overdue) {
     }
 
     Counts copy() {
-        return new Counts(new HashMap<>(objects), new HashMap<>(overdue));
+        return new Counts(SharedMap.copyOf(objects), SharedMap.copyOf(overdue));
     }
 
     void allocate(String object) {

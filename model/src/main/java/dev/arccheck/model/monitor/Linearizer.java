@@ -6,10 +6,15 @@ import dev.arccheck.model.Breach;
 import dev.arccheck.model.Undecided;
 import dev.arccheck.model.Violation;
 import dev.arccheck.spec.rule.Rule;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -18,15 +23,27 @@ import org.jspecify.annotations.Nullable;
 
 /** Searches for an order of several threads' atomic steps that fits real time and breaks no rule. */
 final class Linearizer {
-    private static final int MOST_STATES = 200_000;
+    /** A short history may have many orders searched. A long one is a sample, which is worth only a few times its own length. */
+    private static final int LONGEST_SHORT_HISTORY = 200;
+
+    private static final int MOST_STATES_IF_SHORT = 200_000;
+    private static final int MOST_STATES_FOR_A_STEP = 4;
+
+    /** Once it has had to go back, the search also looks for a known state after so many steps with no choice. */
+    private static final int STEPS_BETWEEN_LOOKS = 16;
 
     /** A step that took effect at some instant between two events of the history. */
     record Atom(int after, int before, Consumer<ReferenceState> action) {}
 
-    private record Node(List<Integer> done, ReferenceState state) {}
+    /** A point at which several threads could go next, with those that are still to be tried. */
+    private record Branch(ReferenceState state, int[] done, Iterator<Integer> threads, int testedSoFar) {}
 
     private final List<List<Atom>> threads = new ArrayList<>();
-    private final Set<Node> failed = new HashSet<>();
+
+    /** The states that the search has branched from, by how many steps each thread had taken. */
+    private final Map<List<Integer>, List<ReferenceState>> visited = new HashMap<>();
+
+    private int statesLeft;
     private final Set<Violation> deadEnds = new HashSet<>();
 
     /** The rules that the order being tried has put to the test so far. */
@@ -45,6 +62,10 @@ final class Linearizer {
 
     /** If every order fails in the same way, that is the violation; if not, it is that no order fits. */
     Optional<Violation> search(ReferenceState start) {
+        int steps = threads.stream().mapToInt(List::size).sum();
+        statesLeft = steps <= LONGEST_SHORT_HISTORY
+                ? MOST_STATES_IF_SHORT
+                : MOST_STATES_FOR_A_STEP * (steps + 2 * LONGEST_SHORT_HISTORY);
         if (search(start.copy(noteTested), new int[threads.size()])) {
             tested.forEach(start.tested());
             return Optional.empty();
@@ -59,34 +80,60 @@ final class Linearizer {
                                 new Breach.NoOrder(best.rule(), best.breach())));
     }
 
-    private boolean search(ReferenceState state, int[] done) {
+    /** Depth first. A long race has more branches than a thread's stack has room for. */
+    private boolean search(ReferenceState start, int[] none) {
+        Deque<Branch> branches = new ArrayDeque<>();
+        boolean fits = advance(start, none, branches);
+        while (!fits && !branches.isEmpty()) {
+            Branch branch = branches.element();
+            if (!branch.threads().hasNext()) {
+                branches.pop();
+                continue;
+            }
+            tested.subList(branch.testedSoFar(), tested.size()).clear();
+            // With only one order to choose from, a wrong result would break its own rule.
+            tested.add(Rule.RACE_LINEARIZABLE);
+            ReferenceState state = branch.state().copy(noteTested);
+            int[] done = branch.done().clone();
+            fits = take(state, done, branch.threads().next()) && advance(state, done, branches);
+        }
+        return fits;
+    }
+
+    /** Takes steps for as long as there is no choice, and pushes the branch that follows. Returns whether all are taken. */
+    private boolean advance(ReferenceState state, int[] done, Deque<Branch> branches) {
         List<Integer> ready = ready(done);
         for (; ready.size() == 1; ready = ready(done)) {
-            if (!take(state, done, ready.get(0))) {
+            int thread = ready.get(0);
+            if (!take(state, done, thread)
+                    || (furthest != null
+                            && done[thread] % STEPS_BETWEEN_LOOKS == 0
+                            && ready(done).size() == 1
+                            && !isNew(state.copy(noteTested), done))) {
                 return false;
             }
         }
-        if (ready.isEmpty()) {
-            return true;
+        if (!ready.isEmpty() && isNew(state, done)) {
+            branches.push(new Branch(state, done, ready.iterator(), tested.size()));
         }
-        if (!failed.add(new Node(IntStream.of(done).boxed().toList(), state))) {
+        return ready.isEmpty();
+    }
+
+    private boolean isNew(ReferenceState state, int[] done) {
+        List<Integer> point = new ArrayList<>(done.length);
+        for (int steps : done) {
+            point.add(steps);
+        }
+        List<ReferenceState> known = visited.computeIfAbsent(point, unused -> new ArrayList<>(1));
+        if (known.contains(state)) {
             return false;
         }
-        if (failed.size() > MOST_STATES) {
+        // Each comparison costs a fraction of a step.
+        statesLeft -= 1 + known.size() / 8;
+        if (statesLeft < 0) {
             throw new Undecided("the threads' steps have too many possible orders");
         }
-        int testedSoFar = tested.size();
-        for (int thread : ready) {
-            tested.subList(testedSoFar, tested.size()).clear();
-            // With only one order to choose from, a wrong result would break its own rule.
-            tested.add(Rule.RACE_LINEARIZABLE);
-            ReferenceState branch = state.copy(noteTested);
-            int[] next = done.clone();
-            if (take(branch, next, thread) && search(branch, next)) {
-                return true;
-            }
-        }
-        return false;
+        return known.add(state);
     }
 
     /** The threads whose next step no other step must precede, earliest deadline first. */

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -51,17 +52,23 @@ record ReferenceState(
     ReferenceState copy(Consumer<Rule> newTested) {
         return new ReferenceState(
                 counts.copy(),
-                deepCopy(threads, OpenPools::copy),
-                new HashMap<>(weak),
-                deepCopy(strong, HashMap::new),
-                deepCopy(releasing, ArrayList::new),
+                SharedMap.copyOf(threads),
+                SharedMap.copyOf(weak),
+                SharedMap.copyOf(strong),
+                SharedMap.copyOf(releasing),
                 newTested);
     }
 
-    private static <K, V> Map<K, V> deepCopy(Map<K, V> map, UnaryOperator<V> copier) {
-        Map<K, V> copy = new HashMap<>(map);
-        copy.replaceAll((key, value) -> copier.apply(value));
-        return copy;
+    /** The key's value, which the caller may change. A copy of a state shares its values, so there each is copied first. */
+    private static <K, V> V toChange(Map<K, V> map, K key, Supplier<V> empty, UnaryOperator<V> copier) {
+        V old = map.get(key);
+        V value = old == null ? empty.get() : map instanceof SharedMap ? copier.apply(old) : old;
+        map.put(key, value);
+        return value;
+    }
+
+    private Map<Cell, Held> cellsToChange(String owner) {
+        return toChange(strong, owner, HashMap::new, HashMap::new);
     }
 
     // Dealloc
@@ -92,7 +99,7 @@ record ReferenceState(
     private void releaseDuring(int call, String object, Rule releasedBy) {
         Ref ref = new Ref(object, 1, releasedBy);
         counts.makePossible(ref);
-        releasing.computeIfAbsent(call, unused -> new ArrayList<>()).add(ref);
+        toChange(releasing, call, ArrayList::new, ArrayList::new).add(ref);
     }
 
     void returned(int call) {
@@ -125,7 +132,7 @@ record ReferenceState(
     // Pools
 
     OpenPools<String> pools(int thread) {
-        return threads.computeIfAbsent(thread, unused -> new OpenPools<>());
+        return toChange(threads, thread, OpenPools::new, OpenPools::copy);
     }
 
     void autorelease(int thread, String value, long times, boolean handedOff) {
@@ -220,8 +227,7 @@ record ReferenceState(
     /** The call has already acquired the new value, in a step of its own. */
     void swap(int call, Cell cell, Held held) {
 
-        Held old =
-                strong.computeIfAbsent(cell.owner(), unused -> new HashMap<>()).put(cell, held);
+        Held old = cellsToChange(cell.owner()).put(cell, held);
         if (old != null) {
             release(call, cell, old);
         }
@@ -258,8 +264,8 @@ record ReferenceState(
 
     /** Empties the owner's cells of one kind. Their values are released in any order before the call returns. */
     void clear(int call, String owner, Cell.Kind kind) {
-        Map<Cell, Held> cells = strong.get(owner);
-        if (cells != null) {
+        if (strong.containsKey(owner)) {
+            Map<Cell, Held> cells = cellsToChange(owner);
             cells.keySet().stream()
                     .filter(cell -> cell.kind() == kind)
                     .toList()

@@ -13,6 +13,7 @@ public final class Reliances {
     private final Set<Deviation> undefinedUnder = EnumSet.noneOf(Deviation.class);
     private boolean objc4;
     private boolean threadExit;
+    private boolean longThreads;
     private long mostOwned;
     private long otherCalls;
 
@@ -24,6 +25,10 @@ public final class Reliances {
     /** That a thread's exit drains what was autoreleased with no pool in place. */
     public boolean onThreadExit() {
         return threadExit;
+    }
+
+    public boolean onLongThreads() {
+        return longThreads;
     }
 
     public Set<Deviation> undefinedUnder() {
@@ -41,6 +46,10 @@ public final class Reliances {
 
     void needThreadExit() {
         threadExit = true;
+    }
+
+    void needLongThreads() {
+        longThreads = true;
     }
 
     void ruleOut(Deviation deviation) {

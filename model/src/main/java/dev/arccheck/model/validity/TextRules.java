@@ -30,6 +30,7 @@ final class TextRules {
     private long calls;
     private boolean sawParallel;
     private boolean sawMisuse;
+    private boolean followsLoadInThread;
 
     TextRules(Reliances reliances) {
         this.reliances = reliances;
@@ -62,7 +63,15 @@ final class TextRules {
         } catch (Undefined undefined) {
             throw new InvalidTraceException(step.line(), requireNonNull(undefined.getMessage()));
         }
-        step.blocks().forEach(block -> block.forEach(inner -> check(inner, depth + 1)));
+        for (List<Step> block : step.blocks()) {
+            followsLoadInThread = false;
+            for (Step inner : block) {
+                check(inner, depth + 1);
+                followsLoadInThread =
+                        step instanceof Step.Parallel && inner instanceof Step.Call call && call.loadsReference();
+            }
+        }
+        followsLoadInThread = false;
     }
 
     private void call(Step.Call call, int depth) {
@@ -74,6 +83,10 @@ final class TextRules {
                 }
             }
         }
+        Undefined.unless(
+                call.op() != Op.RELEASE_LOADED || followsLoadInThread,
+                () -> call.op()
+                        + " belongs in a thread, just after one loadWeakRetained or one getIvar of a weak ivar");
         // Even in a block that never runs, since the clean-up undoes each preset and association in the text.
         Undefined.unless(
                 depth == 0 || !Footprint.of(call.op()).presets(),
@@ -102,11 +115,14 @@ final class TextRules {
             Undefined.unless(
                     thread.size() <= Limits.THREAD_STEPS,
                     () -> "a thread passes the limit of " + Limits.THREAD_STEPS + " steps");
+            long threadCalls = thread.stream()
+                    .mapToLong(step -> step instanceof Step.Call call ? call.times() : 1)
+                    .sum();
+            if (thread.size() > Limits.SHORT_THREAD_STEPS || threadCalls > Limits.SHORT_THREAD_CALLS) {
+                reliances.needLongThreads();
+            }
             Undefined.unless(
-                    thread.stream()
-                                    .mapToLong(step -> step instanceof Step.Call call ? call.times() : 1)
-                                    .sum()
-                            <= Limits.THREAD_CALLS,
+                    threadCalls <= Limits.THREAD_CALLS,
                     () -> "a thread passes the limit of " + Limits.THREAD_CALLS
                             + " calls, with each xN multiplied out");
         }

@@ -38,6 +38,7 @@ class ValidityTest {
                 "onDealloc a { autorelease b; initWeak w b }; push p; autorelease a; pop p",
                 "parallel { thread { push p; alloc c; autorelease c; initWeak w c; pop p } }; expect dead c",
                 "parallel { thread { retain a; release a }; thread { initWeak w a } }; release a",
+                "initWeak w a; parallel { thread { loadWeakRetained w; releaseLoaded }; thread { release a } }",
                 "retain a; parallel { thread { initWeak w a; release a }; thread { release a } }",
                 "parallel { thread { setAssociated a k b retain }; thread { push p; getAssociated a k; pop p } }"
             })
@@ -114,8 +115,11 @@ class ValidityTest {
             # threads
             parallel { }                                    | 1 to 4 threads
             parallel { thread { } }; parallel { thread { } }                                 | at most one parallel block
-            parallel { thread { repeat 33 { retain a } } }  | limit of 32 steps
-            parallel { thread { retain a x1025 } }          | limit of 1024 calls
+            parallel { thread { repeat 8193 { retain a } } } | limit of 8192 steps
+            parallel { thread { retain a x16385 } }         | limit of 16384 calls
+            initWeak w a; loadWeakRetained w; releaseLoaded                                  | belongs in a thread
+            initWeak w a; parallel { thread { loadWeakRetained w x2; releaseLoaded } }       | just after one
+            initWeak w a; parallel { thread { loadWeakRetained w }; thread { releaseLoaded } } | just after one
             parallel { thread { release a }; thread { release a } }                          | a may be dead here
             parallel { thread { retain a }; thread { release a } }                           | may still need
             parallel { thread { retain a }; thread { autorelease a } }                       | may still need

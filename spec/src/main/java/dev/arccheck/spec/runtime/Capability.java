@@ -41,6 +41,8 @@ public enum Capability {
     INSPECTION(Inspection.class),
     /** The target can run a {@code parallel} block under many schedules. Every JVM runtime can. */
     THREADS(ArcRuntime.class),
+    /** It also takes threads of thousands of steps, whose schedules it samples. Every JVM runtime does. */
+    LONG_THREADS(ArcRuntime.class),
     /** The orders that the target's atomic accesses declare can be seen, as those of every JVM runtime can. */
     MEMORY_ORDER(ArcRuntime.class),
     /** The target's language gives a data race a meaning, as Java does, so that the harmless ones can be told apart. */

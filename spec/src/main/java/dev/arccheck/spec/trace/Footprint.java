@@ -45,6 +45,7 @@ public final class Footprint {
     private long subjectGain;
     private long resultGain;
     private @Nullable Write write;
+    private Cell.@Nullable Kind cells;
 
     /** A value stored in a cell. */
     public record Write(Cell cell, String value) {}
@@ -88,6 +89,11 @@ public final class Footprint {
 
     public Optional<Write> write() {
         return Optional.ofNullable(write);
+    }
+
+    /** The kind of cell that it reads or writes. The operations on one kind read and undo each other's work. */
+    public Optional<Cell.Kind> cells() {
+        return Optional.ofNullable(cells);
     }
 
     public boolean allocates() {
@@ -149,6 +155,11 @@ public final class Footprint {
     }
 
     private final class Reader implements Primitives {
+        private void write(Cell cell, String value) {
+            cells = cell.kind();
+            write = new Write(cell, value);
+        }
+
         @Override
         public void allocate(String object, Set<Trait> traits, @Nullable String neighbour) {
             marks.add(Mark.ALLOCATES);
@@ -231,47 +242,54 @@ public final class Footprint {
 
         @Override
         public void close(Cell slot) {
+            cells = slot.kind();
             marks.add(Mark.CLOSES_SLOT);
         }
 
         @Override
         public void storeWeak(Cell cell, String value, boolean mayAbort) {
-            write = new Write(cell, value);
+            write(cell, value);
         }
 
         @Override
         public String loadWeak(Cell cell, long times) {
+            read(cell);
             acquire(LOADED, times);
             return LOADED;
         }
 
         @Override
         public void copyWeak(Cell destination, Cell source, boolean moves) {
-            write = new Write(destination, LOADED);
+            write(destination, LOADED);
             if (moves) {
                 marks.add(Mark.MOVES);
             }
         }
 
         @Override
-        public void peek(Cell slot) {}
+        public void peek(Cell slot) {
+            read(slot);
+        }
 
         @Override
         public void overwrite(Cell slot, String value) {
             marks.add(Mark.OVERWRITES);
-            write = new Write(slot, value);
+            write(slot, value);
         }
 
         @Override
         public void swap(Cell cell, String value, Policy policy) {
-            write = new Write(cell, value);
+            write(cell, value);
         }
 
         @Override
-        public void read(Cell cell) {}
+        public void read(Cell cell) {
+            cells = cell.kind();
+        }
 
         @Override
         public void get(Cell cell) {
+            read(cell);
             marks.add(Mark.USES_POOLS);
         }
 
@@ -283,11 +301,14 @@ public final class Footprint {
 
         @Override
         public void getProperty(Cell cell, boolean atomic) {
+            read(cell);
             Collections.addAll(marks, Mark.ACCESSES_PROPERTY, Mark.USES_POOLS);
         }
 
         @Override
-        public void removeAssociations(String owner) {}
+        public void removeAssociations(String owner) {
+            cells = Cell.Kind.ASSOCIATION;
+        }
 
         @Override
         public void makeLiteral(String name, Literal kind, String captured) {

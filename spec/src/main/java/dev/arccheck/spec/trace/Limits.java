@@ -31,10 +31,15 @@ public final class Limits {
     public static final int THREADS = 4;
 
     /** Steps in one thread. */
-    public static final int THREAD_STEPS = 32;
+    public static final int THREAD_STEPS = 8_192;
 
     /** Calls in one thread, with every {@code xN} multiplied out. */
-    public static final int THREAD_CALLS = 1_024;
+    public static final int THREAD_CALLS = 16_384;
+
+    /** The same two, for a target that does not take long threads. */
+    public static final int SHORT_THREAD_STEPS = 32;
+
+    public static final int SHORT_THREAD_CALLS = 1_024;
 
     private Limits() {}
 }

@@ -204,6 +204,12 @@ public enum Op {
             takes(OBJECT).needs(BLOCKS).gives(Answer.VALUE, Rule.BLOCK_CAPTURE),
             (call, to) -> to.readCapture(call.subject())),
 
+    /**
+     * Gives back the reference that the load just before it took, in a thread, where the trace cannot know the result. A history
+     * has a release of that object in its place, or nothing if the load gave nil.
+     */
+    RELEASE_LOADED(takes().needs(Capability.LONG_THREADS), (call, to) -> {}),
+
     /** Written {@code expect live a} or {@code expect dead a}. */
     EXPECT(
             takes(OBJECT).gives(Answer.LIFE, Rule.TRACE_EXPECTATION),

@@ -113,6 +113,16 @@ public sealed interface Step extends Serializable {
                     && call.subject().equals(subject());
         }
 
+        /** Whether {@link Op#RELEASE_LOADED} may follow: it is one load, which takes a reference to whatever it finds. */
+        public boolean loadsReference() {
+            return op.answer() == Answer.VALUE && Footprint.of(this).resultGain() == 1;
+        }
+
+        /** The release that this {@link Op#RELEASE_LOADED} stands for. */
+        public Call releasing(String loaded) {
+            return Call.of(Op.RELEASE, loaded).at(line);
+        }
+
         public Call withOp(Op other) {
             return new Call(other, operands, times, expected, misuse, line);
         }

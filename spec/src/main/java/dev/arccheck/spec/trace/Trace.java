@@ -3,7 +3,9 @@ package dev.arccheck.spec.trace;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A test, as data: what every engine produces and every target runs. */
@@ -46,6 +48,35 @@ public record Trace(Scope scope, List<Step> steps) implements Serializable {
 
     public boolean isConcurrent() {
         return steps.stream().anyMatch(Step.Parallel.class::isInstance);
+    }
+
+    private Optional<Step.Parallel> parallel() {
+        return steps.stream()
+                .flatMap(step -> step instanceof Step.Parallel block ? Stream.of(block) : Stream.of())
+                .findFirst();
+    }
+
+    /** The steps of each thread. There are none in a sequential trace. */
+    public List<List<Step>> threads() {
+        return parallel().map(Step.Parallel::threads).orElse(List.of());
+    }
+
+    /** How many calls the threads make, not counting callbacks. */
+    public long callsInThreads() {
+        return threads().stream().mapToLong(Trace::calls).sum();
+    }
+
+    /** With repeats and each {@code xN} multiplied out, and not counting callbacks. */
+    public static long calls(List<Step> steps) {
+        return steps.stream()
+                .mapToLong(step -> step instanceof Step.Call call
+                        ? call.times()
+                        : step instanceof Step.Repeat repeat ? repeat.count() * calls(repeat.body()) : 0)
+                .sum();
+    }
+
+    public Optional<String> schedule() {
+        return parallel().map(Step.Parallel::schedule);
     }
 
     /** The same trace, with this schedule to try first, or none. */

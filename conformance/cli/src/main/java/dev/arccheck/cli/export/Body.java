@@ -195,6 +195,8 @@ final class Body {
         for (int i = 0; i < steps.size(); i++) {
             if (steps.get(i) instanceof Step.Hook hook) {
                 statements.add(arm(hook));
+            } else if (isReleaseLoaded(steps, i)) {
+                statements.addAll(releaseLoaded(steps.get(i)));
             } else if (steps.get(i) instanceof Step.Call call) {
                 boolean isCulprit = isCulprit(steps, i);
                 if (target.level() != Level.ARC && i + 1 < steps.size() && call.isAcceptedBy(steps.get(i + 1))) {
@@ -204,11 +206,29 @@ final class Body {
                             isCulprit ? call : accepting,
                             calls.pair(call, accepting),
                             isCulprit || isCulprit(steps, i),
-                            inSequence));
+                            inSequence,
+                            false));
                 } else {
-                    statements.addAll(call(call, calls.of(call), isCulprit, inSequence));
+                    statements.addAll(call(call, calls.of(call), isCulprit, inSequence, isReleaseLoaded(steps, i + 1)));
                 }
             }
+        }
+        return statements;
+    }
+
+    private static boolean isReleaseLoaded(List<Step> steps, int position) {
+        return position < steps.size()
+                && steps.get(position) instanceof Step.Call call
+                && call.op() == Op.RELEASE_LOADED;
+    }
+
+    private List<String> releaseLoaded(Step step) {
+        String loaded = results.get(results.size() - 1);
+        String turn = takesTurns ? TURN + " " : "";
+        List<String> statements =
+                new ArrayList<>(List.of("if (" + loaded + ") { " + turn + calls.releaseOf(loaded) + "; " + turn + "}"));
+        if (symptom.after() != null && symptom.after().line() == step.line()) {
+            statements.addAll(checks());
         }
         return statements;
     }
@@ -224,13 +244,14 @@ final class Body {
         return steps.get(position).equals(symptom.after()) && steps.lastIndexOf(steps.get(position)) == position;
     }
 
-    private List<String> call(Step.Call call, String invocation, boolean isCulprit, boolean inSequence) {
+    private List<String> call(
+            Step.Call call, String invocation, boolean isCulprit, boolean inSequence, boolean isGivenBack) {
         String answer = answers.getOrDefault(call, "");
         boolean compared = !answer.isEmpty()
                 && call.op().answer().showsState()
                 && (symptom.sign() instanceof Symptom.SameResults
                         || (isCulprit && symptom.sign() instanceof Symptom.SameResult));
-        boolean gains = loops() && Footprint.of(call).resultGain() > 0;
+        boolean gains = loops() && !isGivenBack && Footprint.of(call).resultGain() > 0;
         boolean isKept = gains && !inSequence && call.op().answer() == Answer.VALUE;
         String expression = gains && !isKept ? "gain(" + invocation + ")" : invocation;
 
@@ -238,7 +259,7 @@ final class Body {
         if (isCulprit) {
             tally().ifPresent(tally -> statements.add(tally + " = 0;"));
         }
-        if (compared || isKept || (isCulprit && symptom.sign() instanceof Symptom.SameResult)) {
+        if (compared || isKept || isGivenBack || (isCulprit && symptom.sign() instanceof Symptom.SameResult)) {
             String result = names.unique("result_" + (results.size() + 1));
             results.add(result);
             statements.add(statement(

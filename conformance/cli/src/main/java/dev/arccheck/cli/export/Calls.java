@@ -118,6 +118,7 @@ final class Calls {
             case BLOCK_RELEASE -> invoke("adapter.block_release", call);
             case GET_CAPTURE -> invoke("adapter.captured", call);
 
+            case RELEASE_LOADED -> throw new IllegalArgumentException("the body makes a release of it");
             case EXPECT -> names.object(call.subject()) + ".deallocs > 0";
             case PRESET_COUNT, PRESET_COUNT_FROM_ABOVE ->
                 throw new SetupException("a test cannot do " + call.op() + "; write the retains and releases out");

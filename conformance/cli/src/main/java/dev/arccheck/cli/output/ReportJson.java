@@ -85,6 +85,10 @@ public final class ReportJson {
             long seed, List<String> engines, @Nullable Double seconds, boolean failFast, String shard) {}
 
     record RacesPart(
+            long sampled,
+            long samples,
+            long undecidedSamples,
+            long screened,
             long withTwoSwitches,
             long pairsSeen,
             long pairsTried,
@@ -150,6 +154,10 @@ public final class ReportJson {
                 coverage.of(Count.SCENARIOS),
                 coverage.of(Count.INTERLEAVINGS),
                 new RacesPart(
+                        coverage.of(Count.SAMPLED),
+                        coverage.of(Count.SAMPLES),
+                        coverage.of(Count.UNDECIDED_SAMPLES),
+                        coverage.of(Count.SCREENED),
                         coverage.of(Count.WITH_TWO_SWITCHES),
                         coverage.pairsSeen(),
                         coverage.pairsTried(),

@@ -74,6 +74,7 @@ record Greeting(Descriptor target, boolean takesPristine) {
             Map.entry(IVARS, List.of(WEAK, DESTRUCTORS)),
             Map.entry(HEAP_ACCOUNTING, List.of()),
             Map.entry(THREADS, List.of()),
+            Map.entry(Capability.LONG_THREADS, List.of(THREADS)),
             Map.entry(Capability.STACKS, List.of()),
             Map.entry(Capability.MEMORY_ORDER, List.of(THREADS))));
 

@@ -30,6 +30,7 @@ import org.jspecify.annotations.Nullable;
 public final class ProtocolTarget implements Target {
     private static final String UNDECIDED = "undecided";
     private static final Pattern REPEATED = Pattern.compile("repeated [0-9]{1,9}");
+    private static final Pattern DONE = Pattern.compile("done( [0-9]{1,9}( .+)?)?");
     private static final int SCATTERINGS = 3;
 
     /** A second switch squares the number of schedules, so a default check gives one only to a race that has few with the first. */
@@ -157,6 +158,9 @@ public final class ProtocolTarget implements Target {
                 if (answer.gap() != null) {
                     throw new Undecided(answer.gap());
                 }
+                if (!effort.isComplete()) {
+                    return Exploration.of(histories).with(answer.reach());
+                }
                 break;
             }
             histories++;
@@ -166,7 +170,10 @@ public final class ProtocolTarget implements Target {
             }
         } while (!runner.isClosed());
         return Exploration.of(histories)
-                .with(program.isConcurrent() && effort != Effort.QUICK ? Reach.TWO_SWITCHES : Reach.UNKNOWN);
+                .with(
+                        program.isConcurrent() && effort.compareTo(Effort.QUICK) > 0
+                                ? Reach.TWO_SWITCHES
+                                : Reach.UNKNOWN);
     }
 
     @Override
@@ -208,9 +215,10 @@ public final class ProtocolTarget implements Target {
      * @param repeated how many runs since its last answer gave a history that it had sent before
      * @param reply the next history, unless it has no more
      * @param gap why it left some out, if it has no more and did
+     * @param reach what it says of its samples, if it has no more
      */
     private record Answer(
-            long repeated, @Nullable Reply reply, @Nullable String gap) {}
+            long repeated, @Nullable Reply reply, @Nullable String gap, Reach reach) {}
 
     private Answer ask(Request request, boolean first) {
         Duration patience = launch.forLine()
@@ -226,13 +234,20 @@ public final class ProtocolTarget implements Target {
                 repeated = Long.parseLong(line.substring(line.indexOf(' ') + 1));
                 line = runner.readLine();
             }
-            if (!first && line.equals("done")) {
-                return new Answer(repeated, null, null);
+            if (!first && DONE.matcher(line).matches()) {
+                List<String> words = List.of(line.split(" "));
+                return new Answer(
+                        repeated,
+                        null,
+                        null,
+                        words.size() == 1
+                                ? Reach.UNKNOWN
+                                : Reach.ofSamples(words.subList(2, words.size()), Long.parseLong(words.get(1))));
             }
             if (line.equals(UNDECIDED)) {
                 throw new ProtocolViolation(line, "a reason must follow");
             } else if (line.startsWith(UNDECIDED + " ")) {
-                return new Answer(repeated, null, line.substring(UNDECIDED.length() + 1));
+                return new Answer(repeated, null, line.substring(UNDECIDED.length() + 1), Reach.UNKNOWN);
             }
             reply.add(line);
             while (!reply.hasEnded()) {
@@ -253,7 +268,7 @@ public final class ProtocolTarget implements Target {
         } finally {
             runner.relax();
         }
-        return new Answer(repeated, reply, null);
+        return new Answer(repeated, reply, null, Reach.UNKNOWN);
     }
 
     private String lastWords(RunnerLost lost) {

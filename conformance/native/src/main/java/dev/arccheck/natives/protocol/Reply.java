@@ -20,6 +20,7 @@ import dev.arccheck.spec.trace.Words;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -47,6 +48,7 @@ final class Reply {
     private final Places places = new Places();
     private final List<String> stackLines = new ArrayList<>();
     private final BitSet notYetCalled;
+    private final String[] lastResults;
 
     /** For each thread, the calls and deallocs in progress, innermost first. */
     private final List<Deque<Event>> stacks = new ArrayList<>();
@@ -63,6 +65,7 @@ final class Reply {
         this.request = request;
         this.claim = claim;
         notYetCalled = request.certain();
+        lastResults = Collections.nCopies(request.threads() + 1, Words.NIL).toArray(String[]::new);
         linesLeft =
                 (request.calls().size() + 1_000L) * LINES_PER_CALL + request.repetitions() * MESSAGES_PER_REPETITION;
         while (stacks.size() <= request.threads()) {
@@ -172,6 +175,9 @@ final class Reply {
                     "only a release of the clean-up takes a count, as in: call 7 x3");
             call = call.times(number(times.substring(1), 1, Long.MAX_VALUE));
         }
+        if (call.op() == Op.RELEASE_LOADED) {
+            call = call.releasing(lastResults[thread]);
+        }
         notYetCalled.clear(number);
         open(new Event.Call(thread, call));
     }
@@ -180,7 +186,8 @@ final class Reply {
         if (!(stack().poll() instanceof Event.Call call)) {
             throw new ProtocolViolation(line, "no call is waiting to return");
         }
-        events.add(new Event.Return(thread, result(call.step().op(), word)));
+        lastResults[thread] = result(call.step().op(), word);
+        events.add(new Event.Return(thread, lastResults[thread]));
     }
 
     private String result(Op op, String word) {

@@ -1,7 +1,10 @@
 package dev.arccheck.natives.protocol;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.arccheck.kit.internal.execute.Effort;
 import dev.arccheck.kit.internal.execute.Program;
+import dev.arccheck.spec.trace.Op;
 import dev.arccheck.spec.trace.Operand;
 import dev.arccheck.spec.trace.Step;
 import java.util.ArrayList;
@@ -17,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * and a number, so that a runner can keep arrays and never meets a user's text.
  */
 final class Request {
-    private static final int LONGEST_SCHEDULE = 8000;
+    private static final int LONGEST_SCHEDULE = 200_000;
 
     private final StringBuilder text = new StringBuilder("program\n");
     private final List<Step.Call> calls = new ArrayList<>();
@@ -33,7 +36,21 @@ final class Request {
         threads = program.threads().size();
         block(program.before(), true);
         if (program.isConcurrent()) {
-            text.append(effort == Effort.QUICK ? "preemptions 1\n" : "preemptions 2\n");
+            text.append(
+                    switch (effort) {
+                        case SAVED -> "samples 0 0\n";
+                        case SAMPLED ->
+                            Stream.concat(
+                                            Stream.of(
+                                                    "samples",
+                                                    program.sampling().samples(),
+                                                    program.sampling().seed()),
+                                            program.sampling().focus().stream())
+                                    .map(String::valueOf)
+                                    .collect(joining(" ", "", "\n"));
+                        case QUICK -> "preemptions 1\n";
+                        case TWO_SWITCHES, DEEP, ENDLESS -> "preemptions 2\n";
+                    });
             String schedule = program.schedule();
             if (schedule != null && schedule.length() <= LONGEST_SCHEDULE) {
                 text.append("schedule ").append(schedule).append('\n');
@@ -82,7 +99,7 @@ final class Request {
         for (Step step : steps) {
             if (step instanceof Step.Call call) {
                 call(call);
-                certain.set(calls.size(), alwaysRuns);
+                certain.set(calls.size(), alwaysRuns && call.op() != Op.RELEASE_LOADED);
             } else if (step instanceof Step.Hook hook) {
                 text.append(hook.callback().keyword() + " " + spell(Operand.OBJECT, hook.object()) + " {\n");
                 block(hook.body(), false);

@@ -11,7 +11,7 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /** A running program, as lines in and out. It is killed if it keeps the checker waiting for too long. */
 final class Runner implements AutoCloseable {
-    private static final int LONGEST_LINE = 8192;
+    private static final int LONGEST_LINE = 200_000;
     private static final int ERRORS_KEPT = 2000;
     private static final long TICK_MILLIS = 50;
     private static final long NO_LIMIT = Long.MAX_VALUE;
@@ -69,6 +69,24 @@ final class Runner implements AutoCloseable {
 
     /** The next line that is not blank, stripped, with nothing in it that a terminal would act on. */
     String readLine() {
+        int end = position;
+        while (end < filled
+                && (isPlain(buffer[end]) || (buffer[end] == ' ' && end > position && buffer[end - 1] != ' '))) {
+            end++;
+        }
+        if (end == position || end == filled || buffer[end] != '\n' || buffer[end - 1] == ' ') {
+            return readAnyLine();
+        }
+        String line = new String(buffer, position, end - position);
+        position = end + 1;
+        return line;
+    }
+
+    private static boolean isPlain(char c) {
+        return c > ' ' && c <= '~';
+    }
+
+    private String readAnyLine() {
         StringBuilder line = new StringBuilder();
         while (true) {
             if (position == filled) {

@@ -52,6 +52,18 @@ public final class SameCause {
                         || (oracle.apply(part) instanceof Failure failure && failure.rule() == raw.rule()));
     }
 
+    /** The same for a long race, whose oracle runs one schedule. */
+    public static boolean longRaceContains(Failure raw, List<Signature> found, Function<Trace, Verdict> oracle) {
+        List<Set<String>> kinds =
+                contained(raw, found).map(Signature::kinds).distinct().toList();
+        return !kinds.isEmpty()
+                && oracle.apply(raw.trace().numbered()) instanceof Failure numbered
+                && kinds.stream()
+                        .flatMap(some -> Parts.withinRace(numbered, some).stream())
+                        .anyMatch(
+                                part -> oracle.apply(part) instanceof Failure failure && failure.rule() == raw.rule());
+    }
+
     private static Stream<Signature> contained(Failure raw, List<Signature> found) {
         Signature whole = Signature.of(raw);
         return found.stream()

@@ -5,6 +5,8 @@ import dev.arccheck.spec.rule.Rule;
 import dev.arccheck.spec.trace.Trace;
 import java.io.Serializable;
 import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
 
 /**
  * A failure without its names, its numbers and the order of its steps. A run reports one shrunk failure of each.
@@ -19,5 +21,14 @@ public record Signature(Rule rule, Set<String> kinds, Set<String> modifiers) imp
 
     static Signature of(Rule rule, Trace trace) {
         return new Signature(rule, Failure.kinds(trace), Failure.modifiers(trace));
+    }
+
+    /** What a larger failure has of this one, under its own rule. */
+    public Signature within(Signature larger) {
+        return new Signature(larger.rule, common(kinds, larger.kinds), common(modifiers, larger.modifiers));
+    }
+
+    private static Set<String> common(Set<String> some, Set<String> others) {
+        return some.stream().filter(others::contains).collect(Collectors.toCollection(TreeSet::new));
     }
 }

@@ -2,6 +2,10 @@ package dev.arccheck.kit.internal.execute;
 
 /** How many schedules a program with threads is worth. */
 public enum Effort {
+    /** Only the {@link Schedule} that the program comes with, followed as nearly as it can be. */
+    SAVED,
+    /** Schedules that are drawn at random, for a target that takes long threads. See {@link Sampling}. */
+    SAMPLED,
     /** Every schedule with at most one forced switch. */
     QUICK,
     /** Also those with two forced switches. */
@@ -9,5 +13,10 @@ public enum Effort {
     /** A run with time to spare. It tries every schedule that {@link #QUICK} does, and more. */
     DEEP,
     /** Every schedule that the target has. The caller must stop it. */
-    ENDLESS
+    ENDLESS;
+
+    /** Whether it tries every schedule within some bound. */
+    public boolean isComplete() {
+        return this != SAVED && this != SAMPLED;
+    }
 }

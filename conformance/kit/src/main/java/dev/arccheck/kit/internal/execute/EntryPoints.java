@@ -31,9 +31,13 @@ import dev.arccheck.spec.runtime.WeakOrNil;
 import dev.arccheck.spec.runtime.WeakReferences;
 import dev.arccheck.spec.trace.Limits;
 import dev.arccheck.spec.trace.Op;
+import dev.arccheck.spec.trace.Operand;
+import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.Step.Call;
+import dev.arccheck.spec.trace.Trace;
 import dev.arccheck.spec.trace.Words;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.function.LongFunction;
 import java.util.function.LongSupplier;
@@ -181,6 +185,7 @@ final class EntryPoints {
             case BLOCK_RELEASE -> done(() -> blocks().blockRelease(value(call, 0)));
             case GET_CAPTURE -> names.name(blocks().captured(value(call, 0)));
 
+            case RELEASE_LOADED -> throw new IllegalArgumentException("the interpreter makes a release of it");
             case EXPECT -> names.object(call.subject()).begunDealloc ? Words.DEAD : Words.LIVE;
         };
     }
@@ -256,6 +261,15 @@ final class EntryPoints {
     /** A slot keeps its storage, and its stale bits, from one life to the next. */
     private long storage(Call call) {
         return allocated(names.slots, call.subject(), weak()::allocateSlot);
+    }
+
+    /** A variable that one thread allocated would be new memory to another, with nothing to order the two. */
+    void allocateVariables(List<Step> steps) {
+        Trace.walk(steps, step -> {
+            if (step instanceof Call call && call.op().signature().contains(Operand.VARIABLE)) {
+                variable(call);
+            }
+        });
     }
 
     private long variable(Call call) {

@@ -20,6 +20,7 @@ import dev.arccheck.spec.trace.Op;
 import dev.arccheck.spec.trace.Selector;
 import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.Step.Call;
+import dev.arccheck.spec.trace.Words;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -77,6 +78,8 @@ public final class Interpreter {
         recorder.become(0);
         run(0, program.before(), true);
         if (program.isConcurrent()) {
+            program.threads().forEach(entryPoints::allocateVariables);
+            entryPoints.allocateVariables(program.before());
             recorder.emit(new Event.Fork());
         }
     }
@@ -146,16 +149,21 @@ public final class Interpreter {
     }
 
     private void run(int thread, List<Step> steps, boolean topLevel) {
+        String result = Words.NOTHING;
         for (int i = 0; i < steps.size(); i++) {
-            if (steps.get(i) instanceof Call call) {
-                call(thread, call, i + 1 < steps.size() && call.isAcceptedBy(steps.get(i + 1)), topLevel);
+            if (steps.get(i) instanceof Call call && call.op() == Op.RELEASE_LOADED) {
+                if (names.objects.containsKey(result)) {
+                    call(thread, call.releasing(result), false, topLevel);
+                }
+            } else if (steps.get(i) instanceof Call call) {
+                result = call(thread, call, i + 1 < steps.size() && call.isAcceptedBy(steps.get(i + 1)), topLevel);
             } else if (steps.get(i) instanceof Step.Hook hook) {
                 names.object(hook.object()).hooks.put(hook.callback(), hook.body());
             }
         }
     }
 
-    private void call(int thread, Call call, boolean callerAccepts, boolean topLevel) {
+    private String call(int thread, Call call, boolean callerAccepts, boolean topLevel) {
         Named referent = snapshots == null ? null : snapshots.referentBefore(call);
         recorder.called(thread, call);
         String result = entryPoints.invoke(thread, call, callerAccepts);
@@ -167,6 +175,7 @@ public final class Interpreter {
         if (snapshots != null) {
             snapshots.after(call, referent, topLevel);
         }
+        return result;
     }
 
     private void cleanUp() {

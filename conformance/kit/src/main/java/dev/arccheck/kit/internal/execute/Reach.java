@@ -1,6 +1,7 @@
 package dev.arccheck.kit.internal.execute;
 
 import java.io.Serializable;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -12,19 +13,36 @@ import org.jspecify.annotations.Nullable;
  * @param note anything to say about who searched it
  * @param pairsSeen the pairs of places in the runtime's code whose accesses conflicted between threads
  * @param pairsTried those whose second access came in the middle of the call that made the first
+ * @param places for samples, those at which a thread touched memory that threads conflict on
+ * @param screened how many more samples the target ran, and saw to end well, without giving their histories
  */
 public record Reach(
-        boolean twoSwitches, boolean slow, @Nullable String note, Set<Long> pairsSeen, Set<Long> pairsTried)
+        boolean twoSwitches,
+        boolean slow,
+        @Nullable String note,
+        Set<Long> pairsSeen,
+        Set<Long> pairsTried,
+        List<String> places,
+        long screened)
         implements Serializable {
-    public static final Reach UNKNOWN = new Reach(false, false, null, Set.of(), Set.of());
+    public static final Reach UNKNOWN = ofSamples(List.of(), 0);
 
-    public static final Reach TWO_SWITCHES = new Reach(true, false, null, Set.of(), Set.of());
+    public static final Reach TWO_SWITCHES = ofSearch(true, Set.of(), Set.of());
+
+    public static Reach ofSearch(boolean twoSwitches, Set<Long> pairsSeen, Set<Long> pairsTried) {
+        return new Reach(twoSwitches, false, null, pairsSeen, pairsTried, List.of(), 0);
+    }
+
+    public static Reach ofSamples(List<String> places, long screened) {
+        return new Reach(false, false, null, Set.of(), Set.of(), places, screened);
+    }
 
     public static Reach handedOver(String note) {
-        return new Reach(false, true, note, Set.of(), Set.of());
+        return new Reach(false, true, note, Set.of(), Set.of(), List.of(), 0);
     }
 
     public Reach noting(String text) {
-        return new Reach(twoSwitches, slow, note == null ? text : note + "; " + text, pairsSeen, pairsTried);
+        return new Reach(
+                twoSwitches, slow, note == null ? text : note + "; " + text, pairsSeen, pairsTried, places, screened);
     }
 }

@@ -2,8 +2,6 @@ package dev.arccheck.kit.internal.execute;
 
 import dev.arccheck.model.Undecided;
 import dev.arccheck.spec.history.Event;
-import dev.arccheck.spec.trace.Step;
-import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -31,11 +29,6 @@ public interface Target extends AutoCloseable {
     /** Whether a program that fails has only histories that are right when the runtime's blocks lie elsewhere. */
     default boolean passesAtOtherAddresses(Program program, Predicate<List<Event>> isRight) {
         return false;
-    }
-
-    /** For each call in turn, the places in the runtime's code that it reaches. There are none if the target cannot tell. */
-    default List<BitSet> sitesReached(List<Step> steps) {
-        return List.of();
     }
 
     /** The run in progress, if a watchdog has to look after it because it is on a thread that cannot be stopped. */

@@ -28,6 +28,7 @@ final class AnyCall {
             Op.POP,
             Op.OVERWRITE_WEAK,
             Op.RELEASE,
+            Op.RELEASE_LOADED,
             Op.PRESET_COUNT,
             Op.PRESET_COUNT_FROM_ABOVE);
 

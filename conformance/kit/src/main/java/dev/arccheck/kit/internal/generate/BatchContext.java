@@ -2,14 +2,13 @@ package dev.arccheck.kit.internal.generate;
 
 import dev.arccheck.kit.internal.execute.Descriptor;
 import dev.arccheck.kit.internal.execute.Effort;
-import dev.arccheck.kit.internal.execute.Target;
+import dev.arccheck.kit.internal.execute.Sampling;
 import dev.arccheck.kit.internal.judge.Coverage;
 import dev.arccheck.kit.internal.judge.Failure;
+import dev.arccheck.kit.internal.judge.Samples;
 import dev.arccheck.kit.internal.judge.Verdict;
 import dev.arccheck.model.ValidTrace;
-import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.Trace;
-import java.util.BitSet;
 import java.util.List;
 
 /** What a batch has to work with. */
@@ -24,21 +23,16 @@ public interface BatchContext {
         return judge(ValidTrace.of(trace), effort);
     }
 
+    /** The same under sampled schedules. {@code isNew} says whether it is the first time for this race. */
+    default Samples sample(ValidTrace race, Sampling sampling, boolean isNew) {
+        return new Samples(judge(race, Effort.SAMPLED), List.of());
+    }
+
     /** Keeps a failure that was found by other means than {@link #judge}. It is reported as it is. */
     void report(Failure failure);
 
-    /** Adds a batch to the run. Where there are workers, any of them may take it. */
-    default void later(Batch batch) {
-        batch.run(this);
-    }
-
     /** States the bounds of a search. */
     void bounded(Search search);
-
-    /** See {@link Target#sitesReached}. */
-    default List<BitSet> sitesReached(List<Step> steps) {
-        return List.of();
-    }
 
     Coverage coverage();
 }

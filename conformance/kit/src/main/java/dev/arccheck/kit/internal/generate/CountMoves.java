@@ -2,7 +2,6 @@ package dev.arccheck.kit.internal.generate;
 
 import dev.arccheck.spec.Claim;
 import dev.arccheck.spec.Level;
-import dev.arccheck.spec.Profile;
 import dev.arccheck.spec.trace.Limits;
 import dev.arccheck.spec.trace.Op;
 import dev.arccheck.spec.trace.Step.Call;
@@ -44,7 +43,7 @@ final class CountMoves {
     /** Goes to one boundary and often back to another, since a borrow needs an overflow before it. */
     static void toBoundary(TraceBuilder trace) {
         String object = trace.object();
-        long half = half(trace);
+        long half = trace.half();
         int multiple = trace.between(1, 4);
         goTo(trace, object, trace.near(multiple * half));
         if (multiple > 1 && trace.oneIn(2)) {
@@ -62,16 +61,8 @@ final class CountMoves {
             // Under a limit, the counts that would pass it go to just short of it.
             long most = trace.target.claim().countLimit() - Claim.LEAST_LIMIT / 2;
             trace.add(
-                    op, trace.owned(), Long.toString(Math.min(most, trace.near(half(trace) << trace.between(0, 40)))));
+                    op, trace.owned(), Long.toString(Math.min(most, trace.near(trace.half() << trace.between(0, 40)))));
         }
-    }
-
-    /** RC_HALF, or for an unknown layout a power of two that may be it. */
-    private static long half(TraceBuilder trace) {
-        Profile profile = trace.target.claim().profile();
-        return profile != null
-                ? profile.architecture().rcHalf()
-                : 1L << (trace.oneIn(12) ? trace.between(9, 19) : trace.between(1, 8));
     }
 
     private static void goTo(TraceBuilder trace, String object, long count) {

@@ -71,20 +71,48 @@ enum Dimension {
         this.last = last;
     }
 
-    /** Adds {@code size} members, removes those from {@code from} up to {@code to}, and uses each of the rest. */
-    Trace trace(int size, int from, int to) {
+    /** What leaves a member as it is, but has the runtime find it. */
+    private String visit() {
+        return switch (this) {
+            case OBJECTS, CLASSES, SIDE_RECORDS -> "retain a[i]; release a[i]";
+            case SLOTS, SLOTS_STORED_INTO -> "storeWeak w[i] a; loadWeakRetained w[i]; release a";
+            case REFERENTS, REFERENTS_IN_A_STRIPE ->
+                "initWeak v a[i]; loadWeakRetained w[i]; release a[i]; destroyWeak v";
+            case KEYS -> "setAssociated a k[i] b[i] retain; getAssociated a k[i]";
+            case OWNERS -> "setAssociated a[i] k b retain; getAssociated a[i] k";
+            case DEALLOC_DEPTH,
+                    ASSOCIATION_DEPTH,
+                    IVAR_DEPTH,
+                    DRAIN_DEPTH,
+                    DRAIN_LENGTH,
+                    POOL_DEPTH,
+                    EMPTY_POOLS,
+                    CELLS,
+                    CELLS_OF_ONE_OBJECT -> "";
+        };
+    }
+
+    /**
+     * Adds {@code size} members, removes those from {@code from} up to {@code to}, and uses each of the rest.
+     *
+     * @param visits whether an old member is visited after each that comes or goes, so that what a runtime remembers of it has
+     *     to survive every resize
+     */
+    Trace trace(int size, int from, int to, boolean visits) {
+        String visit = visits ? visit() : "";
+        String ofSurvivor = to - from == size ? "" : visit.replace("[i]", "[" + (from > 0 ? 0 : size - 1) + "]");
         return TraceParser.parse(String.join(
                 ";",
                 first,
-                each(add, 0, size),
-                each(remove, from, to),
+                each(add + ";" + visit.replace("[i]", "[0]"), 0, size),
+                each(remove + ";" + ofSurvivor, from, to),
                 each(use, 0, from),
                 each(use, to, size),
                 last.replace("HALF", Integer.toString(size / 2))));
     }
 
     private static String each(String steps, int from, int to) {
-        return steps.isEmpty() || from == to
+        return steps.replace(";", "").isEmpty() || from == to
                 ? ""
                 : "repeat " + (to - from) + " {" + (from == 0 ? steps : steps.replace("[i]", "[i+" + from + "]")) + "}";
     }

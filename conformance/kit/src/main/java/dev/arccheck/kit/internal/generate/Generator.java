@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
-import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 
 /**
@@ -21,7 +20,6 @@ public final class Generator {
     private static final int LEAST_MOVES = 2;
     private static final int MOST_MOVES_USUALLY = 34;
     private static final int MOST_MOVES = 48;
-    private static final int MOST_MOVES_WHEN_BRIEF = 10;
 
     private Generator() {}
 
@@ -32,27 +30,22 @@ public final class Generator {
 
     /** The same traces, ready to run. */
     public static Stream<ValidTrace> valid(Descriptor target, long seed, int count) {
-        return new SplittableRandom(seed).longs(count).mapToObj(next -> draw(target, next, Generator::moveCount));
+        return new SplittableRandom(seed).longs(count).mapToObj(next -> draw(target, next));
     }
 
     /** A trace that is valid on the target. It depends on nothing but the arguments. */
     public static Trace trace(Descriptor target, long seed) {
-        return draw(target, seed, Generator::moveCount).trace();
+        return draw(target, seed).trace();
     }
 
-    /** A trace of a few moves, for a race to start from. */
-    public static ValidTrace brief(Descriptor target, long seed) {
-        return draw(target, seed, random -> random.nextInt(LEAST_MOVES, MOST_MOVES_WHEN_BRIEF + 1));
-    }
-
-    private static ValidTrace draw(Descriptor target, long seed, ToIntFunction<SplittableRandom> moveCount) {
+    private static ValidTrace draw(Descriptor target, long seed) {
         SplittableRandom random = new SplittableRandom(seed);
         List<Move> moves = movesOfSomeThemes(target, random);
         List<Move> weighted = moves.stream()
                 .flatMap(move -> Collections.nCopies(move.weight, move).stream())
                 .toList();
         TraceBuilder trace = new TraceBuilder(target, moves);
-        for (int left = moveCount.applyAsInt(random); left > 0; left--) {
+        for (int left = moveCount(random); left > 0; left--) {
             trace.play(oneOf(weighted, random), random.nextLong());
         }
         return trace.trace();

@@ -13,7 +13,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.SplittableRandom;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -36,7 +35,7 @@ final class TraceBuilder {
 
     private final ValidSteps valid;
     private final List<Move> nestable;
-    private SplittableRandom random = new SplittableRandom(0);
+    private Dice dice = new Dice(0);
     private int names;
 
     // Inside a callback, steps are only collected: whether they are valid shows when the callback would run.
@@ -51,7 +50,7 @@ final class TraceBuilder {
     }
 
     void play(Move move, long seed) {
-        random = new SplittableRandom(seed);
+        dice = new Dice(seed);
         move.play(this);
     }
 
@@ -62,32 +61,37 @@ final class TraceBuilder {
     // Random choices
 
     boolean oneIn(int n) {
-        return random.nextInt(n) == 0;
+        return dice.oneIn(n);
     }
 
     int between(int least, int most) {
-        return random.nextInt(least, most + 1);
+        return dice.between(least, most);
     }
 
     <T> T oneOf(List<T> choices) {
-        return choices.get(random.nextInt(choices.size()));
+        return dice.oneOf(choices);
     }
 
     /** One of the operations that the target supports, of which the first always is. */
     Op oneOf(Op first, Op... others) {
-        int choice = random.nextInt(others.length + 1);
+        int choice = between(0, others.length);
         return choice < others.length && target.supports(others[choice]) ? others[choice] : first;
     }
 
     /** Within two of {@code edge}, and positive. */
     long near(long edge) {
-        return Math.max(1, edge + between(-2, 2));
+        return dice.near(edge);
+    }
+
+    /** See {@link Dice#half}. */
+    long half() {
+        return dice.half(target.claim());
     }
 
     /** One of the names that pass the test. Recent ones are likelier, so that features meet on one object. */
     Optional<String> pick(List<String> candidates, Predicate<String> test) {
         int size = candidates.size();
-        int start = size == 0 || oneIn(2) ? size - 1 : random.nextInt(size);
+        int start = size == 0 || oneIn(2) ? size - 1 : between(0, size - 1);
         for (int i = 0; i < size; i++) {
             String name = candidates.get(Math.floorMod(start - i, size));
             if (test.test(name)) {

@@ -24,6 +24,14 @@ public final class Coverage implements Serializable {
         STEPS,
         /** Traces with threads, passed or failed. */
         SCENARIOS,
+        /** Those of them whose schedules were only sampled. */
+        SAMPLED,
+        /** The histories of those. */
+        SAMPLES,
+        /** Those of them that the monitor gave up on. */
+        UNDECIDED_SAMPLES,
+        /** Further samples, which the target watched only for a bad end or a new result. */
+        SCREENED,
         /** Histories of traces with threads, undecided ones included. */
         INTERLEAVINGS,
         /** Scenarios whose schedules with two forced switches were all tried. */
@@ -54,6 +62,7 @@ public final class Coverage implements Serializable {
 
     synchronized void add(Reach reach) {
         add(Count.WITH_TWO_SWITCHES, reach.twoSwitches() ? 1 : 0);
+        add(Count.SCREENED, reach.screened());
         add(Count.HANDED_OVER, reach.slow() ? 1 : 0);
         Optional.ofNullable(reach.note()).ifPresent(note -> notes.merge(note, 1L, Long::sum));
         pairsSeen.addAll(reach.pairsSeen());

@@ -26,6 +26,7 @@ public final class Judge {
     private final Claim claim;
     private final Coverage coverage;
     private @Nullable String undecided;
+    private long undecidedHistories;
 
     /** The coverage is told which rules and boundaries the histories put to the test. */
     public Judge(Program program, Claim claim, Coverage coverage) {
@@ -63,11 +64,17 @@ public final class Judge {
         return Optional.ofNullable(undecided);
     }
 
+    /** How many histories had too many orders to search, or were otherwise too much for a checker. */
+    long undecidedHistories() {
+        return undecidedHistories;
+    }
+
     private Optional<Violation> decide(Supplier<Optional<Violation>> check) {
         try {
             return check.get();
         } catch (Undecided e) {
             undecided = e.getMessage();
+            undecidedHistories++;
             return Optional.empty();
         }
     }

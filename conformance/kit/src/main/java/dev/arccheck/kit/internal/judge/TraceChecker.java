@@ -6,6 +6,7 @@ import dev.arccheck.kit.internal.execute.Effort;
 import dev.arccheck.kit.internal.execute.Exploration;
 import dev.arccheck.kit.internal.execute.Program;
 import dev.arccheck.kit.internal.execute.Reach;
+import dev.arccheck.kit.internal.execute.Sampling;
 import dev.arccheck.kit.internal.execute.Target;
 import dev.arccheck.kit.internal.judge.Coverage.Count;
 import dev.arccheck.model.Undecided;
@@ -14,6 +15,7 @@ import dev.arccheck.model.Violation;
 import dev.arccheck.spec.Level;
 import dev.arccheck.spec.history.Event;
 import dev.arccheck.spec.history.History;
+import dev.arccheck.spec.runtime.Capability;
 import dev.arccheck.spec.trace.InvalidTraceException;
 import dev.arccheck.spec.trace.Op;
 import dev.arccheck.spec.trace.Step;
@@ -65,6 +67,34 @@ public final class TraceChecker {
         return program.isConcurrent() ? race(trace, program, effort, mayGoOn) : sequential(trace, program);
     }
 
+    /**
+     * Samples a race that the target can run. A history that cannot be judged is only one sample fewer.
+     *
+     * @param isNew whether the race is yet to be counted
+     */
+    public Samples sample(ValidTrace valid, Sampling sampling, boolean isNew) {
+        Coverage tested = new Coverage();
+        Run run = new Run(Program.of(valid, descriptor).sampled(sampling), tested);
+        Verdict verdict = run.verdict(valid.trace(), Effort.SAMPLED, tried -> true);
+        coverage.add(run.reach);
+        if (run.reach.slow()) {
+            coverage.add(Count.UNSUPPORTED, 1);
+            return new Samples(new Verdict.Unsupported(Capability.LONG_THREADS.toString()), List.of());
+        }
+        coverage.add(Count.INTERLEAVINGS, run.histories);
+        coverage.add(Count.SAMPLES, run.histories);
+        coverage.add(Count.UNDECIDED_SAMPLES, run.judge.undecidedHistories());
+        if (verdict instanceof Verdict.Inconclusive inconclusive && run.judge.undecidedHistories() == 0) {
+            coverage.undecidedRace(inconclusive.reason());
+        } else {
+            coverage.add(tested);
+            coverage.add(Count.SCENARIOS, isNew ? 1 : 0);
+            coverage.add(Count.SAMPLED, isNew ? 1 : 0);
+            coverage.add(Count.FAILED, verdict instanceof Failure ? 1 : 0);
+        }
+        return new Samples(verdict, run.reach.places());
+    }
+
     private Verdict sequential(Trace trace, Program program) {
         Run run = new Run(program, coverage);
         Verdict verdict = run.verdict(trace, Effort.QUICK, tried -> true);
@@ -103,8 +133,11 @@ public final class TraceChecker {
         Run run = new Run(program, tested);
         Verdict verdict = run.verdict(trace, effort, mayGoOn);
         coverage.add(Count.INTERLEAVINGS, run.histories);
+
         if (verdict instanceof Verdict.Inconclusive inconclusive) {
             coverage.undecidedRace(inconclusive.reason());
+        } else if (run.histories == 0) {
+            return new Verdict.Unsupported(Capability.LONG_THREADS.toString());
         } else {
             coverage.add(tested);
             coverage.add(run.reach);
@@ -197,6 +230,7 @@ public final class TraceChecker {
                                                 violation.get().position())))
                         .abridged();
             }
+
             return judge.undecided()
                     .<Verdict>map(Verdict.Inconclusive::new)
                     .orElse(stopped ? Verdict.Inconclusive.OUT_OF_TIME : new Verdict.Passed());

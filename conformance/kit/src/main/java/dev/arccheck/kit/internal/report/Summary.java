@@ -45,6 +45,7 @@ public final class Summary {
                         Text.number(coverage.of(Count.TRACES)) + " passed",
                         Text.count(coverage.of(Count.STEPS), "step")));
         row(text, "races", races(coverage));
+        row(text, "long races", longRaces(coverage));
         coverage.notes().forEach((note, races) -> row(text, "", List.of(Text.number(races) + " " + Text.line(note))));
         row(text, "data races", toleratedRaces(coverage));
         row(text, "not judged", notJudged(coverage));
@@ -129,16 +130,29 @@ public final class Summary {
 
     private static List<String> races(Coverage coverage) {
         List<String> items = new ArrayList<>(List.of(
-                Text.count(coverage.of(Count.SCENARIOS), "scenario"),
-                Text.count(coverage.of(Count.INTERLEAVINGS), "interleaving")));
+                Text.number(coverage.of(Count.SCENARIOS) - coverage.of(Count.SAMPLED))
+                        + " under every schedule with one switch",
+                Text.count(coverage.of(Count.INTERLEAVINGS) - coverage.of(Count.SAMPLES), "interleaving")));
         if (coverage.of(Count.WITH_TWO_SWITCHES) > 0) {
-            items.add(Text.number(coverage.of(Count.WITH_TWO_SWITCHES)) + " scenarios with two switches");
+            items.add(Text.number(coverage.of(Count.WITH_TWO_SWITCHES)) + " of them with two switches as well");
         }
         if (coverage.pairsSeen() > 0) {
             items.add("a switch tried between " + Text.number(coverage.pairsTried()) + " of the "
                     + Text.number(coverage.pairsSeen()) + " conflicting pairs of sites seen");
         }
         return items;
+    }
+
+    private static List<String> longRaces(Coverage coverage) {
+        return coverage.of(Count.SAMPLED) == 0
+                ? List.of()
+                : List.of(
+                        Text.number(coverage.of(Count.SAMPLED)) + " under sampled schedules only",
+                        Text.count(coverage.of(Count.SAMPLES), "interleaving")
+                                + (coverage.of(Count.SCREENED) == 0
+                                        ? ""
+                                        : " judged and " + Text.number(coverage.of(Count.SCREENED))
+                                                + " more screened"));
     }
 
     private static List<String> toleratedRaces(Coverage coverage) {
@@ -160,6 +174,10 @@ public final class Summary {
             items.add("0 traces undecided");
         }
         items.addAll(undecided(coverage.undecidedRaces(), "race"));
+        if (coverage.of(Count.UNDECIDED_SAMPLES) > 0) {
+            items.add(Text.count(coverage.of(Count.UNDECIDED_SAMPLES), "sampled interleaving")
+                    + " with too many possible orders");
+        }
         if (coverage.of(Count.UNSUPPORTED) > 0) {
             items.add(Text.number(coverage.of(Count.UNSUPPORTED)) + " unsupported");
         }

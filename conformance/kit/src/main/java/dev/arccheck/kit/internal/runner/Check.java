@@ -55,28 +55,8 @@ public final class Check implements AutoCloseable {
 
     private static final int MOST_DISTINCT_HANGS = 5;
 
-    /** One source's batches that are still to run. Those that an earlier batch added go first. */
-    private static final class Backlog {
-        final Engine engine;
-        final Deque<Work> added = new ArrayDeque<>();
-        private final Iterator<Work> planned;
-
-        Backlog(Engine engine, Iterator<Work> planned) {
-            this.engine = engine;
-            this.planned = planned;
-        }
-
-        boolean hasNext() {
-            return !added.isEmpty() || planned.hasNext();
-        }
-
-        Work next() {
-            return added.isEmpty() ? planned.next() : added.remove();
-        }
-    }
-
     /** A batch, and whether it is of the fixed work that every run must finish. */
-    private record Work(Batch batch, boolean standard) {}
+    private record Work(Engine engine, Batch batch, boolean standard) {}
 
     private record Pending(Work work, BatchRequest request, CompletableFuture<BatchResult> result) {}
 
@@ -139,11 +119,11 @@ public final class Check implements AutoCloseable {
      */
     public Result run(List<Source> sources) {
         try {
-            List<Backlog> backlogs = plan(sources);
+            List<Iterator<Work>> backlogs = plan(sources);
             triage.replay(earlier.saved());
             Duration time = options.time();
             if (time == null) {
-                backlogs.forEach(backlog -> drain(backlog, Instant.MAX, null));
+                drain(inOrder(backlogs), Instant.MAX, null);
             } else {
                 takeTurns(backlogs, time);
             }
@@ -158,9 +138,10 @@ public final class Check implements AutoCloseable {
         return result();
     }
 
-    private List<Backlog> plan(List<Source> sources) {
+    /** Each source's batches. */
+    private List<Iterator<Work>> plan(List<Source> sources) {
         RunSetup setup = new RunSetup(spec, target, options.seed(), worker.isInProcess());
-        List<Backlog> backlogs = new ArrayList<>();
+        List<Iterator<Work>> backlogs = new ArrayList<>();
         for (Source source : sources.stream()
                 .filter(source -> options.engines().contains(source.engine()))
                 .toList()) {
@@ -169,29 +150,37 @@ public final class Check implements AutoCloseable {
                 unsupported.put(source.engine(), missing.get());
                 continue;
             }
-            Map<Boolean, List<Work>> standard = source.standard(setup).stream()
-                    .map(batch -> new Work(batch, true))
-                    .collect(Collectors.partitioningBy(work -> work.batch().onlyPlans()));
-            List<Work> shared = requireNonNull(standard.get(false));
             Stream<Batch> deeper = options.time() == null ? Stream.of() : source.deeper(setup);
-            Backlog backlog = new Backlog(
-                    source.engine(),
-                    options.shard()
-                            .select(Stream.concat(shared.stream(), deeper.map(batch -> new Work(batch, false)))));
-            backlog.added.addAll(requireNonNull(standard.get(true)));
-            planned += backlog.added.size()
-                    + (shared.size() + options.shard().count() - options.shard().index())
-                            / options.shard().count();
-            backlogs.add(backlog);
+            backlogs.add(options.shard()
+                    .select(Stream.concat(
+                            source.standard(setup).stream().map(batch -> new Work(source.engine(), batch, true)),
+                            deeper.map(batch -> new Work(source.engine(), batch, false)))));
         }
         return backlogs;
     }
 
+    /**
+     * All of the fixed work. As a rule one source follows another, since a sequential failure explains many races. A run that
+     * stops at its first failure takes a batch of each in turn, so that it meets every kind of search early.
+     */
+    private Iterator<Work> inOrder(List<Iterator<Work>> backlogs) {
+        List<Work> all = new ArrayList<>();
+        while (backlogs.stream().anyMatch(Iterator::hasNext)) {
+            for (Iterator<Work> backlog : backlogs) {
+                for (int left = options.failFast() ? 1 : Integer.MAX_VALUE; left > 0 && backlog.hasNext(); left--) {
+                    all.add(backlog.next());
+                }
+            }
+        }
+        planned = all.size();
+        return all.iterator();
+    }
+
     /** The source that has had the least time goes next, since one batch of an exhaustive search can take minutes. */
-    private void takeTurns(List<Backlog> backlogs, Duration time) {
+    private void takeTurns(List<Iterator<Work>> backlogs, Duration time) {
         Instant end = start.plus(time);
         Duration share = time.dividedBy(Math.max(1, backlogs.size()));
-        Map<Backlog, Duration> spent = new LinkedHashMap<>();
+        Map<Iterator<Work>, Duration> spent = new LinkedHashMap<>();
         // Each has its first turn in full, even if that overruns: a run must not pass on some of its engines.
         backlogs.forEach(
                 backlog -> spent.put(backlog, turn(backlog, Instant.now().plus(share))));
@@ -200,37 +189,46 @@ public final class Check implements AutoCloseable {
             if (spent.isEmpty() || isOver() || !Instant.now().isBefore(end)) {
                 return;
             }
-            Backlog next = Collections.min(spent.entrySet(), Map.Entry.comparingByValue())
+            Iterator<Work> next = Collections.min(spent.entrySet(), Map.Entry.comparingByValue())
                     .getKey();
             spent.merge(
                     next, turn(next, Collections.min(List.of(end, Instant.now().plus(share)))), Duration::plus);
         }
     }
 
-    private Duration turn(Backlog backlog, Instant deadline) {
+    private Duration turn(Iterator<Work> backlog, Instant deadline) {
         Instant began = Instant.now();
         drain(backlog, Collections.min(List.of(deadline, began.plus(TURN))), deadline);
         return Duration.between(began, Instant.now());
     }
 
     /** Starts one batch, and more until {@code lastStart}, and waits for them. */
-    private void drain(Backlog backlog, Instant lastStart, @Nullable Instant deadline) {
+    private void drain(Iterator<Work> backlog, Instant lastStart, @Nullable Instant deadline) {
         Deque<Pending> pending = new ArrayDeque<>();
-        do {
-            if (pending.size() == pool(backlog).capacity() || (!pending.isEmpty() && !backlog.hasNext())) {
-                take(backlog, pending.remove());
-            } else if (backlog.hasNext()) {
-                pending.add(submit(backlog, backlog.next(), deadline));
+        for (boolean mayStart = true;
+                mayStart && backlog.hasNext();
+                mayStart = !isOver() && Instant.now().isBefore(lastStart)) {
+            Work work = backlog.next();
+            // Another pool's workers need the same cores.
+            while (!pending.isEmpty() && !pool(pending.element().work()).equals(pool(work))) {
+                take(pending.remove());
             }
-        } while (!isOver() && Instant.now().isBefore(lastStart) && (backlog.hasNext() || !pending.isEmpty()));
-        pending.forEach(next -> take(backlog, next));
+            pending.add(submit(work, deadline));
+            if (pending.size() == pool(work).capacity()) {
+                take(pending.remove());
+            }
+        }
+        pending.forEach(this::take);
+        if (!isOver()) {
+            triage.catchUp();
+        }
     }
 
-    private WorkerPool pool(Backlog backlog) {
-        return requireNonNull(pools.get(backlog.engine));
+    private WorkerPool pool(Work work) {
+        return requireNonNull(pools.get(work.engine()));
     }
 
-    private Pending submit(Backlog backlog, Work work, @Nullable Instant deadline) {
+    private Pending submit(Work work, @Nullable Instant deadline) {
         BatchRequest request = new BatchRequest(
                 work.batch(),
                 target.level(),
@@ -243,12 +241,11 @@ public final class Check implements AutoCloseable {
                 options.failFast() && earlier.known().isEmpty(),
                 false);
         return new Pending(
-                work,
-                request,
-                isOver() ? new CompletableFuture<>() : pool(backlog).submit(request));
+                work, request, isOver() ? new CompletableFuture<>() : pool(work).submit(request));
     }
 
-    private void take(Backlog backlog, Pending pending) {
+    private void take(Pending pending) {
+        Engine engine = pending.work().engine();
         if (isOver()) {
             return;
         }
@@ -262,7 +259,7 @@ public final class Check implements AutoCloseable {
             problem(requireNonNull(e.getCause()));
             return;
         }
-        enginesRun.add(backlog.engine);
+        enginesRun.add(engine);
         result.reported().forEach(triage::report);
         for (Failure failure : result.failures()) {
             if (!isOver()) {
@@ -270,24 +267,16 @@ public final class Check implements AutoCloseable {
             }
         }
         if (result.cutShort()) {
-            resume(backlog, pending, result);
+            resume(pending, result);
             return;
         }
         coverage.add(result.coverage());
-        gaps.add(backlog.engine, result.coverage(), pending.work().standard());
+        gaps.add(engine, result.coverage(), pending.work().standard());
         searches.addAll(result.searches());
-        // Past the fixed work, the batch that planned these was this shard's alone.
-        boolean standard = pending.work().standard();
-        (standard
-                        ? options.shard().select(result.later().stream())
-                        : result.later().iterator())
-                .forEachRemaining(batch -> {
-                    backlog.added.add(new Work(batch, standard));
-                    planned++;
-                });
+
         Duration time = options.time();
         listener.progressed(
-                backlog.engine,
+                engine,
                 Math.min(
                         1,
                         time == null
@@ -297,7 +286,7 @@ public final class Check implements AutoCloseable {
     }
 
     /** Shrinks the trace that cost a worker, and runs its batch again without the traces like it. */
-    private void resume(Backlog backlog, Pending pending, BatchResult result) {
+    private void resume(Pending pending, BatchResult result) {
         if (!(result.last() instanceof Failure failure)) {
             problem(new ToolException("a worker was lost in a trace that the model could not judge"));
             return;
@@ -315,7 +304,7 @@ public final class Check implements AutoCloseable {
             problem(new ToolException(
                     "the search stopped after " + lostWorkers + " different traces each cost a worker"));
         } else {
-            take(backlog, submit(backlog, pending.work(), pending.request().deadline()));
+            take(submit(pending.work(), pending.request().deadline()));
         }
     }
 

@@ -11,6 +11,9 @@ import java.util.stream.Stream;
 
 /** Planned work that was run but came to no verdict. Any of it keeps a run from passing. Another thread may read it. */
 final class Gaps {
+    /** Samples were never to be all schedules, so a few that cannot be judged leave no planned check empty. */
+    private static final int MOST_UNDECIDED_ONE_IN = 10;
+
     private final Map<Engine, Coverage> byEngine = new EnumMap<>(Engine.class);
     private final Coverage standard = new Coverage();
 
@@ -31,6 +34,9 @@ final class Gaps {
         standard.undecidedRaces()
                 .forEach((reason, races) ->
                         problems.add((races == 1 ? "1 race is" : races + " races are") + " undecided: " + reason));
+        if (standard.of(Count.UNDECIDED_SAMPLES) > standard.of(Count.SAMPLES) / MOST_UNDECIDED_ONE_IN) {
+            problems.add("over one in " + MOST_UNDECIDED_ONE_IN + " sampled interleavings could not be judged");
+        }
         byEngine.forEach((engine, coverage) -> {
             if (decidedNothing(coverage) && coverage.of(Count.UNDECIDED) + coverage.of(Count.AVOIDED) > 0) {
                 problems.add("the " + engine + " engine decided none of its traces");

@@ -21,6 +21,7 @@ final class CanonicalForm {
     /** Presets, threads and blocks come before length, because only some targets have them. Past length, plainer operations win. */
     static final Comparator<Trace> SMALLER = Comparator.<Trace>comparingLong(
                     trace -> sum(trace, step -> isPreset(step) ? 1 : 0))
+            .thenComparingLong(Trace::callsInThreads)
             .thenComparingLong(trace -> sum(
                     trace,
                     step -> step instanceof Step.Parallel block
@@ -32,7 +33,7 @@ final class CanonicalForm {
             .thenComparingLong(trace -> sum(trace, step -> Math.min(Quantities.of(step), Limits.CALLS)))
             .thenComparing(CanonicalForm::shape, Arrays::compare)
             .thenComparing(CanonicalForm::numbersFromTheEnd, Arrays::compare)
-            .thenComparing(Trace::toString);
+            .thenComparing(trace -> trace.withSchedule(null).toString());
 
     private static final Map<Operand, String> LETTERS = Map.of(
             Operand.SLOT,

@@ -1,6 +1,9 @@
 package dev.arccheck.kit.internal.shrink;
 
 import dev.arccheck.kit.internal.generate.ValidSteps;
+import dev.arccheck.model.ValidTrace;
+import dev.arccheck.spec.trace.Footprint;
+import dev.arccheck.spec.trace.InvalidTraceException;
 import dev.arccheck.spec.trace.Op;
 import dev.arccheck.spec.trace.Operand;
 import dev.arccheck.spec.trace.Step;
@@ -8,7 +11,9 @@ import dev.arccheck.spec.trace.Trace;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.BiPredicate;
@@ -19,6 +24,8 @@ import java.util.stream.Stream;
 
 /** Rewrites a trace at its steps, which are numbered in the order of the text. */
 final class Edit {
+    private static final int MOST_REPAIRS = 16;
+
     private final BiFunction<Integer, Step, List<Step>> change;
     private int next;
 
@@ -64,8 +71,51 @@ final class Edit {
                 .toList();
     }
 
-    /** Drops what has become invalid at top level, and cuts a release down to what is owned. */
+    /** Drops what has become invalid, and cuts a release down to what is owned. */
     static Trace repair(Trace trace) {
+        return repairAtTopLevel(trace.isConcurrent() ? repairByLine(trace) : trace);
+    }
+
+    /** Validity names one line at a time, so this gives up after a few. */
+    private static Trace repairByLine(Trace trace) {
+        Trace repaired = dropNames(trace, unmade(trace));
+        for (int left = MOST_REPAIRS; left > 0; left--) {
+            try {
+                ValidTrace.of(repaired);
+                break;
+            } catch (InvalidTraceException invalid) {
+                repaired = each(
+                        repaired,
+                        (i, step) -> step.line() != invalid.line()
+                                ? List.of(step)
+                                : step instanceof Step.Call call && call.times() > 1
+                                        ? List.of(call.times(call.times() / 2))
+                                        : List.of());
+            }
+        }
+        return repaired;
+    }
+
+    /** The objects, slots and pools that are used, and that no step makes. */
+    private static Set<String> unmade(Trace trace) {
+        Set<String> names = new HashSet<>();
+        forEachName(trace, (name, kind) -> {
+            if (kind.isObject() || kind == Operand.SLOT || kind == Operand.POOL) {
+                names.add(stem(name));
+            }
+        });
+        for (Step step : trace.allSteps()) {
+            if (step instanceof Step.Call call
+                    && (call.op().signature().contains(Operand.NEW_OBJECT)
+                            || Footprint.of(call.op()).opensSlot()
+                            || Footprint.of(call.op()).pushes())) {
+                names.remove(stem(call.subject()));
+            }
+        }
+        return names;
+    }
+
+    private static Trace repairAtTopLevel(Trace trace) {
         ValidSteps valid = new ValidSteps(needs -> true);
         for (Step step : trace.steps()) {
             if (!valid.offer(List.of(step)) && step instanceof Step.Call call && call.op() == Op.RELEASE) {

@@ -2,6 +2,7 @@ package dev.arccheck.kit.internal.shrink;
 
 import dev.arccheck.kit.internal.judge.Failure;
 import dev.arccheck.model.ValidTrace;
+import dev.arccheck.spec.trace.Op;
 import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.Trace;
 import java.util.List;
@@ -17,6 +18,9 @@ import java.util.stream.Stream;
 public final class Parts {
     /** Only a shrink that was cut short leaves a longer trace, and that has too many parts to try. */
     private static final int MOST_STEPS = 40;
+
+    private static final Set<Op> BASIC =
+            Set.of(Op.ALLOC, Op.ALLOC_BESIDE, Op.RETAIN, Op.RELEASE, Op.RELEASE_LOADED, Op.PUSH, Op.POP);
 
     private Parts() {}
 
@@ -47,6 +51,18 @@ public final class Parts {
                 whole.withSchedule(null),
                 (i, step) -> !Failure.kind(step).map(kinds::contains).orElse(true));
         return Optional.of(CanonicalForm.tidy(Edit.repair(kept))).filter(ValidTrace::isValid);
+    }
+
+    /** The same for a long race, which keeps its schedule, and the steps that its threads cannot do without. */
+    public static Optional<Trace> withinRace(Failure whole, Set<String> kinds) {
+        Trace kept = Edit.drop(
+                whole.trace(),
+                (i, step) -> !(step instanceof Step.Parallel
+                        || (step instanceof Step.Call call && BASIC.contains(call.op()))
+                        || Failure.kind(step).map(kinds::contains).orElse(true)));
+        return Optional.of(CanonicalForm.tidy(Edit.repair(kept)))
+                .map(Schedules.carrying(whole))
+                .filter(ValidTrace::isValid);
     }
 
     private static Stream<Trace> withoutNames(Trace trace) {

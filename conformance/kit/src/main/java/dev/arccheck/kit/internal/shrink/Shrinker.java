@@ -1,5 +1,6 @@
 package dev.arccheck.kit.internal.shrink;
 
+import dev.arccheck.kit.internal.execute.Schedule;
 import dev.arccheck.kit.internal.judge.Failure;
 import dev.arccheck.kit.internal.judge.Verdict;
 import dev.arccheck.model.ValidTrace;
@@ -11,10 +12,13 @@ import dev.arccheck.spec.trace.Trace;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.BiFunction;
+import java.util.function.BiPredicate;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
-import java.util.function.Supplier;
+import java.util.function.IntSupplier;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Tries smaller traces until none breaks the same rule. A candidate is run only if it is valid and comes earlier in
@@ -25,6 +29,12 @@ public final class Shrinker {
     private final BooleanSupplier mayGoOn;
     private final Set<String> tried = new HashSet<>();
     private Failure best;
+
+    /** A pass stops before it has cut its items into many more than so many chunks. */
+    private int mostChunks = Integer.MAX_VALUE;
+
+    /** See {@link Schedules#carrying}. It is made when it is first needed for each {@link #best}. */
+    private @Nullable UnaryOperator<Trace> carrier;
 
     private Shrinker(Failure failure, Function<Trace, Verdict> oracle, BooleanSupplier mayGoOn) {
         this.best = failure;
@@ -95,14 +105,26 @@ public final class Shrinker {
         if (!run(CanonicalForm.of(bare).numbered())) {
             return best;
         }
-        boolean unused = best.culprit().stream()
+        boolean unused = trace().isConcurrent() && Threads.upTo(best).anyMatch(this::attempt);
+        unused = best.culprit().stream()
                 .flatMap(culprit -> Slices.around(trace(), culprit))
                 .anyMatch(this::attempt);
+        if (trace().isConcurrent()) {
+            cutCoarsely();
+        }
         Trace before;
         do {
             before = trace();
             dropNames();
+            repeatedly(Crowds::inBulk);
             dropSteps();
+            simplifySchedule();
+            if (trace().isConcurrent()) {
+                repeatedly(Threads::moves);
+            }
+            if (trace().size() > Candidates.VERY_SHORT) {
+                repeatedly(Crowds::rolled);
+            }
             lowerNumbers();
             if (trace().size() <= Candidates.SHORT) {
                 Candidates.CHEAP.forEach(this::repeatedly);
@@ -121,6 +143,19 @@ public final class Shrinker {
         return best;
     }
 
+    /** A run of a long race is slow, so every pass makes its large cuts before any makes its small ones. */
+    private void cutCoarsely() {
+        for (mostChunks = 4; mostChunks < trace().size(); ) {
+            int size = trace().size();
+            dropNames();
+            dropSteps();
+            simplifySchedule();
+            boolean unused = Threads.upTo(best).anyMatch(this::attempt);
+            mostChunks *= 4 * trace().size() < 3 * size ? 1 : 2;
+        }
+        mostChunks = Integer.MAX_VALUE;
+    }
+
     private static List<Step> withoutExpectation(Step step) {
         return step instanceof Step.Call call
                 ? call.op() == Op.EXPECT ? List.of() : List.of(call.expecting(null))
@@ -128,21 +163,50 @@ public final class Shrinker {
     }
 
     private void dropNames() {
-        inChunks(() -> Edit.names(trace()), (from, to) -> Candidates.withoutNames(trace(), from, to));
+        inChunks(
+                () -> Edit.names(trace()).size(),
+                (from, to) -> attemptOrRepair(Candidates.withoutNames(trace(), from, to)));
     }
 
     private void dropSteps() {
-        inChunks(() -> trace().allSteps(), (from, to) -> Candidates.withoutSteps(trace(), from, to));
+        inChunks(
+                () -> trace().allSteps().size(),
+                (from, to) -> attemptOrRepair(Candidates.withoutSteps(trace(), from, to)));
     }
 
-    /** Removes halves, then quarters and so on down to single items, each time from the end. A success does not restart it. */
-    private void inChunks(Supplier<List<?>> items, BiFunction<Integer, Integer, Trace> without) {
-        for (int chunk = Integer.highestOneBit(items.get().size()); chunk > 0; chunk /= 2) {
-            for (int to = items.get().size();
+    private boolean attemptOrRepair(Trace candidate) {
+        return attempt(candidate) || attempt(Edit.repair(candidate));
+    }
+
+    private void simplifySchedule() {
+        inChunks(
+                () -> Schedule.of(trace())
+                        .map(schedule -> schedule.departures().size())
+                        .orElse(0),
+                (from, to) -> {
+                    Schedule schedule = Schedule.of(trace()).orElseThrow();
+                    // A target follows a schedule only as nearly as it can, so it is the one that it took that must be
+                    // simpler.
+                    return Schedules.simpler(schedule, from, to).stream()
+                            .map(simpler -> trace().withSchedule(simpler.words()))
+                            .anyMatch(candidate -> tried.add(candidate.toString())
+                                    && run(
+                                            candidate,
+                                            failure -> Schedule.of(failure.trace())
+                                                    .filter(taken -> Schedules.SIMPLER.compare(taken, schedule) < 0)
+                                                    .isPresent()));
+                });
+    }
+
+    /** Tries to remove halves, then quarters and so on down to single items, each time from the end. A success does not restart it. */
+    private void inChunks(IntSupplier items, BiPredicate<Integer, Integer> remove) {
+        for (int chunk = Integer.highestOneBit(items.getAsInt());
+                chunk > items.getAsInt() / mostChunks / 2;
+                chunk /= 2) {
+            for (int to = items.getAsInt();
                     to > 0 && mayGoOn.getAsBoolean();
-                    to = Math.min(to - chunk, items.get().size())) {
-                Trace candidate = without.apply(Math.max(0, to - chunk), to);
-                boolean unused = attempt(candidate) || attempt(Edit.repair(candidate));
+                    to = Math.min(to - chunk, items.getAsInt())) {
+                boolean unused = remove.test(Math.max(0, to - chunk), to);
             }
         }
     }
@@ -169,22 +233,35 @@ public final class Shrinker {
         }
         try {
             ValidTrace.of(canonical);
-            return run(canonical.numbered());
+            carrier = carrier == null ? Schedules.carrying(best) : carrier;
+            return run(carrier.apply(canonical).numbered());
         } catch (InvalidTraceException invalid) {
             return false;
         }
     }
 
-    /** Almost any change makes an expectation false, so a broken one must stay broken in the same way. */
+    /**
+     * Almost any change makes an expectation false, so a broken one must stay broken in the same way. In a long race it is
+     * chance whether a wrong result has one order to be judged in, and breaks its own rule, or has several.
+     */
     private boolean isSame(Failure other) {
+        if (trace().callsInThreads() > Candidates.VERY_SHORT
+                && (best.rule() == Rule.RACE_LINEARIZABLE || other.rule() == Rule.RACE_LINEARIZABLE)) {
+            return true;
+        }
         return other.rule() == best.rule()
                 && (other.rule() != Rule.TRACE_EXPECTATION
                         || other.violation().breach().equals(best.violation().breach()));
     }
 
     private boolean run(Trace candidate) {
-        if (oracle.apply(candidate) instanceof Failure failure && isSame(failure)) {
+        return run(candidate, failure -> true);
+    }
+
+    private boolean run(Trace candidate, Predicate<Failure> isBetter) {
+        if (oracle.apply(candidate) instanceof Failure failure && isSame(failure) && isBetter.test(failure)) {
             best = failure;
+            carrier = null;
             return true;
         }
         return false;

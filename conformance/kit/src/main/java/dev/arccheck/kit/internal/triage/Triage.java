@@ -40,6 +40,8 @@ public final class Triage {
     /** From the search alone, so that what was replayed before it does not change what it finds. */
     private final Set<Signature> searched = new LinkedHashSet<>();
 
+    private final WaitingRaces races = new WaitingRaces(raw -> SameCause.mayContain(raw, signatures()));
+
     private int shrinks;
     private int unrepeated;
     private volatile boolean overLimit;
@@ -120,8 +122,27 @@ public final class Triage {
         record(known.covers(replayed) ? replayed : shrink(replayed), replayed);
     }
 
-    /** Takes a failure of the search, if it is worth the cost of shrinking. */
+    /** Takes a failure of the search, if it is worth the cost of shrinking. That of a race may wait for {@link #catchUp}. */
     public void consider(Failure raw) {
+        if (!raw.trace().isConcurrent()) {
+            examine(raw);
+            return;
+        }
+        races.add(raw);
+        // The first sign that the run fails must not wait.
+        if (searched.isEmpty() || failFast) {
+            catchUp();
+        }
+    }
+
+    /** Goes through the failures of races that have been put off. */
+    public void catchUp() {
+        for (Optional<Failure> next = races.next(); next.isPresent() && !hasEnough(); next = races.next()) {
+            examine(next.get());
+        }
+    }
+
+    private void examine(Failure raw) {
         if (isExplained(raw)) {
             return;
         }
@@ -131,10 +152,12 @@ public final class Triage {
         }
         shrinks++;
         record(shrink(raw), raw).ifPresent(finding -> {
-            searched.add(Signature.of(finding));
+            boolean isNew = searched.add(Signature.of(finding));
             // The shrinker exchanges operations and modifiers, so it may have left this trace's behind, or arrived at
             // another race.
-            if (!SameCause.mayContain(raw, signatures())
+            if (isLong(raw)) {
+                searched.add(Signature.of(finding).within(Signature.of(raw)));
+            } else if (!SameCause.mayContain(raw, signatures())
                     || (raw.trace().isConcurrent() && !raw.kinds().equals(finding.kinds()))) {
                 Failure pruned = worker.prune(raw);
                 searched.add(Signature.of(pruned));
@@ -142,11 +165,20 @@ public final class Triage {
                     record(pruned, raw);
                 }
             }
+            if (!isNew && raw.trace().isConcurrent()) {
+                races.broughtNothingNew(raw);
+            }
         });
     }
 
+    private boolean isLong(Failure raw) {
+        return worker.leastEffort(raw.trace()) == Effort.SAVED;
+    }
+
     private boolean isExplained(Failure raw) {
-        if (raw.trace().isConcurrent()) {
+        if (isLong(raw)) {
+            return SameCause.longRaceContains(raw, signatures(), part -> worker.judge(part, Effort.SAVED));
+        } else if (raw.trace().isConcurrent()) {
             return SameCause.raceContains(raw, signatures(), part -> worker.judge(part, Effort.QUICK));
         }
         return SameCause.mayContain(raw, signatures())

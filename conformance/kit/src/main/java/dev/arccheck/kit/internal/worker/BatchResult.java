@@ -1,6 +1,5 @@
 package dev.arccheck.kit.internal.worker;
 
-import dev.arccheck.kit.internal.generate.Batch;
 import dev.arccheck.kit.internal.generate.Search;
 import dev.arccheck.kit.internal.judge.Coverage;
 import dev.arccheck.kit.internal.judge.Failure;
@@ -14,7 +13,6 @@ import org.jspecify.annotations.Nullable;
  *
  * @param failures the smallest of each symptom, commonest first, and then the rest that no earlier finding explains
  * @param reported failures that cannot be run again, and so cannot be shrunk
- * @param later the batches that it added to the run
  * @param last the verdict on the last trace
  * @param cutShort whether that trace hung or ended the worker, so that the rest of the batch did not run
  */
@@ -23,7 +21,7 @@ public record BatchResult(
         List<Failure> failures,
         List<Failure> reported,
         List<Search> searches,
-        List<Batch> later,
+
         @Nullable Verdict last,
         boolean cutShort)
         implements Serializable {}

@@ -6,15 +6,16 @@ import dev.arccheck.kit.internal.execute.CallStack;
 import dev.arccheck.kit.internal.execute.Descriptor;
 import dev.arccheck.kit.internal.execute.Effort;
 import dev.arccheck.kit.internal.execute.Progress;
+import dev.arccheck.kit.internal.execute.Sampling;
 import dev.arccheck.kit.internal.execute.StackLog;
 import dev.arccheck.kit.internal.execute.Target;
-import dev.arccheck.kit.internal.generate.Batch;
 import dev.arccheck.kit.internal.generate.BatchContext;
 import dev.arccheck.kit.internal.generate.Replay;
 import dev.arccheck.kit.internal.generate.Search;
 import dev.arccheck.kit.internal.judge.Coverage;
 import dev.arccheck.kit.internal.judge.Coverage.Count;
 import dev.arccheck.kit.internal.judge.Failure;
+import dev.arccheck.kit.internal.judge.Samples;
 import dev.arccheck.kit.internal.judge.TraceChecker;
 import dev.arccheck.kit.internal.judge.Verdict;
 import dev.arccheck.model.ValidTrace;
@@ -25,7 +26,6 @@ import dev.arccheck.spec.trace.Trace;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -35,6 +35,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -60,7 +61,7 @@ public final class BatchRun implements BatchContext {
     private final Map<String, Integer> frequency = new HashMap<>();
     private final List<Failure> reported = new ArrayList<>();
     private final List<Search> searches = new ArrayList<>();
-    private final List<Batch> later = new ArrayList<>();
+
     private @Nullable Verdict last;
     private volatile Trace current = Trace.of(List.of());
 
@@ -106,7 +107,7 @@ public final class BatchRun implements BatchContext {
                                         failure -> failure.trace().size())))
                 .filter(kept::add)
                 .toList();
-        return new BatchResult(coverage, commonestFirst, reported, searches, later, last, cutShort);
+        return new BatchResult(coverage, commonestFirst, reported, searches, last, cutShort);
     }
 
     Duration hangTimeout() {
@@ -118,7 +119,29 @@ public final class BatchRun implements BatchContext {
 
     @Override
     public Verdict judge(ValidTrace valid, Effort effort) {
-        Trace trace = valid.trace();
+        // Every schedule with two switches can take many minutes.
+        return judge(
+                valid.trace(),
+                () -> judge.judge(
+                        valid,
+                        effort,
+                        tried -> tried < request.mostSchedules()
+                                && ((effort.compareTo(Effort.DEEP) < 0 && !request.cutsQuickRaces()) || !isLate())));
+    }
+
+    @Override
+    public Samples sample(ValidTrace race, Sampling sampling, boolean isNew) {
+        List<String> places = new ArrayList<>();
+        return new Samples(
+                judge(race.trace(), () -> {
+                    Samples samples = judge.sample(race, sampling, isNew);
+                    places.addAll(samples.places());
+                    return samples.verdict();
+                }),
+                places);
+    }
+
+    private Verdict judge(Trace trace, Supplier<Verdict> run) {
         boolean enough =
                 request.failFast() && coverage.of(Count.FAILED) >= (trace.isConcurrent() ? 1 : ENOUGH_FAILURES);
         if (enough || (last != null && isLate())) {
@@ -129,12 +152,7 @@ public final class BatchRun implements BatchContext {
             return new Verdict.Inconclusive("it may hang as an earlier trace did");
         }
         current = trace;
-        // Every schedule with two switches can take many minutes.
-        Verdict verdict = judge.judge(
-                valid,
-                effort,
-                tried -> tried < request.mostSchedules()
-                        && ((effort.compareTo(Effort.DEEP) < 0 && !request.cutsQuickRaces()) || !isLate()));
+        Verdict verdict = run.get();
         last = verdict;
         if (verdict instanceof Failure failure) {
             frequency.merge(failure.symptom(), 1, Integer::sum);
@@ -166,18 +184,8 @@ public final class BatchRun implements BatchContext {
     }
 
     @Override
-    public List<BitSet> sitesReached(List<Step> steps) {
-        return target.sitesReached(steps);
-    }
-
-    @Override
     public void report(Failure failure) {
         reported.add(failure);
-    }
-
-    @Override
-    public void later(Batch batch) {
-        later.add(batch);
     }
 
     @Override

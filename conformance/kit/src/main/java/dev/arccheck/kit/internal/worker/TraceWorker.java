@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.arccheck.kit.internal.execute.Descriptor;
 import dev.arccheck.kit.internal.execute.Effort;
+import dev.arccheck.kit.internal.execute.Schedule;
 import dev.arccheck.kit.internal.execute.SetupException;
 import dev.arccheck.kit.internal.execute.TargetSpec;
 import dev.arccheck.kit.internal.generate.Replay;
@@ -14,6 +15,7 @@ import dev.arccheck.kit.internal.judge.Verdict;
 import dev.arccheck.kit.internal.shrink.Shrinker;
 import dev.arccheck.spec.Level;
 import dev.arccheck.spec.rule.Rule;
+import dev.arccheck.spec.runtime.Capability;
 import dev.arccheck.spec.trace.Trace;
 import java.time.Duration;
 import java.time.Instant;
@@ -34,6 +36,11 @@ public final class TraceWorker implements AutoCloseable {
 
     /** For a race that takes a deep search to show, whose every exploration can take minutes. */
     private static final Duration FOR_A_DEEP_RACE = Duration.ofMinutes(1);
+
+    /** The most calls in its threads with which a race that has a schedule is still searched with one switch, and with two. */
+    private static final int MOST_CALLS_FOR_ONE_SWITCH = 16;
+
+    private static final int MOST_CALLS_FOR_TWO = 8;
 
     /** How long the replay of a race searches, unless it is told. */
     public static final Duration FOR_A_REPLAY = Duration.ofSeconds(20);
@@ -122,10 +129,11 @@ public final class TraceWorker implements AutoCloseable {
     public Optional<Failure> repeat(Failure failure) {
         worker.startAfresh();
         Trace trace = failure.trace();
-        BatchResult result = run(trace, Effort.QUICK, BatchRequest.HANG_TIMEOUT, null);
+        BatchResult result = run(trace, leastEffort(trace), BatchRequest.HANG_TIMEOUT, null);
         Verdict verdict = result.last();
         long needed = failure.exploration().histories();
         if (trace.isConcurrent()
+                && leastEffort(trace).isComplete()
                 && !(verdict instanceof Failure)
                 && needed > result.coverage().of(Count.INTERLEAVINGS)) {
             // Schedules always come in the same order.
@@ -142,9 +150,11 @@ public final class TraceWorker implements AutoCloseable {
         if (!failure.exploration().stacks().isEmpty()) {
             return failure;
         }
-        Verdict again = worker.run(
-                        BatchRequest.alone(Replay.of(List.of(failure.trace())), level, BatchRequest.HANG_TIMEOUT)
-                                .locating())
+        Verdict again = worker.run(BatchRequest.alone(
+                                new Replay(List.of(failure.trace()), leastEffort(failure.trace())),
+                                level,
+                                BatchRequest.HANG_TIMEOUT)
+                        .locating())
                 .last();
         return again instanceof Failure same
                         && same.rule() == failure.rule()
@@ -171,22 +181,60 @@ public final class TraceWorker implements AutoCloseable {
     }
 
     private Verdict judgeBriefly(Trace trace) {
-        return judge(trace, Effort.QUICK, SHORT_HANG_TIMEOUT, null);
+        return judge(trace, leastEffort(trace), SHORT_HANG_TIMEOUT, null);
+    }
+
+    /** A long race is run only under its own schedule, since to try every other would take minutes. */
+    public Effort leastEffort(Trace trace) {
+        return trace.callsInThreads() > MOST_CALLS_FOR_ONE_SWITCH && followsSchedule(trace)
+                ? Effort.SAVED
+                : Effort.QUICK;
+    }
+
+    private boolean followsSchedule(Trace trace) {
+        return trace.isConcurrent()
+                && target().has(Capability.LONG_THREADS)
+                && Schedule.of(trace).isPresent();
+    }
+
+    private Optional<Failure> underItsSchedule(Failure failure) {
+        return followsSchedule(failure.trace()) && judge(failure.trace(), Effort.SAVED) instanceof Failure again
+                ? Optional.of(again)
+                : Optional.empty();
     }
 
     /** Judges the traces made from a failure. Each that passes costs every schedule, so it tries no more than the failure took. */
     public Function<Trace, Verdict> oracleFor(Failure failure, Duration hangTimeout) {
-        for (Effort effort : List.of(Effort.QUICK, Effort.TWO_SWITCHES)) {
-            if (!failure.trace().isConcurrent()
-                    || judge(failure.trace().withSchedule(null), effort) instanceof Failure) {
-                return trace -> judge(trace, effort, hangTimeout, null);
-            }
-        }
-        Instant deadline = Instant.now().plus(FOR_A_DEEP_RACE);
-        return trace -> judge(trace, Effort.DEEP, hangTimeout, deadline);
+        Effort effort = effortFor(failure);
+        Instant deadline = effort == Effort.DEEP ? Instant.now().plus(FOR_A_DEEP_RACE) : null;
+        return trace -> judge(trace, effort, hangTimeout, deadline);
     }
 
+    private Effort effortFor(Failure failure) {
+        Trace bare = failure.trace().withSchedule(null);
+        boolean hasSchedule = underItsSchedule(failure).isPresent();
+        long calls = hasSchedule ? bare.callsInThreads() : 0;
+        if (!bare.isConcurrent()
+                || (calls <= MOST_CALLS_FOR_ONE_SWITCH && judge(bare, Effort.QUICK) instanceof Failure)) {
+            return Effort.QUICK;
+        } else if (calls <= MOST_CALLS_FOR_TWO && judge(bare, Effort.TWO_SWITCHES) instanceof Failure) {
+            return Effort.TWO_SWITCHES;
+        }
+        return hasSchedule ? Effort.SAVED : Effort.DEEP;
+    }
+
+    /** A race is first shrunk under its own schedule, at one run for each candidate. What is left goes to the complete search. */
     public Failure shrink(Failure failure) {
+        restarts = 0;
+        return shrinkBySearch(underItsSchedule(failure)
+                .map(again -> Shrinker.shrink(
+                        again,
+                        trace -> judge(trace, Effort.SAVED, SHORT_HANG_TIMEOUT, null),
+                        () -> restarts < MOST_RESTARTS))
+                .orElse(failure));
+    }
+
+    private Failure shrinkBySearch(Failure failure) {
         Function<Trace, Verdict> oracle = oracleFor(failure, SHORT_HANG_TIMEOUT);
         restarts = 0;
         fruitlessSchedules = 0;

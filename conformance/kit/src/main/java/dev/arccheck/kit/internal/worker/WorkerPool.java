@@ -30,9 +30,11 @@ public final class WorkerPool implements AutoCloseable {
     public static Map<Engine, WorkerPool> forEachEngine(TargetSpec spec, boolean timed, boolean inProcess) {
         int cores = Runtime.getRuntime().availableProcessors();
         int queued = inProcess ? QUEUED_IN_PROCESS : QUEUED;
-        WorkerPool common = new WorkerPool(spec, timed ? cores : Math.min(cores, 4), !timed, timed ? 1 : queued);
+        // A worker that only draws and judges runs little code for long, which repays the optimizing compiler.
+        WorkerPool common =
+                new WorkerPool(spec, timed ? cores : Math.min(cores, 4), !timed && inProcess, timed ? 1 : queued);
         // Lincheck's instrumentation takes seconds to put on and off, and runs slower under the optimizing compiler.
-        WorkerPool races = timed ? new WorkerPool(spec, cores, true, 1) : common;
+        WorkerPool races = timed && inProcess ? new WorkerPool(spec, cores, true, 1) : common;
         // A jcstress test keeps two cores busy, and no deadline stops it.
         WorkerPool stress = new WorkerPool(spec, timed ? Math.max(1, cores / 2) : 1, true, 0);
         return Map.of(

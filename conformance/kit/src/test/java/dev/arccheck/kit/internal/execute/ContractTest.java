@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.arccheck.kit.internal.generate.Generator;
-import dev.arccheck.kit.internal.generate.race.GeneratedRaces;
+import dev.arccheck.kit.internal.generate.race.RaceGenerator;
 import dev.arccheck.model.ValidTrace;
 import dev.arccheck.spec.Claim;
 import dev.arccheck.spec.Deviation;
@@ -14,6 +14,7 @@ import dev.arccheck.spec.runtime.Capability;
 import dev.arccheck.spec.trace.TraceParser;
 import java.util.EnumSet;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -84,9 +85,12 @@ class ContractTest {
     void generatedTracesAndRacesKeepToIt() {
         Descriptor target = target(Claim.arc(Deviation.values()).withCountLimit(300));
 
-        assertThat(Stream.concat(
-                        Generator.valid(target, 1, 300).map(ValidTrace::trace),
-                        new GeneratedRaces(1, 100).traces(target)))
+        assertThat(Stream.of(
+                                Generator.valid(target, 1, 300),
+                                RaceGenerator.shortRaces(target, 1).limit(100),
+                                RaceGenerator.longRaces(target, 1).limit(20))
+                        .flatMap(Function.identity())
+                        .map(ValidTrace::trace))
                 .allSatisfy(
                         trace -> assertThat(target.lacks(ValidTrace.of(trace))).isEmpty());
     }

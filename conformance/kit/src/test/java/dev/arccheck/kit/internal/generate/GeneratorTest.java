@@ -50,7 +50,7 @@ class GeneratorTest {
             });
         }
         assertThat(anywhere)
-                .containsAll(EnumSet.complementOf(EnumSet.of(Op.EXPECT)))
+                .containsAll(EnumSet.complementOf(EnumSet.of(Op.EXPECT, Op.RELEASE_LOADED)))
                 .contains((Object[]) Trait.values());
         assertThat(EnumSet.complementOf(EnumSet.copyOf(nested)))
                 .containsExactlyInAnyOrder(
@@ -64,6 +64,7 @@ class GeneratorTest {
                         Op.PRESET_COUNT_FROM_ABOVE,
                         Op.OVERWRITE_WEAK,
                         Op.EXIT_THREAD,
+                        Op.RELEASE_LOADED,
                         Op.EXPECT);
     }
 

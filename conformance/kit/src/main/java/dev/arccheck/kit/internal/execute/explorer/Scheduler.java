@@ -1,9 +1,12 @@
 package dev.arccheck.kit.internal.execute.explorer;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.arccheck.kit.internal.execute.Frames;
+import dev.arccheck.kit.internal.execute.Schedule;
 import dev.arccheck.kit.internal.execute.order.OrderChecker;
+import dev.arccheck.spec.history.Event;
 import dev.arccheck.spec.trace.Limits;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -70,6 +73,7 @@ final class Scheduler {
 
     private final List<Departure> schedule;
     private final List<Integer> serialOrder;
+    private final @Nullable Points points;
     private final List<RaceThread> threads;
     private final Thread main = Thread.currentThread();
     private final @Nullable BooleanSupplier[] blockedUntil = new BooleanSupplier[Limits.THREADS + 1];
@@ -89,19 +93,12 @@ final class Scheduler {
     private boolean deadlocked;
     private @Nullable CannotFollow unfollowed;
 
-    /**
-     * Prepares a run, whose set-up the calling thread is about to play.
-     *
-     * @param serialOrder if it is not empty, each of these threads runs to its end in turn, and gives way to none even to wait
-     */
-    Scheduler(
-            List<RaceThread> threads,
-            List<Departure> schedule,
-            List<Integer> serialOrder,
-            @Nullable Narrator narrator) {
-        this.serialOrder = serialOrder;
+    /** Prepares a run, whose set-up the calling thread is about to play. */
+    Scheduler(List<RaceThread> threads, Plan plan, @Nullable Narrator narrator) {
+        serialOrder = plan.serialOrder();
+        points = plan.strategy() == null ? null : new Points(plan.strategy().get());
         this.threads = List.copyOf(threads);
-        this.schedule = schedule;
+        schedule = plan.departures();
         this.narrator = narrator;
         orders = new OrderChecker(this::current, narrator == null ? null : Narrator::placeInRuntime);
         OF_SET_UP.set(this);
@@ -154,6 +151,11 @@ final class Scheduler {
 
     boolean followedSchedule() {
         return departuresTaken == schedule.size();
+    }
+
+    /** The schedule that the run's strategy made. */
+    Schedule taken() {
+        return requireNonNull(points).schedule();
     }
 
     int current() {
@@ -210,6 +212,9 @@ final class Scheduler {
         }
         if (!followedSchedule()) {
             preemptIfDue();
+        } else if (points != null && mode != Mode.EVENT) {
+            points.strategy.touches(current, object, index, mode);
+            offerPause(points, site.place);
         }
         int sinceProgress = accesses.size() - progressAt;
         if (mode == Mode.EVENT) {
@@ -233,6 +238,32 @@ final class Scheduler {
         accesses.add(current, object, index, mode, site);
     }
 
+    /** Comes before each event of a thread. */
+    void beforeEvent(Event event) {
+        if (points != null && event instanceof Event.Call) {
+            if (points.hasBegun(current)) {
+                offerPause(points, Schedule.CALL);
+            }
+            points.beginCall(current);
+        } else if (points != null && event instanceof Event.Enter) {
+            offerPause(points, Schedule.DEALLOC);
+        }
+        access(Site.EVENT, 0, Mode.EVENT, Site.EVENT);
+    }
+
+    private void offerPause(Points chooser, String place) {
+        chooser.offer(current, place, runnableBut(current))
+                .filter(wanted -> !classInitialized
+                        && !(mayHoldRealLock && Callbacks.unfollowed().isPresent()))
+                .ifPresent(departure -> {
+                    if (place.equals(Schedule.CALL)) {
+                        switchTo(chooser.take(departure));
+                    } else {
+                        preemptFor(chooser.take(departure));
+                    }
+                });
+    }
+
     private void preemptIfDue() {
         Departure due = schedule.get(departuresTaken);
         if (due.preempts() && due.position() == accesses.size() && canRun(due.next()) && !classInitialized) {
@@ -241,14 +272,18 @@ final class Scheduler {
                 return;
             }
             departuresTaken++;
-            if (narrator != null) {
-                narrator.preempted(current);
-            }
-            int self = 1 << current;
-            preempted |= self;
-            switchTo(due.next());
-            preempted &= ~self;
+            preemptFor(due.next());
         }
+    }
+
+    private void preemptFor(int next) {
+        if (narrator != null) {
+            narrator.preempted(current);
+        }
+        int self = 1 << current;
+        preempted |= self;
+        switchTo(next);
+        preempted &= ~self;
     }
 
     /** The current thread is between two calls, where it may give way at no cost to one that was stopped in the middle of its own.
@@ -332,6 +367,13 @@ final class Scheduler {
     }
 
     private int choose(int byDefault, int candidates) {
+        if (points != null && !over) {
+            String place =
+                    current == 0 ? Schedule.FORK : (unfinished & 1 << current) == 0 ? Schedule.END : Schedule.WAIT;
+            return points.offer(current, place, runnableBut(byDefault))
+                    .map(points::take)
+                    .orElse(byDefault);
+        }
         int position = choicesMade++;
         if (!followedSchedule()) {
             Departure due = schedule.get(departuresTaken);
@@ -340,13 +382,18 @@ final class Scheduler {
                 return due.next();
             }
         } else if (!over) {
-            int others = 0;
-            for (int thread = 1; thread <= threads.size(); thread++) {
-                others |= thread != current && thread != byDefault && canRun(thread) ? 1 << thread : 0;
-            }
-            choices.add(new Choice(position, others & candidates, accesses.size()));
+            choices.add(new Choice(position, runnableBut(byDefault) & candidates, accesses.size()));
         }
         return byDefault;
+    }
+
+    /** A bit for each thread that could run, but for the current one and this one. */
+    private int runnableBut(int excluded) {
+        int others = 0;
+        for (int thread = 1; thread <= threads.size(); thread++) {
+            others |= thread != current && thread != excluded && canRun(thread) ? 1 << thread : 0;
+        }
+        return others;
     }
 
     private void switchTo(int next) {
@@ -359,6 +406,9 @@ final class Scheduler {
     private void giveTurn(int next) {
         boolean same = next == current;
         turnBegan = progressAt = accesses.size();
+        if (points != null) {
+            points.strategy.resumed(next);
+        }
         current = next;
         if (!same) {
             LockSupport.unpark(next == 0 ? main : threads.get(next - 1));

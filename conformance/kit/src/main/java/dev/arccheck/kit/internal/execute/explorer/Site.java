@@ -32,6 +32,9 @@ final class Site {
     /** As in {@code Lock.unlock:42}. */
     final String where;
 
+    /** The same, as a word of a schedule. */
+    final String place;
+
     /** The class that declares the method which is called here, if one is. */
     final String owner;
 
@@ -79,6 +82,7 @@ final class Site {
             Order order) {
         this.id = id;
         this.where = where;
+        place = where.replaceAll("[^\\w.:$<>]", "_");
         this.owner = owner;
         this.member = member;
         this.descriptor = descriptor;

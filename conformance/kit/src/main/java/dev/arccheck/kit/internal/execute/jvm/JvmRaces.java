@@ -12,14 +12,11 @@ import dev.arccheck.kit.internal.execute.SerialRun;
 import dev.arccheck.kit.internal.execute.ToolException;
 import dev.arccheck.kit.internal.execute.explorer.CannotFollow;
 import dev.arccheck.kit.internal.execute.explorer.Explorer;
-import dev.arccheck.kit.internal.execute.explorer.SiteRecorder;
 import dev.arccheck.kit.internal.execute.lincheck.Agent;
 import dev.arccheck.kit.internal.execute.lincheck.ModelChecker;
 import dev.arccheck.model.Undecided;
 import dev.arccheck.spec.history.Event;
 import dev.arccheck.spec.runtime.RuntimeProvider;
-import dev.arccheck.spec.trace.Step;
-import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -40,7 +37,7 @@ public final class JvmRaces {
     private final OwnThreads ownThreads;
     private final Consumer<@Nullable Progress> watch;
     private @Nullable Explorer explorer;
-    private @Nullable SiteRecorder sites;
+
     private @Nullable CannotFollow cannotOpen;
 
     JvmRaces(
@@ -61,11 +58,15 @@ public final class JvmRaces {
         try {
             first = searches.byExplorer(effort);
         } catch (CannotFollow unknown) {
-            return searches.byLincheck(effort == Effort.TWO_SWITCHES ? Effort.QUICK : effort)
-                    .with(Reach.handedOver("left to Lincheck, because the explorer cannot follow the runtime: "
-                            + unknown.getMessage()));
+            String reason = "the explorer cannot follow the runtime: " + unknown.getMessage();
+            return effort.isComplete()
+                    ? searches.byLincheck(effort == Effort.TWO_SWITCHES ? Effort.QUICK : effort)
+                            .with(Reach.handedOver("left to Lincheck, because " + reason))
+                    : Exploration.of(0).with(Reach.handedOver("not sampled, because " + reason));
         }
-        if (searches.rejected != null || !(LINCHECK.equals(program.schedule()) || effort.compareTo(Effort.DEEP) >= 0)) {
+        if (searches.rejected != null
+                || !((effort.isComplete() && LINCHECK.equals(program.schedule()))
+                        || effort.compareTo(Effort.DEEP) >= 0)) {
             Agent.idle();
             return first;
         }
@@ -152,17 +153,6 @@ public final class JvmRaces {
                     .filter(stack -> stack.role() == CallStack.Role.LOCKED)
                     .toList();
         } catch (CannotFollow | Undecided unknown) {
-            return List.of();
-        }
-    }
-
-    List<BitSet> sitesReached(List<Step> steps) {
-        try {
-            // The races of a runtime that only Lincheck can follow are too slow to derive by the thousand.
-            explorer();
-            sites = sites == null ? new SiteRecorder(provider.getClass().getClassLoader(), opener) : sites;
-            return sites.sitesReached(steps, watch);
-        } catch (CannotFollow unknown) {
             return List.of();
         }
     }

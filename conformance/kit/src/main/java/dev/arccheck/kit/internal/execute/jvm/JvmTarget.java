@@ -18,9 +18,7 @@ import dev.arccheck.spec.history.Event;
 import dev.arccheck.spec.runtime.Capability;
 import dev.arccheck.spec.runtime.Inspection;
 import dev.arccheck.spec.runtime.RuntimeProvider;
-import dev.arccheck.spec.trace.Step;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -86,11 +84,6 @@ public final class JvmTarget implements Target {
         } catch (ReflectiveOperationException e) {
             throw new IllegalArgumentException("its provider has no public constructor without parameters", e);
         }
-    }
-
-    @Override
-    public List<BitSet> sitesReached(List<Step> steps) {
-        return races.sitesReached(steps);
     }
 
     @Override

@@ -65,7 +65,7 @@ public final class ModelChecker {
     Exploration explore(int mostWithOneSwitch, Effort effort, Predicate<List<Event>> acceptable) {
         int threads = program.threads().size();
         long more = switch (effort) {
-            case QUICK -> threads > 2 ? QUICK_WITH_MORE_FOR_THREE_THREADS : 0;
+            case SAVED, SAMPLED, QUICK -> threads > 2 ? QUICK_WITH_MORE_FOR_THREE_THREADS : 0;
             case TWO_SWITCHES, DEEP -> DEEP_WITH_MORE;
             case ENDLESS -> Long.MAX_VALUE;
         };
