@@ -4,7 +4,7 @@
 #include "protocol/program.h"
 #include "search/contention.h"
 
-// A schedule has to fit on a line of a trace.
+// A schedule has to fit on a line of the protocol.
 enum { MOST_DEPARTURES = 1000 };
 
 enum { RECENT_ADDRESSES = 8, WORD = 8 };

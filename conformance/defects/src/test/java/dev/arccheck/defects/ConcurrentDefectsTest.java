@@ -38,6 +38,8 @@ import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each concurrent defect has a scenario in {@code races/}. */
 class ConcurrentDefectsTest {
@@ -137,6 +139,26 @@ class ConcurrentDefectsTest {
         assertThat(result.failures()).isEmpty();
         assertThat(result.problems()).isEmpty();
         assertThat(result.coverage().notes()).isEqualTo(Map.of("also searched by Lincheck", 5L));
+    }
+
+    /** A sample of what the deep profile tries in full. */
+    @ParameterizedTest
+    @ValueSource(strings = {"h1-borrow-overwrites-counts", "load-without-lock", "store-without-recheck"})
+    void longRacesFindItWithNoScenarioAndShrinkIt(String name) {
+        Defect defect = DEFECTS.stream()
+                .filter(one -> one.name().equals(name))
+                .findFirst()
+                .orElseThrow();
+
+        Result result = Check.run(
+                spec(defect), Options.defaults().only(Engine.CONCURRENT).failingFast(), List.of(Races.sampled()));
+
+        assertThat(result.problems()).isEmpty();
+        assertThat(result.failures())
+                .singleElement()
+                .satisfies(failure -> assertThat(failure.trace().size())
+                        .as("%s", failure.trace())
+                        .isLessThanOrEqualTo(15));
     }
 
     private static Verdict judge(TargetSpec spec, Defect defect) {

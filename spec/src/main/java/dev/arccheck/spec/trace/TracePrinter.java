@@ -5,6 +5,9 @@ import java.util.StringJoiner;
 
 /** Writes the text that {@link TraceParser} reads. */
 public final class TracePrinter {
+    /** A long schedule would pass the limit on a line. */
+    private static final int WORDS_ON_A_LINE = 100;
+
     private final StringBuilder text = new StringBuilder();
 
     private TracePrinter() {}
@@ -70,7 +73,14 @@ public final class TracePrinter {
             line(depth, "}");
         }
         if (parallel.schedule() != null) {
-            line(depth, "schedule " + parallel.schedule());
+            List<String> words = List.of(parallel.schedule().split(" "));
+            for (int from = 0; from < words.size(); from += WORDS_ON_A_LINE) {
+                line(
+                        depth,
+                        "schedule "
+                                + String.join(
+                                        " ", words.subList(from, Math.min(words.size(), from + WORDS_ON_A_LINE))));
+            }
         }
     }
 

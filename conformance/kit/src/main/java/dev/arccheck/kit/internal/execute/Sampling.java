@@ -10,5 +10,5 @@ import java.util.List;
  */
 public record Sampling(int samples, int seed, List<String> focus) {
     /** For a race that is sampled by itself. */
-    public static final Sampling USUAL = new Sampling(16, 1, List.of());
+    public static final Sampling USUAL = new Sampling(200, 1, List.of());
 }

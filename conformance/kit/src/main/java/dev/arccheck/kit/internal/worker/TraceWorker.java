@@ -109,6 +109,12 @@ public final class TraceWorker implements AutoCloseable {
      */
     public Replayed replay(Trace trace, @Nullable Duration time) {
         Instant deadline = trace.isConcurrent() ? Instant.now().plus(requireNonNullElse(time, FOR_A_REPLAY)) : null;
+        // To try every schedule of a long race can take longer than there is, so samples go first.
+        if (trace.callsInThreads() > MOST_CALLS_FOR_ONE_SWITCH
+                && target().has(Capability.LONG_THREADS)
+                && judge(trace, Effort.SAMPLED, BatchRequest.HANG_TIMEOUT, deadline) instanceof Failure failure) {
+            return new Replayed(failure, schedules, 0, false);
+        }
         BatchResult first = run(trace, Effort.QUICK, BatchRequest.HANG_TIMEOUT, deadline);
         long quick = first.coverage().of(Count.INTERLEAVINGS);
         Verdict verdict = requireNonNull(first.last());

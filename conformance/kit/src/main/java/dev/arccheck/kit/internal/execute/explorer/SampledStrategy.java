@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * and a paused thread often waits until another has come upon the memory that it was using.
  */
 final class SampledStrategy implements Strategy {
-    /** A schedule has to fit on a line of a trace. */
+    /** As in the native driver, whose schedule has to fit on a line. */
     private static final int MOST_DEPARTURES = 1_000;
 
     private static final int RECENT_USES = 8;

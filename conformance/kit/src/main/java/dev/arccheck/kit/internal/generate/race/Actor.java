@@ -156,7 +156,8 @@ final class Actor {
 
     private String value(Op op, int position, Action.Value value) {
         // Only a weak slot may be given a dying object, and a runtime may abort even for that.
-        if (self != null && op.operand(0) == Operand.SLOT && dice.oneIn(8)) {
+        if (self != null
+                && (commons.lasting.contains(self) ? dice.oneIn(2) : op.operand(0) == Operand.SLOT && dice.oneIn(8))) {
             return self;
         }
         return switch (value) {

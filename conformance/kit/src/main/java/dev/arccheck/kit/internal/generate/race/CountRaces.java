@@ -12,7 +12,7 @@ import dev.arccheck.spec.trace.TraceParser;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The races that the two independent engines are given: transcription, borrow, and a weak load against the last release. */
+/** The written races on a count's boundaries, which depend on the layout: transcription, borrow, and a weak load against the last release. */
 public final class CountRaces {
     /** Every schedule repeats the set-up, so a longer climb is left to a preset if there is one. */
     private static final long MOST_RETAINS = 1_024;
@@ -47,6 +47,17 @@ public final class CountRaces {
                         race(races.empty(), "retain a", "release a"),
                         race(ONE_SLOT, "release a", "loadWeakRetained w"))
                 .map(trace -> trace.withSchedule(JvmRaces.LINCHECK))
+                .toList();
+    }
+
+    /** A weak load against the last release of a count that has overflowed, or that the load makes overflow. Few generated races have both. */
+    static List<Trace> forEverySchedule(Descriptor target) {
+        CountRaces races = new CountRaces(target);
+        String spent = "retain a x%d; release a x%1$d".formatted(races.full);
+        return races.runnable(
+                        race(ONE_SLOT + ";" + spent, "release a", "loadWeakRetained w"),
+                        race(ONE_SLOT + ";" + races.full(), "release a x" + races.full, "loadWeakRetained w"))
+                .filter(race -> races.full <= MOST_RETAINS)
                 .toList();
     }
 

@@ -99,6 +99,9 @@ public final class RaceGenerator {
     private Trace draw() {
         makeShared();
         addHooksAndCounts();
+        if (dice.oneIn(2)) {
+            fillCells();
+        }
         crowd(main);
         threads.forEach(this::crowd);
         main.releaseMortals();
@@ -197,6 +200,16 @@ public final class RaceGenerator {
         }
         if (dice.oneIn(2)) {
             nearBoundary(commons.objects.get(shape.isShort() || dice.oneIn(2) ? 0 : shape.objects() - 1));
+        } else if (dice.oneIn(2)) {
+            // A count that has overflowed and come back may not be as it was.
+            long swing = 2 * dice.half(target.claim());
+            String object = commons.objects.get(shape.objects() - 1);
+            if (swing <= Math.min(MOST_HANDED_OUT, target.claim().countLimit() / 4)) {
+                Collections.addAll(
+                        steps,
+                        Call.of(Op.RETAIN, object).times(swing),
+                        Call.of(Op.RELEASE, object).times(swing));
+            }
         }
     }
 
@@ -225,6 +238,20 @@ public final class RaceGenerator {
         }
     }
 
+    /** Gives each shared object's cells a value, which in the end they alone hold. */
+    private void fillCells() {
+        Aim.Walk each = new Aim.Walk(0, 1);
+        commons.swarm.forms().stream()
+                .distinct()
+                .filter(form -> form.isShared()
+                        && form.op().operand(0) == Operand.OBJECT
+                        && Footprint.of(form.op()).write().isPresent())
+                .limit(1)
+                .forEach(form -> main.perform(
+                        new Action(form, Action.Value.FRESH),
+                        new Aim(Math.min(shape.objects(), MOST_CELLS_READ), false, each, each, each)));
+    }
+
     /** A load in the set-up would keep its object alive, so few are drawn. */
     private void crowd(Actor actor) {
         for (int i = 0; i < shape.actionsBefore() && actor.calls() < MOST_CALLS_BEFORE; i++) {
@@ -247,11 +274,11 @@ public final class RaceGenerator {
             Set<Trait> traits = EnumSet.of(Trait.UNINITIALIZED);
             traits.addAll(commons.swarm.traits());
             steps.add(Call.of(Op.ALLOC, object).withTraits(traits));
+            commons.lasting.add(object);
             if (dice.oneIn(2)) {
                 steps.add(Actor.hook(commons, Callback.INITIALIZE, object));
             }
             commons.objects.add(0, object);
-            commons.lasting.add(object);
         }
     }
 

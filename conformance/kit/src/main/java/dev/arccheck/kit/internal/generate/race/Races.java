@@ -13,33 +13,40 @@ import dev.arccheck.kit.internal.generate.StoredTraces;
 import dev.arccheck.kit.internal.judge.Coverage.Count;
 import dev.arccheck.model.ValidTrace;
 import dev.arccheck.spec.runtime.Capability;
-import java.util.ArrayList;
-import java.util.Iterator;
+import dev.arccheck.spec.trace.Trace;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Races, as work for a run: a few stored ones, short ones under every schedule, and long ones under sampled schedules. */
 public final class Races implements Source {
-    private static final int BATCHES = 32;
+    private static final int SHORT_BATCHES = 7;
+    private static final int LONG_BATCHES = 26;
 
-    /** One batch in so many is of short races. */
-    private static final int SHORT_ONE_IN = 6;
+    /** A run takes over twice as long where each access is also checked for data races. */
+    private static final int LONG_BATCHES_WITH_DATA_RACES = 9;
 
-    private final boolean withStored;
+    private final Predicate<Batch> wanted;
 
     public Races() {
-        this(true);
+        this(batch -> true);
     }
 
-    private Races(boolean withStored) {
-        this.withStored = withStored;
+    private Races(Predicate<Batch> wanted) {
+        this.wanted = wanted;
     }
 
-    /** Only the races that nobody wrote, to measure what they find alone. */
+    /** Only the long races, to measure what they find alone. */
+    public static Races sampled() {
+        return new Races(LongRaces.class::isInstance);
+    }
+
+    /** Only the races that nobody wrote. */
     public static Races unwritten() {
-        return new Races(false);
+        return new Races(batch -> !(batch instanceof Replay));
     }
 
     @Override
@@ -55,42 +62,42 @@ public final class Races implements Source {
     @Override
     public List<Batch> standard(RunSetup setup) {
         Descriptor target = setup.target();
-        List<Batch> batches =
-                new ArrayList<>(generated(target, setup.seed()).limit(BATCHES).toList());
-        if (withStored) {
-            batches.add(
-                    0,
-                    new Replay(
-                            StoredTraces.all().values().stream()
-                                    .filter(trace -> trace.isConcurrent()
-                                            && trace.scope().admits(target.claim()))
-                                    .toList(),
-                            Effort.TWO_SWITCHES));
-            batches.add(Replay.of(CountRaces.forLincheck(target)));
-        }
-        return batches;
+        List<Trace> stored = StoredTraces.all().values().stream()
+                .filter(trace -> trace.isConcurrent() && trace.scope().admits(target.claim()))
+                .toList();
+        return Stream.of(
+                        Stream.of(
+                                new Replay(stored, Effort.TWO_SWITCHES),
+                                Replay.of(CountRaces.forEverySchedule(target))),
+                        generated(target, new Dice(setup.seed())),
+                        Stream.of(Replay.of(CountRaces.forLincheck(target))))
+                .<Batch>flatMap(Function.identity())
+                .filter(wanted)
+                .toList();
     }
 
-    /** More of the same without end, and now and then one short race under many schedules. */
+    /** More of the same without end, and now and then a few short races under many schedules. */
     @Override
     public Stream<Batch> deeper(RunSetup setup) {
         Descriptor target = setup.target();
-        Iterator<Batch> generated = generated(target, ~setup.seed()).iterator();
-        return IntStream.iterate(0, round -> round + 1)
-                .mapToObj(round -> round % 20 == 19
-                        ? new Replay(
-                                RaceGenerator.shortRaces(target, setup.seed() + round)
-                                        .limit(1)
+        Dice seeds = new Dice(~setup.seed());
+        return Stream.generate(() -> Stream.concat(
+                        generated(target, seeds),
+                        Stream.of(new Replay(
+                                RaceGenerator.shortRaces(target, seeds.seed())
+                                        .limit(2)
                                         .map(ValidTrace::trace)
                                         .toList(),
-                                Effort.DEEP)
-                        : generated.next());
+                                Effort.DEEP))))
+                .flatMap(Function.identity())
+                .filter(wanted);
     }
 
-    private static Stream<Batch> generated(Descriptor target, long seed) {
-        Dice seeds = new Dice(seed);
-        return IntStream.iterate(0, index -> index + 1)
-                .mapToObj(index -> index % SHORT_ONE_IN == 1 || !target.has(Capability.LONG_THREADS)
+    /** The two kinds are spread evenly, so that a run which stops early has had both. */
+    private static Stream<Batch> generated(Descriptor target, Dice seeds) {
+        int all = SHORT_BATCHES + (target.has(Capability.DATA_RACES) ? LONG_BATCHES_WITH_DATA_RACES : LONG_BATCHES);
+        return IntStream.range(0, all)
+                .mapToObj(index -> index * SHORT_BATCHES % all < SHORT_BATCHES || !target.has(Capability.LONG_THREADS)
                         ? new ShortRaces(seeds.seed())
                         : new LongRaces(seeds.seed()));
     }

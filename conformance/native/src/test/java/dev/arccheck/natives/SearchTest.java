@@ -1,0 +1,119 @@
+package dev.arccheck.natives;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.arccheck.kit.check.Options;
+import dev.arccheck.kit.check.Shard;
+import dev.arccheck.kit.engine.Engine;
+import dev.arccheck.kit.internal.execute.Effort;
+import dev.arccheck.kit.internal.execute.Exploration;
+import dev.arccheck.kit.internal.execute.Program;
+import dev.arccheck.kit.internal.execute.Target;
+import dev.arccheck.kit.internal.execute.TargetSpec;
+import dev.arccheck.kit.internal.generate.race.RaceGenerator;
+import dev.arccheck.kit.internal.generate.race.Races;
+import dev.arccheck.kit.internal.judge.Coverage.Count;
+import dev.arccheck.kit.internal.judge.Failure;
+import dev.arccheck.kit.internal.judge.Verdict;
+import dev.arccheck.kit.internal.runner.Check;
+import dev.arccheck.kit.internal.runner.Result;
+import dev.arccheck.kit.internal.worker.TraceWorker;
+import dev.arccheck.spec.history.Event;
+import dev.arccheck.spec.trace.Callback;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The search, with no scenario handed to it, on the runtime that the benchmarks use. */
+class SearchTest {
+    private static final Path SUBJECT =
+            Path.of(System.getProperty("arccheck.root"), "benchmarks", "subjects", "control-block");
+
+    private static TargetSpec spec(int defect) {
+        return NativeTargets.adapter(
+                "defect " + defect,
+                SUBJECT.resolve("adapter.c"),
+                List.of(
+                        "-O2",
+                        "-Wall",
+                        "-Wextra",
+                        "-Werror",
+                        "-DDEFECT=" + defect,
+                        SUBJECT.resolve("runtime.c").toString()));
+    }
+
+    /** They need a pool page to fill, an object's first weak reference, a table to grow, and two locks in opposite orders. */
+    @ParameterizedTest
+    @ValueSource(ints = {3, 4, 8, 15})
+    void longRacesFindAPlantedRaceAndShrinkItToAFewStepsThatReplay(int defect) {
+        TargetSpec spec = spec(defect);
+
+        Result result =
+                Check.run(spec, Options.defaults().only(Engine.CONCURRENT).failingFast(), List.of(Races.sampled()));
+
+        assertThat(result.problems()).isEmpty();
+        Failure failure = result.failures().get(0);
+        assertThat(failure.trace().isConcurrent()).isTrue();
+        assertThat(failure.trace().size()).as("%s", failure.trace()).isLessThanOrEqualTo(15);
+        try (TraceWorker broken = new TraceWorker(spec, null);
+                TraceWorker correct = new TraceWorker(spec(0), null)) {
+            assertThat(broken.judge(failure.trace(), Effort.SAVED)).isInstanceOf(Failure.class);
+            assertThat(correct.judge(failure.trace(), Effort.QUICK)).isEqualTo(new Verdict.Passed());
+        }
+    }
+
+    @Test
+    void theCorrectRuntimePassesAndASeedFixesTheSamples() {
+        TargetSpec spec = spec(0);
+        Options options = Options.defaults().only(Engine.CONCURRENT).sharded(new Shard(1, 26));
+
+        Result first = Check.run(spec, options, List.of(Races.sampled()));
+        Result second = Check.run(spec, options, List.of(Races.sampled()));
+
+        assertThat(first.status()).isEqualTo(Result.Status.CONFORMS);
+        assertThat(List.of(Count.SAMPLED, Count.SAMPLES, Count.SCREENED))
+                .allSatisfy(count -> assertThat(first.coverage().of(count))
+                        .isGreaterThan(100)
+                        .isEqualTo(second.coverage().of(count)));
+    }
+
+    /** A thread that waits for a spin lock comes to the same places again, which a schedule has to tell apart. */
+    @ParameterizedTest
+    @ValueSource(strings = {"MUTEX", "SPIN"})
+    void aSampleIsRepeatedExactlyFromItsSchedule(String lock) {
+        try (Target target = Libraries.mock("NONE", lock)) {
+            RaceGenerator.longRaces(target.descriptor(), 1).limit(40).forEach(race -> {
+                List<List<Event>> histories = new ArrayList<>();
+                Exploration sampled = target.run(
+                        Program.of(race, target.descriptor()),
+                        Effort.SAMPLED,
+                        history -> histories.add(history) && histories.size() < 3);
+                List<Event> last = histories.get(histories.size() - 1);
+
+                target.run(
+                        Program.of(race.trace().withSchedule(sampled.schedule()), target.descriptor()),
+                        Effort.SAVED,
+                        histories::add);
+
+                assertThat(histories).hasSize(4).last().isEqualTo(last);
+            });
+        }
+    }
+
+    @Test
+    void aLoadThatIsGivenBackCanBeTheLastReference() {
+        try (Target target = Libraries.mock("NONE")) {
+            Runs runs = Runs.of(
+                    target,
+                    "alloc a; initWeak w a; parallel { thread { release a }; thread { loadWeakRetained w; releaseLoaded } }");
+
+            assertThat(runs.broken()).isEmpty();
+            assertThat(runs.histories())
+                    .anyMatch(history -> history.contains(new Event.Enter(2, Callback.DEALLOC, "a")))
+                    .noneMatch(history -> history.contains(new Event.Enter(0, Callback.DEALLOC, "a")));
+        }
+    }
+}
