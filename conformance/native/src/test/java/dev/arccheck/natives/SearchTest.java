@@ -82,7 +82,7 @@ class SearchTest {
 
     /** A thread that waits for a spin lock comes to the same places again, which a schedule has to tell apart. */
     @ParameterizedTest
-    @ValueSource(strings = {"MUTEX", "SPIN"})
+    @ValueSource(strings = {"MUTEX", "YIELD"})
     void aSampleIsRepeatedExactlyFromItsSchedule(String lock) {
         try (Target target = Libraries.mock("NONE", lock)) {
             RaceGenerator.longRaces(target.descriptor(), 1).limit(40).forEach(race -> {

@@ -36,6 +36,7 @@ final class Linearizer {
     record Atom(int after, int before, Consumer<ReferenceState> action) {}
 
     /** A point at which several threads could go next, with those that are still to be tried. */
+    @SuppressWarnings("ArrayRecordComponent") // branches are never compared
     private record Branch(ReferenceState state, int[] done, Iterator<Integer> threads, int testedSoFar) {}
 
     private final List<List<Atom>> threads = new ArrayList<>();

@@ -50,7 +50,7 @@ public final class BatchRun implements BatchContext {
     private static final class Enough extends RuntimeException {}
 
     private final BatchRequest request;
-    private final Target target;
+
     private final Descriptor descriptor;
     private final Coverage coverage = new Coverage();
     private final TraceChecker judge;
@@ -67,7 +67,7 @@ public final class BatchRun implements BatchContext {
 
     public BatchRun(Target target, BatchRequest request) {
         this.request = request;
-        this.target = target;
+
         descriptor = target.descriptor().at(request.level());
         judge = new TraceChecker(target, request.level(), coverage, request.locates());
     }

@@ -86,7 +86,7 @@ final class SampledStrategy implements Strategy {
         focusChance = focuses ? (1 << random.nextInt(5)) / (contention.visitsInFocus() + 1.0) : 0;
         mostChance = 1.0 / (2 << random.nextInt(4));
         nesting = random.nextInt(3) / 2.0;
-        longestPause = 1 << 2 * random.nextInt(5);
+        longestPause = 1 << (2 * random.nextInt(5));
         keepsLevel = random.nextInt(4) > 0;
         turnCalls = 1 << random.nextInt(keepsLevel ? 3 : 6);
     }
