@@ -22,6 +22,9 @@
 #include "thread/fibers.h"
 #include "watch/watch.h"
 
+#include <sys/personality.h>
+#include <unistd.h>
+
 static void begin_debugging(void) {
     if (program->debug.call)
         debugger_begin();
@@ -46,9 +49,26 @@ static void greet(void) {
 // will.
 extern char __libc_single_threaded __attribute__((weak));
 
+// An emulator for another processor would not be started again with the driver.
+#ifdef __x86_64__
+enum { CAN_START_AGAIN = true };
+#else
+enum { CAN_START_AGAIN = false };
+#endif
+
+// A runtime may hash the address of its own data, and a schedule then fits only a process that has the same addresses.
+// Where that is not allowed, as in some containers, the driver goes on with those that it has.
+static void start_again_at_fixed_addresses(char **argv) {
+    int persona = personality(0xffffffff);
+    if (CAN_START_AGAIN && persona >= 0 && !(persona & ADDR_NO_RANDOMIZE) &&
+        personality((unsigned)persona | ADDR_NO_RANDOMIZE) >= 0)
+        execv(argv[0], argv);
+}
+
 int main(int argc, char **argv) {
     if (argc < 2)
         fail("usage: %s [DEPENDENCY...] LIBRARY", argv[0]);
+    start_again_at_fixed_addresses(argv);
     if (&__libc_single_threaded)
         __libc_single_threaded = false;
     progress_set_up();

@@ -3,7 +3,8 @@
 #pragma once
 
 #include "protocol/program.h"
-#include "runtime/operations.h"
+
+struct result;
 
 // Why the runtime must not touch some bytes.
 enum ban { BAN_NONE, BAN_FREED, BAN_SLOT, BAN_OUTSIDE };

@@ -24,7 +24,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** A search that is pruned must give every history that one which switches at each access does. */
 class PruningTest {
     @ParameterizedTest
-    @CsvSource({"779.1:x86_64, QUICK, 20", "951.1:tiny, QUICK, 20", "951.1:tiny, TWO_SWITCHES, 2"})
+    @CsvSource({"779.1:x86_64, QUICK, 20", "951.1:tiny, QUICK, 20", "951.1:tiny, TWO_SWITCHES, 5"})
     void generatedRacesGiveTheSameHistories(String name, Effort effort, int races) {
         Profile profile = Profile.parse(name);
         Descriptor target = new JvmTarget(new ReferenceProvider(profile)).descriptor();
@@ -33,7 +33,7 @@ class PruningTest {
                 getClass().getClassLoader(), loader -> reference(loader).as(profile), progress -> {})) {
             RaceGenerator.shortRaces(target, 1)
                     .map(ValidTrace::trace)
-                    .filter(race -> effort == Effort.QUICK || race.size() < 8)
+                    .filter(race -> effort == Effort.QUICK || race.callsInThreads() == 2)
                     .limit(races)
                     .forEach(race -> {
                         Program program = Program.of(race, target);

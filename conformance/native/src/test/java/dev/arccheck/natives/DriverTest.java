@@ -70,7 +70,7 @@ class DriverTest {
                     .map(step -> ((Step.Call) step).op())
                     .toList();
             assertThat(List.of(Op.values()))
-                    .filteredOn(target.descriptor()::supports)
+                    .filteredOn(op -> target.descriptor().supports(op) && op != Op.RELEASE_LOADED)
                     .isSubsetOf(used);
         }
     }

@@ -86,7 +86,7 @@ class ProtocolTest {
             no-such-command                                            | exited with status 127 before it had finished its greeting
             echo 'no module named x' >&2; exit 1                       | It said: no module named x
             sleep 100                                                  | stalled for N s before it had finished
-            cat /dev/zero                                              | a line has at most 8192 characters
+            cat /dev/zero                                              | a line has at most 200000 characters
             greet; await run; say 'undecided no reason'; await never   | could not finish a first small program: no reason
             yes ''                                                     | stalled
             greet; await run; say 'call 1' return 'call 3' return 'end completed'; await more; say done | did not run its dealloc

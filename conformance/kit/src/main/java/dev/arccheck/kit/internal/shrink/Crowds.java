@@ -19,32 +19,65 @@ import java.util.stream.Stream;
 /** Candidates in which many like steps, which only fill a table or move a count, are written as one. */
 final class Crowds {
     private static final int FEWEST = 5;
+    private static final int LONGEST_PERIOD = 6;
 
     private Crowds() {}
 
-    /** Each run of equal calls as one bulk step. */
+    /** Each run of equal calls as one bulk step, and each few that come round again and again as a repeat. */
     static Stream<Trace> inBulk(Trace trace) {
         Trace inner = Edit.each(
                 trace,
-                (i, step) -> List.of(step.withBlocks(
-                        step.blocks().stream().map(Crowds::inBulk).toList())));
+                (i, step) -> List.of(
+                        step instanceof Step.Repeat
+                                ? step
+                                : step.withBlocks(step.blocks().stream()
+                                        .map(Crowds::inBulk)
+                                        .toList())));
         return Stream.of(inner.withSteps(inBulk(inner.steps())));
     }
 
     private static List<Step> inBulk(List<Step> block) {
-        List<Step> steps = new ArrayList<>();
+        List<Step> merged = new ArrayList<>();
         for (Step step : block) {
             if (step instanceof Call call
                     && call.op().repeats()
-                    && !steps.isEmpty()
-                    && steps.get(steps.size() - 1) instanceof Call last
-                    && last.times(1).at(0).equals(call.times(1).at(0))) {
-                steps.set(steps.size() - 1, last.times(last.times() + call.times()));
+                    && !merged.isEmpty()
+                    && merged.get(merged.size() - 1) instanceof Call last
+                    && areAlike(last.times(1), call.times(1))) {
+                merged.set(merged.size() - 1, last.times(last.times() + call.times()));
             } else {
-                steps.add(step);
+                merged.add(step);
             }
         }
+        List<Step> steps = new ArrayList<>();
+        for (int from = 0; from < merged.size(); ) {
+            int period = 1;
+            while (period <= LONGEST_PERIOD && rounds(merged, from, period) < FEWEST) {
+                period++;
+            }
+            if (period > LONGEST_PERIOD) {
+                steps.add(merged.get(from++));
+                continue;
+            }
+            int rounds = rounds(merged, from, period);
+            steps.add(new Step.Repeat(rounds, "i", merged.subList(from, from + period), Step.NO_LINE));
+            from += rounds * period;
+        }
         return steps;
+    }
+
+    private static int rounds(List<Step> steps, int from, int period) {
+        int end = from + period;
+        while (end < steps.size() && areAlike(steps.get(end), steps.get(end - period))) {
+            end++;
+        }
+        return (end - from) / period;
+    }
+
+    private static boolean areAlike(Step one, Step other) {
+        return one instanceof Call first
+                && other instanceof Call second
+                && first.at(Step.NO_LINE).equals(second.at(Step.NO_LINE));
     }
 
     /** For each operation that one block has many calls of. */

@@ -54,7 +54,7 @@ final class Rounds {
                 .map(thread -> part(thread, aim, common.isEmpty() ? actions() : common))
                 .toList();
         if (commons.shape.isShort()) {
-            parts.forEach(part -> take(part, 0));
+            parts.forEach(this::takeBriefly);
             return;
         }
         int sweeper = aim.length() > 1 && dice.oneIn(4) ? dice.between(0, parts.size() - 1) : -1;
@@ -106,15 +106,27 @@ final class Rounds {
         return new Part(thread, dice.oneIn(3) ? aim.varied(dice) : aim, actions, mayLetGo && !dice.oneIn(3));
     }
 
+    /** A thread may do no more than give up its references, or do that first, last or not at all. */
+    private void takeBriefly(Part part) {
+        Actor actor = part.actor();
+        if (dice.oneIn(3)) {
+            actor.releaseMortals();
+        }
+        if (actor.calls() == 0 || dice.oneIn(2)) {
+            part.actions().forEach(action -> actor.perform(action, part.aim().oneCall(0)));
+        }
+        if (dice.oneIn(2)) {
+            actor.releaseMortals();
+        }
+    }
+
     private void take(Part part, int position) {
         Aim one = part.aim().oneCall(position);
         boolean letsGoFirst = part.letsGo() && dice.oneIn(3);
         if (letsGoFirst) {
             part.actor().letGo(one);
         }
-        if (!letsGoFirst || !commons.shape.isShort()) {
-            part.actions().forEach(action -> part.actor().perform(action, one));
-        }
+        part.actions().forEach(action -> part.actor().perform(action, one));
         if (part.letsGo()) {
             part.actor().letGo(one);
         }
