@@ -212,7 +212,9 @@ final class Actor {
     /** Adds a call, after what it cannot do without. One that gives up references is cut down to those that are held. */
     private void add(Call call) {
         if (call.op().accepts()) {
-            emit(Call.of(Op.RETAIN_AUTORELEASE_RETURN_VALUE, call.subject()));
+            // In a pool of its own, a thread may also accept what was not handed off.
+            boolean isPaired = pools.isEmpty() || !dice.oneIn(3);
+            emit(Call.of(isPaired ? Op.RETAIN_AUTORELEASE_RETURN_VALUE : Op.RETAIN_AUTORELEASE, call.subject()));
         }
         if (Footprint.of(call.op()).subjectGain() >= 0) {
             emit(call);

@@ -215,7 +215,11 @@ public final class RaceGenerator {
 
     /** Takes a count to where it may change its representation, from below or from above. */
     private void nearBoundary(String object) {
-        long half = dice.half(target.claim());
+        // The sweeps of threads come upon a low boundary by themselves, so a high one is drawn more often than for one
+        // thread.
+        long half = target.claim().profile() == null && dice.oneIn(3)
+                ? 1L << dice.between(9, 12)
+                : dice.half(target.claim());
         long count =
                 Math.min(dice.near(half * dice.between(1, 2)), target.claim().countLimit() / 4);
         long descent = dice.oneIn(2) ? half + 2 : 0;
