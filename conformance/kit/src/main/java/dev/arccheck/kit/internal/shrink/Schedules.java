@@ -94,8 +94,12 @@ final class Schedules {
         }
         Map<Integer, Integer> runsLeft = new HashMap<>();
         Map<Integer, Integer> threadOfLine = new HashMap<>();
+        Map<Integer, Integer> addedBefore = new HashMap<>();
         for (int thread = 0; thread < smaller.threads().size(); thread++) {
+            int added = 0;
             for (Step step : Unroller.unroll(smaller.threads().get(thread))) {
+                added += step instanceof Step.Call call && step.line() == Step.NO_LINE ? (int) call.times() : 0;
+                addedBefore.put(step.line(), added);
                 threadOfLine.put(step.line(), thread + 1);
                 runsLeft.merge(step.line(), step instanceof Step.Call call ? (int) call.times() : 0, Integer::sum);
             }
@@ -105,11 +109,12 @@ final class Schedules {
         int[][] numbers = new int[Limits.THREADS + 1][];
         for (int thread = 1; thread <= trace.threads().size(); thread++) {
             threads[thread] = Trace.of(trace.threads().get(thread - 1)).allSteps().stream()
-                    .mapToInt(step -> threadOfLine.getOrDefault(step.line(), 0))
+                    .mapToInt(step -> step.line() == Step.NO_LINE ? 0 : threadOfLine.getOrDefault(step.line(), 0))
                     .max()
                     .orElse(0);
             numbers[thread] = renumbered(
                     made.get(thread),
+                    addedBefore,
                     call -> call.outerLine() == Step.CLEAN_UP
                             || (lines.contains(call.line())
                                     && isKept(call, runsLeft.getOrDefault(call.outerLine(), 0))));
@@ -132,11 +137,17 @@ final class Schedules {
         return end - runsLeft <= call.run() && call.run() < end;
     }
 
-    /** For each number of calls, how many of them are left. */
-    private static int[] renumbered(List<Made> calls, Predicate<Made> isLeft) {
+    /** For each number of calls, how many there now are: those that are left, and any new ones before the last of those. */
+    private static int[] renumbered(List<Made> calls, Map<Integer, Integer> addedBefore, Predicate<Made> isLeft) {
         int[] numbers = new int[calls.size() + 1];
+        int left = 0;
+        int added = 0;
         for (int call = 0; call < calls.size(); call++) {
-            numbers[call + 1] = numbers[call] + (isLeft.test(calls.get(call)) ? 1 : 0);
+            if (isLeft.test(calls.get(call))) {
+                left++;
+                added = Math.max(added, addedBefore.getOrDefault(calls.get(call).outerLine(), 0));
+            }
+            numbers[call + 1] = left + added;
         }
         return numbers;
     }

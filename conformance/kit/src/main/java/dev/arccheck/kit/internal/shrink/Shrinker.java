@@ -123,6 +123,7 @@ public final class Shrinker {
                 repeatedly(Threads::moves);
             }
             if (trace().size() > Candidates.VERY_SHORT) {
+                repeatedly(Fillers::replaced);
                 repeatedly(Crowds::rolled);
             }
             lowerNumbers();

@@ -1,0 +1,98 @@
+package dev.arccheck.kit.internal.shrink;
+
+import dev.arccheck.spec.trace.Answer;
+import dev.arccheck.spec.trace.Footprint;
+import dev.arccheck.spec.trace.Op;
+import dev.arccheck.spec.trace.Step;
+import dev.arccheck.spec.trace.Step.Call;
+import dev.arccheck.spec.trace.Trace;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Candidates that say outright what many steps of a race only bring about: a count, or objects that share a lock. */
+final class Fillers {
+    private Fillers() {}
+
+    static Stream<Trace> replaced(Trace trace) {
+        Stream<Trace> counted = Stream.concat(
+                Stream.of(trace.withSteps(asCounts(trace.steps()))),
+                trace.threads().stream()
+                        .map(thread -> Edit.each(
+                                trace,
+                                (i, step) -> List.of(
+                                        step instanceof Step.Parallel
+                                                ? step.withBlocks(step.blocks().stream()
+                                                        .map(block -> block.equals(thread) ? asCounts(block) : block)
+                                                        .toList())
+                                                : step))));
+        return Stream.concat(counted, sideBySide(trace));
+    }
+
+    /** Each run of calls that only move references, as one retain or release of each object and one bulk step into the pool. */
+    private static List<Step> asCounts(List<Step> block) {
+        List<Step> steps = new ArrayList<>();
+        Map<String, Gains> gains = new LinkedHashMap<>();
+        Step previous = null;
+        for (Step step : block) {
+            if (step instanceof Call call
+                    && (call.op() == Op.RETAIN
+                            || call.op() == Op.RELEASE
+                            || (call.op().usesPools() && call.op().answer() == Answer.ARGUMENT))) {
+                boolean takesBack = previous instanceof Call returning && returning.isAcceptedBy(call);
+                long toPool =
+                        takesBack ? -1 : call.op().usesPools() && !call.op().accepts() ? call.times() : 0;
+                gains.merge(call.subject(), new Gains(Footprint.of(call).subjectGain(), toPool), Gains::plus);
+            } else {
+                flush(gains, steps);
+                steps.add(step);
+            }
+            previous = step;
+        }
+        flush(gains, steps);
+        return steps;
+    }
+
+    private record Gains(long own, long pooled) {
+        Gains plus(Gains more) {
+            return new Gains(own + more.own, pooled + more.pooled);
+        }
+    }
+
+    private static void flush(Map<String, Gains> gains, List<Step> steps) {
+        gains.forEach((object, gain) -> Stream.of(
+                        Call.of(Op.RETAIN, object).times(gain.own()),
+                        Call.of(Op.RETAIN_AUTORELEASE, object).times(gain.pooled()),
+                        Call.of(Op.RELEASE, object).times(-gain.own()))
+                .filter(call -> call.times() > 0)
+                .forEach(steps::add));
+        gains.clear();
+    }
+
+    /** Every object beside the first, and none that is only there to move the others' addresses. */
+    private static Stream<Trace> sideBySide(Trace trace) {
+        Map<String, Integer> mentions = new HashMap<>();
+        Edit.forEachName(trace, (name, kind) -> mentions.merge(name, 1, Integer::sum));
+        Trace used =
+                Edit.drop(trace, (i, step) -> isAlloc(step) && mentions.getOrDefault(((Call) step).subject(), 0) == 1);
+        return used.steps().stream()
+                .filter(Fillers::isAlloc)
+                .limit(1)
+                .map(Call.class::cast)
+                .map(first -> Edit.each(
+                        used,
+                        (i, step) -> List.of(
+                                step instanceof Call call && isAlloc(call) && !call.equals(first)
+                                        ? Call.of(Op.ALLOC_BESIDE, call.subject(), first.subject())
+                                                .withTraits(call.traits())
+                                                .at(call.line())
+                                        : step)));
+    }
+
+    private static boolean isAlloc(Step step) {
+        return step instanceof Call call && call.op() == Op.ALLOC && !Edit.isIndexed(call);
+    }
+}
