@@ -155,7 +155,7 @@ final class Actor {
     }
 
     private String value(Op op, int position, Action.Value value) {
-        // Only a weak slot may be given a dying object, and a runtime may abort even for that.
+        // A +initialize may publish its object anywhere. A dying one can go only in a weak slot, which may abort.
         if (self != null
                 && (commons.lasting.contains(self) ? dice.oneIn(2) : op.operand(0) == Operand.SLOT && dice.oneIn(8))) {
             return self;

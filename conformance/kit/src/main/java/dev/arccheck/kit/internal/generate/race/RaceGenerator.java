@@ -139,6 +139,7 @@ public final class RaceGenerator {
             makeBlocks();
         }
         for (int i = 0; i < shape.slots() && commons.swarm.has(Form::takesSlot); i++) {
+            // If there are only a few slots, they go to the last objects, which are those that can die.
             commons.slots.add(commons.fresh("w"));
             steps.add(Call.of(
                     Op.INIT_WEAK,
@@ -215,8 +216,7 @@ public final class RaceGenerator {
 
     /** Takes a count to where it may change its representation, from below or from above. */
     private void nearBoundary(String object) {
-        // The sweeps of threads come upon a low boundary by themselves, so a high one is drawn more often than for one
-        // thread.
+        // Sweeps come upon a low boundary by themselves, so a high one is drawn more often here.
         long half = target.claim().profile() == null && dice.oneIn(3)
                 ? 1L << dice.between(9, 12)
                 : dice.half(target.claim());
