@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 
 /** Candidates in which many like steps, which only fill a table or move a count, are written as one. */
 final class Crowds {
-    private static final int FEWEST = 5;
+    static final int FEWEST = 5;
     private static final int LONGEST_PERIOD = 6;
 
     private Crowds() {}

@@ -6,30 +6,57 @@ import dev.arccheck.spec.trace.Op;
 import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.Step.Call;
 import dev.arccheck.spec.trace.Trace;
+import dev.arccheck.spec.trace.Unroller;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Candidates that say outright what many steps of a race only bring about: a count, or objects that share a lock. */
+/** Candidates that say outright what many steps of a race only bring about: a count, a full pool, or objects that share a lock. */
 final class Fillers {
     private Fillers() {}
 
     static Stream<Trace> replaced(Trace trace) {
         Stream<Trace> counted = Stream.concat(
                 Stream.of(trace.withSteps(asCounts(trace.steps()))),
-                trace.threads().stream()
-                        .map(thread -> Edit.each(
-                                trace,
-                                (i, step) -> List.of(
-                                        step instanceof Step.Parallel
-                                                ? step.withBlocks(step.blocks().stream()
-                                                        .map(block -> block.equals(thread) ? asCounts(block) : block)
-                                                        .toList())
-                                                : step))));
-        return Stream.concat(counted, sideBySide(trace));
+                trace.threads().stream().map(thread -> withThread(trace, thread, asCounts(thread))));
+        Stream<Trace> uniform = trace.threads().stream()
+                .flatMap(thread -> uniform(Unroller.unroll(thread)).map(steps -> withThread(trace, thread, steps)))
+                .flatMap(Crowds::inBulk);
+        return Stream.of(counted, uniform, sideBySide(trace)).flatMap(Function.identity());
+    }
+
+    private static Trace withThread(Trace trace, List<Step> thread, List<Step> replacement) {
+        return Edit.each(
+                trace,
+                (i, step) -> List.of(
+                        step instanceof Step.Parallel
+                                ? step.withBlocks(step.blocks().stream()
+                                        .map(block -> block.equals(thread) ? replacement : block)
+                                        .toList())
+                                : step));
+    }
+
+    /** All calls of one operation made the same as the first of them, or the last. */
+    private static Stream<List<Step>> uniform(List<Step> block) {
+        return block.stream()
+                .filter(Call.class::isInstance)
+                .map(Call.class::cast)
+                .collect(Collectors.groupingBy(Call::op, TreeMap::new, Collectors.toList()))
+                .values()
+                .stream()
+                .filter(calls -> calls.size() >= Crowds.FEWEST)
+                .flatMap(calls -> Stream.of(calls.get(0), calls.get(calls.size() - 1)))
+                .map(model -> block.stream()
+                        .map(step -> step instanceof Call call && call.op() == model.op()
+                                ? call.withOperands(model.operands())
+                                : step)
+                        .toList());
     }
 
     /** Each run of calls that only move references, as one retain or release of each object and one bulk step into the pool. */

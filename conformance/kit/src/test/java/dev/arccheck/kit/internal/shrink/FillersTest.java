@@ -34,4 +34,12 @@ class FillersTest {
         assertThat(candidates(Crowds::inBulk, "alloc a; " + "retain a; release a; ".repeat(6)))
                 .containsExactly("alloc a; repeat 6 {; retain a; release a; }");
     }
+
+    @Test
+    void callsOfOneOperationAreMadeAlike() {
+        assertThat(candidates(
+                        Fillers::replaced,
+                        "alloc a; parallel { thread { getAssociated a k; repeat 4 { getAssociated a l } } }"))
+                .contains("alloc a; parallel {; thread {; repeat 5 {; getAssociated a k; }; }; }");
+    }
 }
