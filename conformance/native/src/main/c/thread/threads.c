@@ -75,6 +75,8 @@ static bool offer_pause(uintptr_t place, uint32_t occurrence, const char *line) 
     int next = choose(place, occurrence, current);
     if (next == current)
         return false;
+    // This thread could have gone on, so the waits until now are the schedule's doing and no sign of a hang.
+    fruitless_yields = 0;
     history_aside(ASIDE_SWITCH, place, 0, line);
     listeners.moment(MOMENT_PAUSED, NULL, 0);
     pass_turn(next);

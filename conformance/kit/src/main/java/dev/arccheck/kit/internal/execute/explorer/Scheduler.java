@@ -277,6 +277,8 @@ final class Scheduler {
     }
 
     private void preemptFor(int next) {
+        // This thread could have gone on, so the waits until now are the schedule's doing and no sign of a hang.
+        fruitlessWaits = 0;
         if (narrator != null) {
             narrator.preempted(current);
         }
