@@ -1,6 +1,6 @@
 package dev.arccheck.benchmarks;
 
-import dev.arccheck.kit.internal.execute.Effort;
+import dev.arccheck.kit.internal.execute.Depth;
 import dev.arccheck.kit.internal.execute.Target;
 import dev.arccheck.kit.internal.execute.jvm.JvmTarget;
 import dev.arccheck.kit.internal.generate.Generator;
@@ -76,7 +76,7 @@ public final class CheckerTable {
                     TraceChecker judge = new TraceChecker(target, Level.LAYOUT, coverage);
                     long start = System.nanoTime();
                     Generator.valid(target.descriptor(), seed, TRACES_IN_ROUND)
-                            .forEach(trace -> judge.judge(trace, Effort.QUICK, tried -> true));
+                            .forEach(trace -> judge.judge(trace, Depth.QUICK, tried -> true));
                     return coverage.of(Coverage.Count.STEPS) * 1e9 / (System.nanoTime() - start);
                 })
                 .boxed()

@@ -1,5 +1,6 @@
 package dev.arccheck.benchmarks;
 
+import dev.arccheck.kit.internal.execute.Depth;
 import dev.arccheck.kit.internal.execute.Effort;
 import dev.arccheck.kit.internal.execute.Program;
 import dev.arccheck.kit.internal.execute.Target;
@@ -48,15 +49,15 @@ public final class DriverTable {
             row("runs of generated traces, on either heap", () -> runs(target, programs));
             row("schedules of races run, one forced switch", () -> runs(target, races));
             row("steps run on both heaps, judged and passed", () -> stepsJudged(target, traces));
-            row("scenarios judged, one forced switch", () -> scenarios(target, Effort.QUICK));
-            row("scenarios judged, two", () -> scenarios(target, Effort.TWO_SWITCHES));
+            row("scenarios judged, one forced switch", () -> scenarios(target, Depth.QUICK));
+            row("scenarios judged, two", () -> scenarios(target, Depth.TWO_SWITCHES));
         }
     }
 
     private static long runs(Target target, List<Program> programs) {
         return programs.stream()
                 .mapToLong(program ->
-                        target.run(program, Effort.QUICK, history -> true).histories())
+                        target.run(program, Depth.QUICK, history -> true).histories())
                 .sum();
     }
 
@@ -64,7 +65,7 @@ public final class DriverTable {
     private static long stepsJudged(Target target, List<Trace> traces) {
         Coverage coverage = new Coverage();
         TraceChecker judge = new TraceChecker(target, Level.ARC, coverage);
-        traces.forEach(trace -> judge.judge(trace, Effort.QUICK));
+        traces.forEach(trace -> judge.judge(trace, Depth.QUICK));
         return coverage.of(Count.STEPS);
     }
 

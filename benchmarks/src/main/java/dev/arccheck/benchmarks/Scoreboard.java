@@ -2,8 +2,8 @@ package dev.arccheck.benchmarks;
 
 import dev.arccheck.defects.Defect;
 import dev.arccheck.defects.DefectLoader;
+import dev.arccheck.kit.internal.execute.Depth;
 import dev.arccheck.kit.internal.execute.Descriptor;
-import dev.arccheck.kit.internal.execute.Effort;
 import dev.arccheck.kit.internal.execute.Target;
 import dev.arccheck.kit.internal.execute.TargetSpec;
 import dev.arccheck.kit.internal.execute.jvm.JvmTarget;
@@ -70,7 +70,7 @@ public final class Scoreboard {
         try (DefectLoader loader = new DefectLoader(defect)) {
             Target target = new JvmTarget(loader.provider());
             TraceChecker judge = new TraceChecker(target, Level.LAYOUT, new Coverage());
-            Function<Trace, Verdict> oracle = trace -> judge.judge(trace, Effort.QUICK);
+            Function<Trace, Verdict> oracle = trace -> judge.judge(trace, Depth.QUICK);
             List<Hit> hits = search(
                     new GeneratedTraces(),
                     spec,

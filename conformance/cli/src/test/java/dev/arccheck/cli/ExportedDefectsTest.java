@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.arccheck.cli.export.Export;
-import dev.arccheck.kit.internal.execute.Effort;
+import dev.arccheck.kit.internal.execute.Depth;
 import dev.arccheck.kit.internal.execute.SetupException;
 import dev.arccheck.kit.internal.execute.Target;
 import dev.arccheck.kit.internal.judge.Coverage;
@@ -56,6 +56,7 @@ class ExportedDefectsTest {
                 MOVE_EXITS                       | alloc a; initWeak w a; moveWeak x w
                 SKIPS_OVERRIDES                  | alloc a customRetain; retain a
                 LOADS_WITHOUT_LOCK               | alloc a; initWeak w a; parallel { thread { release a }; thread { loadWeakRetained w } }
+                LOADS_WITHOUT_LOCK               | alloc a; initWeak w a; parallel { thread { release a }; thread { loadWeakRetained w; releaseLoaded } }
                 COPIES_STRUCT_WITHOUT_LOCK       | alloc a; parallel { thread { setStruct s a }; thread { getStruct s } }
                 RETAINS_UNATOMICALLY             | %1$s
                 RETAINS_THROUGH_MEMCPY           | %1$s
@@ -120,7 +121,7 @@ class ExportedDefectsTest {
     @EnumSource
     void everyFaultHasARow(Mock mock) throws IOException {
         String faults = Files.readString(mock.source).replaceFirst("(?s).*?enum \\{(.*?)} fault.*", "$1");
-        assertThat(mock.planted().map(Planted::fault))
+        assertThat(mock.planted().map(Planted::fault).distinct())
                 .containsExactlyInAnyOrderElementsOf(Pattern.compile("[A-Z_]{4,}")
                         .matcher(faults)
                         .results()
@@ -164,7 +165,7 @@ class ExportedDefectsTest {
         try (Target target = new LibraryFactory().open(List.of(library.toString()))) {
             Failure failure =
                     (Failure) new TraceChecker(target, target.descriptor().level(), new Coverage())
-                            .judge(TraceParser.parse(trace).numbered(), Effort.DEEP);
+                            .judge(TraceParser.parse(trace).numbered(), Depth.DEEP);
             return Export.of(failure, target.descriptor(), "");
         }
     }

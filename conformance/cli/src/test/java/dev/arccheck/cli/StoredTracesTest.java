@@ -2,7 +2,7 @@ package dev.arccheck.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.arccheck.kit.internal.execute.Effort;
+import dev.arccheck.kit.internal.execute.Depth;
 import dev.arccheck.kit.internal.execute.jvm.JvmTarget;
 import dev.arccheck.kit.internal.generate.StoredTraces;
 import dev.arccheck.kit.internal.judge.Coverage;
@@ -47,7 +47,7 @@ class StoredTracesTest {
             TRACES.forEach((name, trace) -> {
                 if (!trace.isConcurrent()
                         && trace.scope().admits(Claim.layout(profile).at(level))) {
-                    Verdict verdict = judge.judge(trace.numbered(), Effort.QUICK);
+                    Verdict verdict = judge.judge(trace.numbered(), Depth.QUICK);
                     if (!(verdict instanceof Verdict.Passed)) {
                         complaints.add(name + " at " + level + ": " + describe(verdict, trace));
                     }

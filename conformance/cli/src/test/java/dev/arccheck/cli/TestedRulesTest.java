@@ -2,7 +2,7 @@ package dev.arccheck.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.arccheck.kit.internal.execute.Effort;
+import dev.arccheck.kit.internal.execute.Depth;
 import dev.arccheck.kit.internal.execute.jvm.JvmTarget;
 import dev.arccheck.kit.internal.judge.Coverage;
 import dev.arccheck.kit.internal.judge.TraceChecker;
@@ -50,7 +50,7 @@ class TestedRulesTest {
         Coverage coverage = new Coverage();
         try (JvmTarget target = new JvmTarget(new ReferenceProvider(Profile.DEFAULT))) {
             assertThat(new TraceChecker(target, Level.LAYOUT, coverage)
-                            .judge(TraceParser.parse(trace).numbered(), Effort.QUICK))
+                            .judge(TraceParser.parse(trace).numbered(), Depth.QUICK))
                     .isInstanceOf(Verdict.Passed.class);
         }
         return coverage;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.arccheck.kit.check.Options;
 import dev.arccheck.kit.engine.Engine;
-import dev.arccheck.kit.internal.execute.Effort;
+import dev.arccheck.kit.internal.execute.Depth;
 import dev.arccheck.kit.internal.execute.Resources;
 import dev.arccheck.kit.internal.execute.Target;
 import dev.arccheck.kit.internal.execute.TargetFactory;
@@ -96,7 +96,7 @@ class ConcurrentDefectsTest {
                     try (TraceWorker worker = new TraceWorker(reference(profile), null)) {
                         DEFECTS.stream()
                                 .filter(defect -> defect.profile().equals(profile))
-                                .forEach(defect -> verdicts.put(defect, worker.judge(scenario(defect), Effort.QUICK)));
+                                .forEach(defect -> verdicts.put(defect, worker.judge(scenario(defect), Depth.QUICK)));
                     }
                 });
         return DynamicTest.stream(
@@ -163,7 +163,7 @@ class ConcurrentDefectsTest {
 
     private static Verdict judge(TargetSpec spec, Defect defect) {
         try (TraceWorker worker = new TraceWorker(spec, null)) {
-            return worker.judge(scenario(defect), Effort.QUICK);
+            return worker.judge(scenario(defect), Depth.QUICK);
         }
     }
 
@@ -177,9 +177,12 @@ class ConcurrentDefectsTest {
             assertThat(result.problems()).isEmpty();
             assertThat(result.failures()).isNotEmpty();
             Trace trace = result.failures().get(0).trace();
-            assertThat(trace.size()).as("%s", trace).isLessThanOrEqualTo(15);
+            assertThat(trace.size()).as("%s", trace).isLessThanOrEqualTo(10);
+            assertThat(trace.threads().stream().flatMap(List::stream))
+                    .as("%s", trace)
+                    .hasSizeBetween(2, 5);
             try (TraceWorker worker = new TraceWorker(reference(defect.profile()), null)) {
-                assertThat(worker.judge(trace, Effort.DEEP)).isEqualTo(new Verdict.Passed());
+                assertThat(worker.judge(trace, Depth.DEEP)).isEqualTo(new Verdict.Passed());
             }
         });
     }

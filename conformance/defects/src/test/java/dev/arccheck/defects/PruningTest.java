@@ -2,8 +2,8 @@ package dev.arccheck.defects;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.arccheck.kit.internal.execute.Depth;
 import dev.arccheck.kit.internal.execute.Descriptor;
-import dev.arccheck.kit.internal.execute.Effort;
 import dev.arccheck.kit.internal.execute.Exploration;
 import dev.arccheck.kit.internal.execute.Program;
 import dev.arccheck.kit.internal.execute.explorer.Explorer;
@@ -25,7 +25,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class PruningTest {
     @ParameterizedTest
     @CsvSource({"779.1:x86_64, QUICK, 20", "951.1:tiny, QUICK, 20", "951.1:tiny, TWO_SWITCHES, 5"})
-    void generatedRacesGiveTheSameHistories(String name, Effort effort, int races) {
+    void generatedRacesGiveTheSameHistories(String name, Depth effort, int races) {
         Profile profile = Profile.parse(name);
         Descriptor target = new JvmTarget(new ReferenceProvider(profile)).descriptor();
         long[] schedules = new long[2];
@@ -33,7 +33,7 @@ class PruningTest {
                 getClass().getClassLoader(), loader -> reference(loader).as(profile), progress -> {})) {
             RaceGenerator.shortRaces(target, 1)
                     .map(ValidTrace::trace)
-                    .filter(race -> effort == Effort.QUICK || race.callsInThreads() == 2)
+                    .filter(race -> effort == Depth.QUICK || race.callsInThreads() == 2)
                     .limit(races)
                     .forEach(race -> {
                         Program program = Program.of(race, target);
@@ -45,7 +45,7 @@ class PruningTest {
                         schedules[1] += whole.histories();
                         // With two switches, the search of every access may reach its limit first.
                         boolean complete =
-                                effort == Effort.QUICK || whole.reach().twoSwitches();
+                                effort == Depth.QUICK || whole.reach().twoSwitches();
                         assertThat(complete ? pruned.equals(all) : pruned.containsAll(all))
                                 .as("%s", race)
                                 .isTrue();

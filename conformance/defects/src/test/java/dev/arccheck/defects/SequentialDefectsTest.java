@@ -3,8 +3,8 @@ package dev.arccheck.defects;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.arccheck.kit.check.Options;
+import dev.arccheck.kit.internal.execute.Depth;
 import dev.arccheck.kit.internal.execute.Descriptor;
-import dev.arccheck.kit.internal.execute.Effort;
 import dev.arccheck.kit.internal.execute.jvm.JvmTarget;
 import dev.arccheck.kit.internal.execute.jvm.ServiceTargets;
 import dev.arccheck.kit.internal.generate.GeneratedTraces;
@@ -88,7 +88,7 @@ class SequentialDefectsTest {
             assertThat(CORPORA.computeIfAbsent(target.descriptor(), Corpus::new)
                             .traces()
                             .limit(Boolean.getBoolean("arccheck.deep") ? 5_000 : 100)
-                            .map(trace -> judge.judge(trace, Effort.QUICK)))
+                            .map(trace -> judge.judge(trace, Depth.QUICK)))
                     .noneMatch(Failure.class::isInstance);
         }
     }
@@ -102,7 +102,7 @@ class SequentialDefectsTest {
                 .orElseThrow();
         try (DefectLoader loader = new DefectLoader(defect)) {
             Verdict verdict = new TraceChecker(new JvmTarget(loader.provider()), Level.ARC, new Coverage())
-                    .judge(TraceParser.parse("alloc a; retain a x256; retainCount a => 257"), Effort.QUICK);
+                    .judge(TraceParser.parse("alloc a; retain a x256; retainCount a => 257"), Depth.QUICK);
             assertThat(((Failure) verdict).rule()).isEqualTo(Rule.TRACE_EXPECTATION);
         }
     }
@@ -122,7 +122,7 @@ class SequentialDefectsTest {
                 .isLessThanOrEqualTo(mostSteps(defect, trace));
         TraceChecker reference =
                 new TraceChecker(new JvmTarget(new ReferenceProvider(defect.profile())), Level.LAYOUT, new Coverage());
-        assertThat(reference.judge(trace, Effort.QUICK))
+        assertThat(reference.judge(trace, Depth.QUICK))
                 .as("%s: the reference on%n%s", defect.name(), trace)
                 .isInstanceOf(Verdict.Passed.class);
     }
@@ -138,11 +138,11 @@ class SequentialDefectsTest {
         TraceChecker judge = new TraceChecker(target, level, new Coverage());
         return CORPORA.computeIfAbsent(target.descriptor().at(level), Corpus::new)
                 .traces()
-                .map(trace -> judge.judge(trace, Effort.QUICK))
+                .map(trace -> judge.judge(trace, Depth.QUICK))
                 .filter(verdict -> verdict instanceof Failure failure && wanted.test(failure.rule()))
                 .findFirst()
                 .map(failure ->
-                        Shrinker.shrink((Failure) failure, trace -> judge.judge(trace, Effort.QUICK), () -> true));
+                        Shrinker.shrink((Failure) failure, trace -> judge.judge(trace, Depth.QUICK), () -> true));
     }
 
     private static Failure findInWorker(Defect defect) {

@@ -3,7 +3,7 @@ package dev.arccheck.defects;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 
-import dev.arccheck.kit.internal.execute.Effort;
+import dev.arccheck.kit.internal.execute.Depth;
 import dev.arccheck.kit.internal.execute.jvm.JvmTarget;
 import dev.arccheck.kit.internal.generate.Generator;
 import dev.arccheck.kit.internal.judge.Coverage;
@@ -38,7 +38,7 @@ class ShrinkingPropertiesTest {
         try (DefectLoader loader = new DefectLoader(defect)) {
             JvmTarget target = new JvmTarget(loader.provider());
             TraceChecker checker = new TraceChecker(target, Level.LAYOUT, new Coverage());
-            Function<Trace, Verdict> oracle = trace -> checker.judge(trace, Effort.QUICK);
+            Function<Trace, Verdict> oracle = trace -> checker.judge(trace, Depth.QUICK);
             Optional<Failure> found = new SplittableRandom(seed)
                     .longs(TRACES)
                     .mapToObj(next -> oracle.apply(Generator.trace(target.descriptor(), next)))

@@ -3,7 +3,7 @@ package dev.arccheck.natives;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.arccheck.kit.internal.execute.Effort;
+import dev.arccheck.kit.internal.execute.Depth;
 import dev.arccheck.kit.internal.execute.SetupException;
 import dev.arccheck.kit.internal.execute.Target;
 import dev.arccheck.spec.history.Event;
@@ -69,6 +69,7 @@ class DriverTest {
                     .filter(Step.Call.class::isInstance)
                     .map(step -> ((Step.Call) step).op())
                     .toList();
+            // releaseLoaded is valid only in a thread, so SearchTest has it.
             assertThat(List.of(Op.values()))
                     .filteredOn(op -> target.descriptor().supports(op) && op != Op.RELEASE_LOADED)
                     .isSubsetOf(used);
@@ -127,7 +128,7 @@ class DriverTest {
             String trace =
                     "alloc v; alloc a; setAssociated a k v assign; release a; alloc b; push p; getAssociated b k";
             List<Optional<Rule>> verdicts = new ArrayList<>();
-            target.run(Runs.program(target, trace), Effort.QUICK, history -> verdicts.add(Runs.judge(target, history)));
+            target.run(Runs.program(target, trace), Depth.QUICK, history -> verdicts.add(Runs.judge(target, history)));
 
             assertThat(verdicts).containsExactly(Optional.of(Rule.MEMORY_NO_LEAK), Optional.of(Rule.ASSOC_VALUE));
             assertThat(target.passesAtOtherAddresses(

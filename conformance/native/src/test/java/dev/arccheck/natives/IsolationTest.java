@@ -3,7 +3,7 @@ package dev.arccheck.natives;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.arccheck.kit.internal.execute.Effort;
+import dev.arccheck.kit.internal.execute.Depth;
 import dev.arccheck.kit.internal.execute.Program;
 import dev.arccheck.kit.internal.execute.Target;
 import dev.arccheck.kit.internal.generate.Generator;
@@ -53,7 +53,7 @@ class IsolationTest {
     @Test
     void twoThreadsThatInitializeAtOnceBothSeeItDone() {
         try (Target target = Libraries.counting("INITIALIZES_ONCE")) {
-            assertThat(Runs.of(target, RACE.replace("alloc a", "alloc a; retain a"), Effort.DEEP)
+            assertThat(Runs.of(target, RACE.replace("alloc a", "alloc a; retain a"), Depth.DEEP)
                             .broken())
                     .isEmpty();
         }
@@ -85,7 +85,7 @@ class IsolationTest {
 
     private static List<List<Event>> histories(Target target, Trace trace) {
         List<List<Event>> histories = new ArrayList<>();
-        target.run(Program.of(trace, target.descriptor()), Effort.QUICK, histories::add);
+        target.run(Program.of(trace, target.descriptor()), Depth.QUICK, histories::add);
         return histories;
     }
 

@@ -2,7 +2,7 @@ package dev.arccheck.natives;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.arccheck.kit.internal.execute.Effort;
+import dev.arccheck.kit.internal.execute.Depth;
 import dev.arccheck.kit.internal.execute.Target;
 import dev.arccheck.kit.internal.judge.Coverage;
 import dev.arccheck.kit.internal.judge.TraceChecker;
@@ -33,7 +33,7 @@ class LibcTest {
     }
 
     private Verdict judge(Target target, String trace) {
-        return new TraceChecker(target, Level.ARC, coverage).judge(TraceParser.parse(trace), Effort.QUICK);
+        return new TraceChecker(target, Level.ARC, coverage).judge(TraceParser.parse(trace), Depth.QUICK);
     }
 
     @ParameterizedTest
@@ -71,9 +71,9 @@ class LibcTest {
     void anOrdinaryBuildPassesWithTheSameNumberOfSchedulesEachTime(String lock) {
         try (Target one = open(lock);
                 Target other = open(lock)) {
-            Runs runs = Runs.of(one, TWO_RELEASES, Effort.DEEP);
+            Runs runs = Runs.of(one, TWO_RELEASES, Depth.DEEP);
             assertThat(runs.broken()).isEmpty();
-            assertThat(Runs.of(other, TWO_RELEASES, Effort.DEEP).histories()).isEqualTo(runs.histories());
+            assertThat(Runs.of(other, TWO_RELEASES, Depth.DEEP).histories()).isEqualTo(runs.histories());
         }
     }
 

@@ -3,7 +3,7 @@ package dev.arccheck.natives;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.arccheck.kit.internal.execute.Effort;
+import dev.arccheck.kit.internal.execute.Depth;
 import dev.arccheck.kit.internal.execute.SetupException;
 import dev.arccheck.kit.internal.execute.Target;
 import dev.arccheck.kit.internal.judge.Coverage;
@@ -47,7 +47,7 @@ class MemoryOrderTest {
     private final Coverage coverage = new Coverage();
 
     private Verdict judge(Target target, String trace) {
-        return new TraceChecker(target, Level.ARC, coverage).judge(TraceParser.parse(trace), Effort.QUICK);
+        return new TraceChecker(target, Level.ARC, coverage).judge(TraceParser.parse(trace), Depth.QUICK);
     }
 
     private static void withEachDriver(String fault, String lock, String habit, Consumer<Target> test) {
@@ -99,7 +99,7 @@ class MemoryOrderTest {
     void aMissingOrderIsNotBlamedOnAddresses() {
         withEachDriver("RELEASES_RELAXED", "MUTEX", "PLAIN", target -> {
             Failure failure = (Failure) new TraceChecker(target, Level.ARC, coverage, true)
-                    .judge(TraceParser.parse(TWO_RELEASES), Effort.QUICK);
+                    .judge(TraceParser.parse(TWO_RELEASES), Depth.QUICK);
 
             assertThat(failure.rule()).isEqualTo(Rule.ORDER_DEALLOC);
             assertThat(failure.exploration().dependsOnAddresses()).isFalse();

@@ -3,7 +3,7 @@ package dev.arccheck.natives;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.arccheck.kit.internal.execute.Effort;
+import dev.arccheck.kit.internal.execute.Depth;
 import dev.arccheck.kit.internal.execute.Target;
 import dev.arccheck.model.Undecided;
 import dev.arccheck.spec.history.Event;
@@ -65,7 +65,7 @@ class MemoryTest {
     @Test
     void everyObjectThatIsPlacedBesideAnotherSharesItsLowBitsOrTheTraceIsUndecided() {
         try (Target target = Libraries.adapter(Libraries.resource("port.c"), "-DFAULT=NONE")) {
-            assertThat(Runs.of(target, "alloc a; repeat 300 { allocBeside b[i] a }", Effort.QUICK).last().stream()
+            assertThat(Runs.of(target, "alloc a; repeat 300 { allocBeside b[i] a }", Depth.QUICK).last().stream()
                             .filter(Event.Placed.class::isInstance)
                             .map(placed -> ((Event.Placed) placed).address() % (1L << 34))
                             .distinct())

@@ -2,7 +2,7 @@ package dev.arccheck.natives;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.arccheck.kit.internal.execute.Effort;
+import dev.arccheck.kit.internal.execute.Depth;
 import dev.arccheck.kit.internal.execute.Target;
 import dev.arccheck.kit.internal.judge.Coverage;
 import dev.arccheck.kit.internal.judge.Failure;
@@ -57,7 +57,7 @@ class Objc4LevelTest {
     void aDifferenceFromObjc4IsFound(String fault, String rule, String text) {
         try (Target target = port(fault)) {
             Verdict verdict =
-                    new TraceChecker(target, Level.OBJC4, new Coverage()).judge(TraceParser.parse(text), Effort.QUICK);
+                    new TraceChecker(target, Level.OBJC4, new Coverage()).judge(TraceParser.parse(text), Depth.QUICK);
 
             assertThat(verdict)
                     .isInstanceOfSatisfying(

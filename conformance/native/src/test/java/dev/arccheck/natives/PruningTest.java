@@ -2,6 +2,7 @@ package dev.arccheck.natives;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.arccheck.kit.internal.execute.Depth;
 import dev.arccheck.kit.internal.execute.Effort;
 import dev.arccheck.kit.internal.execute.Target;
 import dev.arccheck.model.Undecided;
@@ -65,7 +66,7 @@ class PruningTest {
     void withOneSwitch(String fault, String lock, String optimization) {
         assertNothingIsLost(
                 Libraries.build(fault, lock, optimization),
-                Effort.QUICK,
+                Depth.QUICK,
                 "release a | loadWeakRetained w",
                 "retain a; release a | retain a",
                 "storeWeak w b | copyWeak x w",
@@ -80,7 +81,7 @@ class PruningTest {
     void withTwoSwitches(String fault, String lock) {
         assertNothingIsLost(
                 Libraries.build(fault, lock),
-                Effort.DEEP,
+                Depth.DEEP,
                 "retain a | retain a",
                 "storeWeak w nil | loadWeakRetained w",
                 "retain a | retain a | retain b");
@@ -89,7 +90,7 @@ class PruningTest {
     @Test
     void withAFinalReleaseAndTwoSwitches() {
         assertNothingIsLost(
-                Libraries.build("LOADS_WITHOUT_LOCK", "MUTEX"), Effort.DEEP, "release a | loadWeakRetained w");
+                Libraries.build("LOADS_WITHOUT_LOCK", "MUTEX"), Depth.DEEP, "release a | loadWeakRetained w");
     }
 
     @ParameterizedTest
@@ -97,7 +98,7 @@ class PruningTest {
     void withAccessesThatAreNotDecoded(String means) {
         assertNothingIsLost(
                 Libraries.build("RETAINS_THROUGH_" + means, "MUTEX"),
-                Effort.QUICK,
+                Depth.QUICK,
                 "retain a | retain a",
                 "retain a | initWeak x b");
     }
@@ -105,6 +106,6 @@ class PruningTest {
     @Test
     void withABulkStep() {
         assertNothingIsLost(
-                Libraries.build("RETAINS_UNATOMICALLY", "MUTEX"), Effort.QUICK, "retain a x30 | retain b; retain a");
+                Libraries.build("RETAINS_UNATOMICALLY", "MUTEX"), Depth.QUICK, "retain a x30 | retain b; retain a");
     }
 }

@@ -2,6 +2,7 @@ package dev.arccheck.natives;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.arccheck.kit.internal.execute.Depth;
 import dev.arccheck.kit.internal.execute.Effort;
 import dev.arccheck.kit.internal.execute.Exploration;
 import dev.arccheck.kit.internal.execute.Program;
@@ -30,7 +31,7 @@ import java.util.Set;
 /** The histories of one trace on one target, up to the first that breaks a rule. */
 record Runs(List<List<Event>> histories, Optional<Rule> broken, Exploration exploration) {
     static Runs of(Target target, String trace) {
-        return of(target, trace, Effort.QUICK);
+        return of(target, trace, Depth.QUICK);
     }
 
     static Runs of(Target target, String trace, Effort effort) {
@@ -48,7 +49,7 @@ record Runs(List<List<Event>> histories, Optional<Rule> broken, Exploration expl
         Coverage coverage = new Coverage();
         TraceChecker judge = new TraceChecker(target, target.descriptor().level(), coverage);
         Generator.generate(target.descriptor(), 1, traces, trace -> {
-            if (judge.judge(trace, Effort.QUICK) instanceof Failure failure) {
+            if (judge.judge(trace, Depth.QUICK) instanceof Failure failure) {
                 broken.add(failure.rule());
             }
         });
@@ -82,7 +83,7 @@ record Runs(List<List<Event>> histories, Optional<Rule> broken, Exploration expl
         return RaceGenerator.shortRaces(target.descriptor(), 1)
                 .limit(races)
                 .map(ValidTrace::trace)
-                .map(race -> judge.judge(race, Effort.QUICK))
+                .map(race -> judge.judge(race, Depth.QUICK))
                 .filter(verdict -> !verdict.equals(new Verdict.Passed()))
                 .map(Failure.class::cast)
                 .findFirst();

@@ -3,7 +3,7 @@ package dev.arccheck.natives;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.arccheck.kit.internal.execute.Effort;
+import dev.arccheck.kit.internal.execute.Depth;
 import dev.arccheck.kit.internal.execute.Exploration;
 import dev.arccheck.kit.internal.execute.Target;
 import dev.arccheck.kit.internal.judge.Coverage;
@@ -52,7 +52,7 @@ class SchedulerTest {
         try (Target target = Libraries.mock("NONE")) {
             String trace =
                     "alloc a; initWeak w a; parallel { thread { storeWeak w nil }; thread { loadWeakRetained w } }";
-            Runs deep = Runs.of(target, trace, Effort.DEEP);
+            Runs deep = Runs.of(target, trace, Depth.DEEP);
 
             assertThat(deep.broken()).isEmpty();
             List<List<Event>> quick = Runs.of(target, trace).histories();
@@ -122,7 +122,7 @@ class SchedulerTest {
     void aCorrectRuntimePassesBehindAForwardingLibrary() {
         Path inner = Libraries.build("NONE", "MUTEX");
         try (Target target = Libraries.open(Libraries.forwarder(inner, inner))) {
-            assertThat(Runs.of(target, TWO_RETAINS, Effort.DEEP).broken()).isEmpty();
+            assertThat(Runs.of(target, TWO_RETAINS, Depth.DEEP).broken()).isEmpty();
         }
     }
 
@@ -147,14 +147,14 @@ class SchedulerTest {
         try (Target target = Libraries.mock("NONE", "BARE_SPIN")) {
             String trace = "initWeak w nil; parallel { thread { loadWeakRetained w }; thread { loadWeakRetained w } }";
 
-            assertThat(Runs.of(target, trace, Effort.DEEP).broken()).isEmpty();
+            assertThat(Runs.of(target, trace, Depth.DEEP).broken()).isEmpty();
         }
     }
 
     @Test
     void aDefectThatNeedsTwoPreemptionsIsFoundOnlyByADeepRunAndThenReplays() {
         try (Target target = Libraries.mock("RETAINS_BADLY_WHEN_OVERTAKEN")) {
-            Runs deep = Runs.of(target, TWO_RETAINS, Effort.DEEP);
+            Runs deep = Runs.of(target, TWO_RETAINS, Depth.DEEP);
 
             assertThat(Runs.of(target, TWO_RETAINS).broken()).isEmpty();
             assertThat(deep.broken()).isPresent();
@@ -200,10 +200,10 @@ class SchedulerTest {
     void aSavedScheduleSaysHowDeepToSearchAgain() {
         try (Target target = Libraries.mock("RETAINS_BADLY_WHEN_OVERTAKEN")) {
             String once = "0/0/fork/1/2 2/1/gone+0x1/1/1";
-            assertThat(Runs.of(target, withSchedule(TWO_RETAINS, once), Effort.DEEP)
+            assertThat(Runs.of(target, withSchedule(TWO_RETAINS, once), Depth.DEEP)
                             .broken())
                     .isEmpty();
-            assertThat(Runs.of(target, withSchedule(TWO_RETAINS, once + " 1/1/gone+0x2/1/2"), Effort.DEEP)
+            assertThat(Runs.of(target, withSchedule(TWO_RETAINS, once + " 1/1/gone+0x2/1/2"), Depth.DEEP)
                             .broken())
                     .isPresent();
         }
@@ -216,10 +216,10 @@ class SchedulerTest {
             TraceChecker judge = new TraceChecker(target, Level.ARC, coverage);
             Trace trace = TraceParser.parse(TWO_RETAINS);
 
-            assertThat(judge.judge(ValidTrace.of(trace), Effort.DEEP, tried -> false))
+            assertThat(judge.judge(ValidTrace.of(trace), Depth.DEEP, tried -> false))
                     .isInstanceOf(Verdict.Inconclusive.class);
             assertThat(coverage.of(Coverage.Count.INTERLEAVINGS)).isEqualTo(1);
-            assertThat(judge.judge(trace, Effort.QUICK)).isEqualTo(new Verdict.Passed());
+            assertThat(judge.judge(trace, Depth.QUICK)).isEqualTo(new Verdict.Passed());
         }
     }
 

@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.arccheck.kit.check.Options;
 import dev.arccheck.kit.check.Shard;
 import dev.arccheck.kit.engine.Engine;
-import dev.arccheck.kit.internal.execute.Effort;
+import dev.arccheck.kit.internal.execute.Depth;
 import dev.arccheck.kit.internal.execute.Exploration;
 import dev.arccheck.kit.internal.execute.Program;
+import dev.arccheck.kit.internal.execute.Sampling;
+import dev.arccheck.kit.internal.execute.Schedule;
 import dev.arccheck.kit.internal.execute.Target;
 import dev.arccheck.kit.internal.execute.TargetSpec;
 import dev.arccheck.kit.internal.generate.race.RaceGenerator;
@@ -20,8 +22,11 @@ import dev.arccheck.kit.internal.runner.Result;
 import dev.arccheck.kit.internal.worker.TraceWorker;
 import dev.arccheck.spec.history.Event;
 import dev.arccheck.spec.trace.Callback;
+import dev.arccheck.spec.trace.Trace;
+import dev.arccheck.spec.trace.TraceParser;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -60,8 +65,8 @@ class SearchTest {
         assertThat(failure.trace().size()).as("%s", failure.trace()).isLessThanOrEqualTo(15);
         try (TraceWorker broken = new TraceWorker(spec, null);
                 TraceWorker correct = new TraceWorker(spec(0), null)) {
-            assertThat(broken.judge(failure.trace(), Effort.SAVED)).isInstanceOf(Failure.class);
-            assertThat(correct.judge(failure.trace(), Effort.QUICK)).isEqualTo(new Verdict.Passed());
+            assertThat(broken.judge(failure.trace(), Sampling.SAVED)).isInstanceOf(Failure.class);
+            assertThat(correct.judge(failure.trace(), Depth.QUICK)).isEqualTo(new Verdict.Passed());
         }
     }
 
@@ -89,17 +94,46 @@ class SearchTest {
                 List<List<Event>> histories = new ArrayList<>();
                 Exploration sampled = target.run(
                         Program.of(race, target.descriptor()),
-                        Effort.SAMPLED,
+                        Sampling.USUAL,
                         history -> histories.add(history) && histories.size() < 3);
                 List<Event> last = histories.get(histories.size() - 1);
 
                 target.run(
                         Program.of(race.trace().withSchedule(sampled.schedule()), target.descriptor()),
-                        Effort.SAVED,
+                        Sampling.SAVED,
                         histories::add);
 
                 assertThat(histories).hasSize(4).last().isEqualTo(last);
             });
+        }
+    }
+
+    /** Each pause is made again each time that the other thread waits, so a lock's holder is held back for a long time. */
+    @Test
+    void aScheduleThatHoldsAThreadBackIsNoHang() {
+        try (Target target = Libraries.mock("NONE", "MUTEX")) {
+            Trace race = TraceParser.parse(
+                    "alloc a; initWeak w a; parallel { thread { storeWeak w nil }; thread { storeWeak w a } }");
+            List<Integer> pauses = new ArrayList<>();
+            for (int wanted = 1;
+                    wanted <= Runs.of(target, race.toString()).histories().size();
+                    wanted++) {
+                int[] left = {wanted};
+                Schedule once = Schedule.parse(
+                                target.run(Program.of(race, target.descriptor()), Depth.QUICK, history -> --left[0] > 0)
+                                        .schedule())
+                        .orElseThrow();
+                Schedule often = once.with(once.departures().stream()
+                        .flatMap(one -> Collections.nCopies(one.at().isPreemption() ? 1_010 : 1, one).stream())
+                        .toList());
+                Exploration run = target.run(
+                        Program.of(race.withSchedule(often.words()), target.descriptor()), Sampling.SAVED, history -> {
+                            assertThat(history).endsWith(Event.End.COMPLETED);
+                            return false;
+                        });
+                pauses.add(run.switches().size());
+            }
+            assertThat(pauses).anyMatch(count -> count > 1_000);
         }
     }
 

@@ -1,6 +1,6 @@
 package dev.arccheck.kit.junit;
 
-import dev.arccheck.kit.internal.execute.Effort;
+import dev.arccheck.kit.internal.execute.Depth;
 import dev.arccheck.kit.internal.execute.Target;
 import dev.arccheck.kit.internal.execute.jvm.JvmTarget;
 import dev.arccheck.kit.internal.judge.Coverage;
@@ -31,7 +31,7 @@ public final class TraceAssertions {
             // A trace on one line is written out, so that the failing step can be marked.
             String text = trace.lines().count() == 1 ? TraceParser.parse(trace).toString() : trace;
             Verdict verdict = new TraceChecker(target, target.descriptor().level(), new Coverage())
-                    .judge(TraceParser.parse(text), Effort.DEEP);
+                    .judge(TraceParser.parse(text), Depth.DEEP);
             if (verdict instanceof Failure failure) {
                 Assertions.fail(FailureText.of(failure, text));
             } else if (!(verdict instanceof Verdict.Passed)) {

@@ -1,6 +1,7 @@
 package dev.arccheck.natives.protocol;
 
-import dev.arccheck.kit.internal.execute.Effort;
+import dev.arccheck.kit.internal.execute.Depth;
+import dev.arccheck.kit.internal.execute.Descriptor;
 import dev.arccheck.kit.internal.execute.Program;
 import dev.arccheck.kit.internal.execute.SetupException;
 import dev.arccheck.kit.internal.execute.ToolException;
@@ -32,8 +33,8 @@ public final class Debugger {
                 + ProcessHandle.current().pid();
         try (Runner runner = new Runner(new ProcessGroup(driver.command()))) {
             runner.allow(driver.forLine());
-            Greeting.read(runner::readLine);
-            runner.send(new Request(program, Effort.QUICK, option).text());
+            Descriptor target = Greeting.read(runner::readLine).target();
+            runner.send(new Request(target, program, Depth.QUICK, option).text());
             String[] stopped = runner.readLine().split(" ", -1);
             runner.relax();
             List<String> gdb = List.of(

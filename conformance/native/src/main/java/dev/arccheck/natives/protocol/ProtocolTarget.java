@@ -1,10 +1,12 @@
 package dev.arccheck.natives.protocol;
 
+import dev.arccheck.kit.internal.execute.Depth;
 import dev.arccheck.kit.internal.execute.Descriptor;
 import dev.arccheck.kit.internal.execute.Effort;
 import dev.arccheck.kit.internal.execute.Exploration;
 import dev.arccheck.kit.internal.execute.Program;
 import dev.arccheck.kit.internal.execute.Reach;
+import dev.arccheck.kit.internal.execute.Sampling;
 import dev.arccheck.kit.internal.execute.SetupException;
 import dev.arccheck.kit.internal.execute.Target;
 import dev.arccheck.kit.internal.execute.ToolException;
@@ -87,11 +89,11 @@ public final class ProtocolTarget implements Target {
 
     @Override
     public Exploration run(Program program, Effort effort, Predicate<List<Event>> acceptable) {
-        if (effort != Effort.TWO_SWITCHES || !program.isConcurrent()) {
+        if (effort != Depth.TWO_SWITCHES || !program.isConcurrent()) {
             return explore(program, effort, acceptable);
         }
         boolean[] rejected = {false};
-        Exploration withOne = explore(program, Effort.QUICK, history -> {
+        Exploration withOne = explore(program, Depth.QUICK, history -> {
             rejected[0] = !acceptable.test(history);
             return !rejected[0];
         });
@@ -123,7 +125,7 @@ public final class ProtocolTarget implements Target {
         boolean[] right = {false};
         explore(
                 program,
-                Effort.QUICK,
+                Depth.QUICK,
                 history -> {
                     right[0] = isRight.test(history);
                     return right[0];
@@ -138,6 +140,7 @@ public final class ProtocolTarget implements Target {
             greeting();
         }
         Request request = new Request(
+                descriptor,
                 program,
                 effort,
                 Stream.concat(Stream.of(options), Stream.of("pristine").filter(unused -> isPristineDue))
@@ -158,7 +161,7 @@ public final class ProtocolTarget implements Target {
                 if (answer.gap() != null) {
                     throw new Undecided(answer.gap());
                 }
-                if (!effort.isComplete()) {
+                if (effort instanceof Sampling) {
                     return Exploration.of(histories).with(answer.reach());
                 }
                 break;
@@ -171,7 +174,7 @@ public final class ProtocolTarget implements Target {
         } while (!runner.isClosed());
         return Exploration.of(histories)
                 .with(
-                        program.isConcurrent() && effort.compareTo(Effort.QUICK) > 0
+                        program.isConcurrent() && effort.reaches(Depth.TWO_SWITCHES)
                                 ? Reach.TWO_SWITCHES
                                 : Reach.UNKNOWN);
     }

@@ -2,8 +2,12 @@ package dev.arccheck.natives.protocol;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.arccheck.kit.internal.execute.Depth;
+import dev.arccheck.kit.internal.execute.Descriptor;
 import dev.arccheck.kit.internal.execute.Effort;
 import dev.arccheck.kit.internal.execute.Program;
+import dev.arccheck.kit.internal.execute.Sampling;
+import dev.arccheck.spec.runtime.Capability;
 import dev.arccheck.spec.trace.Op;
 import dev.arccheck.spec.trace.Operand;
 import dev.arccheck.spec.trace.Step;
@@ -20,7 +24,10 @@ import org.jspecify.annotations.Nullable;
  * and a number, so that a runner can keep arrays and never meets a user's text.
  */
 final class Request {
-    private static final int LONGEST_SCHEDULE = 200_000;
+    /** A longer schedule is left out. A runner that does not claim {@code long-threads} may have little room for one. */
+    private static final int LONGEST_SCHEDULE = 8_000;
+
+    private static final int LONGEST_SCHEDULE_OF_LONG_THREADS = 200_000;
 
     private final StringBuilder text = new StringBuilder("program\n");
     private final List<Step.Call> calls = new ArrayList<>();
@@ -31,28 +38,15 @@ final class Request {
     private long repetitions;
 
     /** The options are lines that only a runner which claims {@code stacks} may be sent. */
-    Request(Program program, Effort effort, String... options) {
+    Request(Descriptor target, Program program, Effort effort, String... options) {
         Stream.of(options).forEach(option -> text.append(option).append('\n'));
         threads = program.threads().size();
         block(program.before(), true);
         if (program.isConcurrent()) {
-            text.append(
-                    switch (effort) {
-                        case SAVED -> "samples 0 0\n";
-                        case SAMPLED ->
-                            Stream.concat(
-                                            Stream.of(
-                                                    "samples",
-                                                    program.sampling().samples(),
-                                                    program.sampling().seed()),
-                                            program.sampling().focus().stream())
-                                    .map(String::valueOf)
-                                    .collect(joining(" ", "", "\n"));
-                        case QUICK -> "preemptions 1\n";
-                        case TWO_SWITCHES, DEEP, ENDLESS -> "preemptions 2\n";
-                    });
+            text.append(schedulesWanted(effort)).append('\n');
             String schedule = program.schedule();
-            if (schedule != null && schedule.length() <= LONGEST_SCHEDULE) {
+            int longest = target.has(Capability.LONG_THREADS) ? LONGEST_SCHEDULE_OF_LONG_THREADS : LONGEST_SCHEDULE;
+            if (schedule != null && schedule.length() <= longest) {
                 text.append("schedule ").append(schedule).append('\n');
             }
             for (List<Step> thread : program.threads()) {
@@ -65,6 +59,15 @@ final class Request {
         text.append("cleanUp\n");
         block(program.cleanUp(), false);
         text.append("run\n");
+    }
+
+    private static String schedulesWanted(Effort effort) {
+        if (effort instanceof Sampling sampling) {
+            return Stream.concat(Stream.of("samples", sampling.samples(), sampling.seed()), sampling.focus().stream())
+                    .map(String::valueOf)
+                    .collect(joining(" "));
+        }
+        return effort.reaches(Depth.TWO_SWITCHES) ? "preemptions 2" : "preemptions 1";
     }
 
     String text() {

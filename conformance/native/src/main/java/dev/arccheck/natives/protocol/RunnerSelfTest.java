@@ -1,7 +1,7 @@
 package dev.arccheck.natives.protocol;
 
+import dev.arccheck.kit.internal.execute.Depth;
 import dev.arccheck.kit.internal.execute.Descriptor;
-import dev.arccheck.kit.internal.execute.Effort;
 import dev.arccheck.kit.internal.execute.Program;
 import dev.arccheck.kit.internal.execute.SetupException;
 import dev.arccheck.kit.internal.execute.Target;
@@ -19,7 +19,7 @@ final class RunnerSelfTest {
     private RunnerSelfTest() {}
 
     static void check(Target target, String subject) {
-        target.run(Program.of(TRACE, target.descriptor()), Effort.QUICK, history -> {
+        target.run(Program.of(TRACE, target.descriptor()), Depth.QUICK, history -> {
             String neglect = neglect(history, target.descriptor());
             if (!neglect.isEmpty()) {
                 throw new SetupException(subject + " failed a first check of its wiring: " + neglect

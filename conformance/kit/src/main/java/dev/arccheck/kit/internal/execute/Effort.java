@@ -1,22 +1,11 @@
 package dev.arccheck.kit.internal.execute;
 
-/** How many schedules a program with threads is worth. */
-public enum Effort {
-    /** Only the {@link Schedule} that the program comes with, followed as nearly as it can be. */
-    SAVED,
-    /** Schedules that are drawn at random, for a target that takes long threads. See {@link Sampling}. */
-    SAMPLED,
-    /** Every schedule with at most one forced switch. */
-    QUICK,
-    /** Also those with two forced switches. */
-    TWO_SWITCHES,
-    /** A run with time to spare. It tries every schedule that {@link #QUICK} does, and more. */
-    DEEP,
-    /** Every schedule that the target has. The caller must stop it. */
-    ENDLESS;
+import java.io.Serializable;
 
-    /** Whether it tries every schedule within some bound. */
-    public boolean isComplete() {
-        return this != SAVED && this != SAMPLED;
+/** Which schedules of a race to run: every one within a bound, or some that are drawn at random. */
+public sealed interface Effort extends Serializable permits Depth, Sampling {
+    /** Whether it is a complete search that goes at least so deep. */
+    default boolean reaches(Depth least) {
+        return this instanceof Depth depth && depth.compareTo(least) >= 0;
     }
 }

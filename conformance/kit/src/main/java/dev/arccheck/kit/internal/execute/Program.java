@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * @param inspected whether to take snapshots, for {@link Level#LAYOUT}: after each call, or in a race once, when the
  *     threads have ended
  * @param movesEndSource whether a slot that has been moved from is no longer initialized
- * @param sampling for {@link Effort#SAMPLED}
+ *
  */
 public record Program(
         List<Step> before,
@@ -37,18 +37,7 @@ public record Program(
         List<Step> after,
         List<Call> cleanUp,
         boolean inspected,
-        boolean movesEndSource,
-        Sampling sampling) {
-    public Program(
-            List<Step> before,
-            List<List<Step>> threads,
-            @Nullable String schedule,
-            List<Step> after,
-            List<Call> cleanUp,
-            boolean inspected,
-            boolean movesEndSource) {
-        this(before, threads, schedule, after, cleanUp, inspected, movesEndSource, Sampling.USUAL);
-    }
+        boolean movesEndSource) {
 
     /** Steps to run as they are, with no clean-up. */
     public static Program bare(List<Step> steps, boolean inspected) {
@@ -88,10 +77,6 @@ public record Program(
 
     public boolean isConcurrent() {
         return !threads.isEmpty();
-    }
-
-    public Program sampled(Sampling other) {
-        return new Program(before, threads, schedule, after, cleanUp, inspected, movesEndSource, other);
     }
 
     private static List<Step> lower(List<Step> steps, boolean hooksMayRace) {

@@ -3,12 +3,15 @@ package dev.arccheck.kit.internal.execute;
 import java.util.List;
 
 /**
- * Which schedules of a race to draw.
+ * Schedules that are drawn at random, for a target that takes long threads. The race's own schedule goes first.
  *
  * @param samples how many. A target that screens its runs may make more in the same time
  * @param focus the places in the runtime's code that are to get most of the pauses, as {@link Reach#places} gave them
  */
-public record Sampling(int samples, int seed, List<String> focus) {
+public record Sampling(int samples, int seed, List<String> focus) implements Effort {
+    /** Only the {@link Schedule} that the program comes with, followed as nearly as it can be. */
+    public static final Sampling SAVED = new Sampling(0, 0, List.of());
+
     /** For a race that is sampled by itself. */
     public static final Sampling USUAL = new Sampling(200, 1, List.of());
 }

@@ -25,7 +25,7 @@ public interface BatchContext {
 
     /** The same under sampled schedules. {@code isNew} says whether it is the first time for this race. */
     default Samples sample(ValidTrace race, Sampling sampling, boolean isNew) {
-        return new Samples(judge(race, Effort.SAMPLED), List.of());
+        return new Samples(judge(race, sampling), List.of());
     }
 
     /** Keeps a failure that was found by other means than {@link #judge}. It is reported as it is. */

@@ -1,9 +1,8 @@
 package dev.arccheck.kit.internal.generate;
 
 import dev.arccheck.kit.engine.Engine;
-import dev.arccheck.kit.internal.execute.Effort;
+import dev.arccheck.kit.internal.execute.Depth;
 import java.util.List;
-import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -21,7 +20,7 @@ public final class GeneratedTraces implements Source {
         @Override
         public void run(BatchContext context) {
             Generator.valid(context.target(), seed, TRACES_IN_BATCH)
-                    .forEach(trace -> context.judge(trace, Effort.QUICK));
+                    .forEach(trace -> context.judge(trace, Depth.QUICK));
         }
     }
 
@@ -55,7 +54,7 @@ public final class GeneratedTraces implements Source {
     }
 
     private static Stream<Batch> all(RunSetup setup) {
-        SplittableRandom seeds = new SplittableRandom(setup.seed());
-        return Stream.iterate(seeds.nextLong(), previous -> seeds.nextLong()).map(Draw::new);
+        Dice seeds = new Dice(setup.seed());
+        return Stream.iterate(seeds.seed(), previous -> seeds.seed()).map(Draw::new);
     }
 }

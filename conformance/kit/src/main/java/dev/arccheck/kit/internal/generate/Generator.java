@@ -7,7 +7,6 @@ import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
-import java.util.SplittableRandom;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
@@ -30,7 +29,8 @@ public final class Generator {
 
     /** The same traces, ready to run. */
     public static Stream<ValidTrace> valid(Descriptor target, long seed, int count) {
-        return new SplittableRandom(seed).longs(count).mapToObj(next -> draw(target, next));
+        Dice seeds = new Dice(seed);
+        return Stream.generate(() -> draw(target, seeds.seed())).limit(count);
     }
 
     /** A trace that is valid on the target. It depends on nothing but the arguments. */
@@ -39,39 +39,35 @@ public final class Generator {
     }
 
     private static ValidTrace draw(Descriptor target, long seed) {
-        SplittableRandom random = new SplittableRandom(seed);
-        List<Move> moves = movesOfSomeThemes(target, random);
+        Dice dice = new Dice(seed);
+        List<Move> moves = movesOfSomeThemes(target, dice);
         List<Move> weighted = moves.stream()
                 .flatMap(move -> Collections.nCopies(move.weight, move).stream())
                 .toList();
         TraceBuilder trace = new TraceBuilder(target, moves);
-        for (int left = moveCount(random); left > 0; left--) {
-            trace.play(oneOf(weighted, random), random.nextLong());
+        for (int left = moveCount(dice); left > 0; left--) {
+            trace.play(dice.oneOf(weighted), dice.seed());
         }
         return trace.trace();
     }
 
     /** With few themes in a trace, a shallow defect in one feature leaves most traces free to find the others. */
-    private static List<Move> movesOfSomeThemes(Descriptor target, SplittableRandom random) {
+    private static List<Move> movesOfSomeThemes(Descriptor target, Dice dice) {
         List<Move> possible =
                 Stream.of(Move.values()).filter(move -> move.suits(target)).toList();
         List<Theme> themes =
                 possible.stream().map(move -> move.theme).distinct().toList();
         Set<Theme> chosen = EnumSet.of(Theme.BASICS);
-        for (int left = random.nextInt(1, MOST_THEMES + 1); left > 0; left--) {
-            chosen.add(oneOf(themes, random));
+        for (int left = dice.between(1, MOST_THEMES); left > 0; left--) {
+            chosen.add(dice.oneOf(themes));
         }
         return possible.stream().filter(move -> chosen.contains(move.theme)).toList();
     }
 
     /** One trace in ten is long. */
-    private static int moveCount(SplittableRandom random) {
-        return random.nextInt(10) == 0
-                ? random.nextInt(MOST_MOVES_USUALLY + 1, MOST_MOVES + 1)
-                : random.nextInt(LEAST_MOVES, MOST_MOVES_USUALLY + 1);
-    }
-
-    private static <T> T oneOf(List<T> choices, SplittableRandom random) {
-        return choices.get(random.nextInt(choices.size()));
+    private static int moveCount(Dice dice) {
+        return dice.oneIn(10)
+                ? dice.between(MOST_MOVES_USUALLY + 1, MOST_MOVES)
+                : dice.between(LEAST_MOVES, MOST_MOVES_USUALLY);
     }
 }

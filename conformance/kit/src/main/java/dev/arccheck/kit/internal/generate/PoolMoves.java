@@ -56,7 +56,9 @@ final class PoolMoves {
     static void fillPage(TraceBuilder trace) {
         ensurePool(trace);
         Profile profile = trace.target.claim().profile();
-        long cells = profile != null ? profile.architecture().poolPageCells() : 1L << trace.between(2, 9);
+        long cells = profile != null
+                ? profile.architecture().poolPageCells()
+                : trace.between(2, 3) * (1L << trace.between(1, 8));
         long count = trace.near(cells * trace.oneOf(List.of(1, 2, 2, 4)) / 2 - 1);
         int style = count > 32 && !trace.oneIn(12) ? 0 : trace.between(0, 2);
         if (style == 0) {

@@ -3,8 +3,8 @@ package dev.arccheck.kit.internal.generate;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 
+import dev.arccheck.kit.internal.execute.Depth;
 import dev.arccheck.kit.internal.execute.Descriptor;
-import dev.arccheck.kit.internal.execute.Effort;
 import dev.arccheck.kit.internal.judge.Verdict;
 import dev.arccheck.model.ValidTrace;
 import dev.arccheck.spec.Profile;
@@ -57,7 +57,7 @@ record StateSearch(Profile profile, String origin, List<Step> start, Bounds boun
                     if (runnable.isEmpty()) {
                         continue; // It is outside the target's contract.
                     }
-                    Verdict verdict = context.judge(runnable.get(), Effort.QUICK);
+                    Verdict verdict = context.judge(runnable.get(), Depth.QUICK);
                     transitions++;
                     if (!(verdict instanceof Verdict.Passed)) {
                         deadEnds.add(verdict);

@@ -1,6 +1,7 @@
 package dev.arccheck.kit.internal.judge;
 
 import dev.arccheck.kit.internal.execute.CallStack;
+import dev.arccheck.kit.internal.execute.Depth;
 import dev.arccheck.kit.internal.execute.Descriptor;
 import dev.arccheck.kit.internal.execute.Effort;
 import dev.arccheck.kit.internal.execute.Exploration;
@@ -73,31 +74,24 @@ public final class TraceChecker {
      * @param isNew whether the race is yet to be counted
      */
     public Samples sample(ValidTrace valid, Sampling sampling, boolean isNew) {
-        Coverage tested = new Coverage();
-        Run run = new Run(Program.of(valid, descriptor).sampled(sampling), tested);
-        Verdict verdict = run.verdict(valid.trace(), Effort.SAMPLED, tried -> true);
+        Run run = new Run(Program.of(valid, descriptor), new Coverage());
+        Verdict verdict = run.verdict(valid.trace(), sampling, tried -> true);
         coverage.add(run.reach);
         if (run.reach.slow()) {
             coverage.add(Count.UNSUPPORTED, 1);
             return new Samples(new Verdict.Unsupported(Capability.LONG_THREADS.toString()), List.of());
         }
-        coverage.add(Count.INTERLEAVINGS, run.histories);
         coverage.add(Count.SAMPLES, run.histories);
         coverage.add(Count.UNDECIDED_SAMPLES, run.judge.undecidedHistories());
-        if (verdict instanceof Verdict.Inconclusive inconclusive && run.judge.undecidedHistories() == 0) {
-            coverage.undecidedRace(inconclusive.reason());
-        } else {
-            coverage.add(tested);
-            coverage.add(Count.SCENARIOS, isNew ? 1 : 0);
-            coverage.add(Count.SAMPLED, isNew ? 1 : 0);
-            coverage.add(Count.FAILED, verdict instanceof Failure ? 1 : 0);
-        }
+        boolean isDecided = count(
+                run, run.gap.orElse(verdict instanceof Verdict.Inconclusive ? new Verdict.Passed() : verdict), isNew);
+        coverage.add(Count.SAMPLED, isDecided && isNew ? 1 : 0);
         return new Samples(verdict, run.reach.places());
     }
 
     private Verdict sequential(Trace trace, Program program) {
         Run run = new Run(program, coverage);
-        Verdict verdict = run.verdict(trace, Effort.QUICK, tried -> true);
+        Verdict verdict = run.verdict(trace, Depth.QUICK, tried -> true);
         if (verdict instanceof Verdict.Inconclusive inconclusive) {
             coverage.undecidedTrace(inconclusive.reason());
         } else if (verdict instanceof Failure) {
@@ -128,23 +122,28 @@ public final class TraceChecker {
     }
 
     private Verdict race(Trace trace, Program program, Effort effort, LongPredicate mayGoOn) {
-        // A race that is left undecided has put no rule to the test.
-        Coverage tested = new Coverage();
-        Run run = new Run(program, tested);
+        Run run = new Run(program, new Coverage());
         Verdict verdict = run.verdict(trace, effort, mayGoOn);
-        coverage.add(Count.INTERLEAVINGS, run.histories);
-
-        if (verdict instanceof Verdict.Inconclusive inconclusive) {
-            coverage.undecidedRace(inconclusive.reason());
-        } else if (run.histories == 0) {
+        if (run.histories == 0 && !(verdict instanceof Verdict.Inconclusive)) {
             return new Verdict.Unsupported(Capability.LONG_THREADS.toString());
-        } else {
-            coverage.add(tested);
+        }
+        if (count(run, verdict, true)) {
             coverage.add(run.reach);
-            coverage.add(Count.SCENARIOS, 1);
-            coverage.add(Count.FAILED, verdict instanceof Failure ? 1 : 0);
         }
         return verdict;
+    }
+
+    /** Counts a race, and returns whether it was decided. One that was not has put no rule to the test. */
+    private boolean count(Run run, Verdict verdict, boolean isNew) {
+        coverage.add(Count.INTERLEAVINGS, run.histories);
+        if (verdict instanceof Verdict.Inconclusive inconclusive) {
+            coverage.undecidedRace(inconclusive.reason());
+            return false;
+        }
+        coverage.add(run.tested);
+        coverage.add(Count.SCENARIOS, isNew ? 1 : 0);
+        coverage.add(Count.FAILED, verdict instanceof Failure ? 1 : 0);
+        return true;
     }
 
     /** The verdict on a history that was cut short from outside, by a hang or an exit of the whole process. */
@@ -194,10 +193,15 @@ public final class TraceChecker {
         private Optional<Violation> violation = Optional.empty();
         private boolean stopped;
         long histories;
+        final Coverage tested;
         Reach reach = Reach.UNKNOWN;
+
+        /** Why the target could not try or see all that was planned, if it could not. */
+        Optional<Verdict> gap = Optional.empty();
 
         Run(Program program, Coverage tested) {
             this.program = program;
+            this.tested = tested;
             judge = new Judge(program, descriptor.claim(), tested);
         }
 
@@ -213,8 +217,9 @@ public final class TraceChecker {
                                 Program.of(trace.withSchedule(exploration.schedule()), descriptor), this::isRight)) {
                     exploration = exploration.dependingOnAddresses();
                 }
-            } catch (Undecided gap) {
-                return new Verdict.Inconclusive(String.valueOf(gap.getMessage()));
+            } catch (Undecided undecided) {
+                gap = Optional.of(new Verdict.Inconclusive(String.valueOf(undecided.getMessage())));
+                return gap.get();
             }
             reach = exploration.reach();
             if (violation.isPresent()) {

@@ -161,19 +161,22 @@ public final class Check implements AutoCloseable {
 
     /**
      * All of the fixed work. As a rule one source follows another, since a sequential failure explains many races. A run that
-     * stops at its first failure takes a batch of each in turn, so that it meets every kind of search early.
+     * stops at its first failure spreads each source evenly over the whole, so that it meets every kind of search early.
      */
     private Iterator<Work> inOrder(List<Iterator<Work>> backlogs) {
-        List<Work> all = new ArrayList<>();
-        while (backlogs.stream().anyMatch(Iterator::hasNext)) {
-            for (Iterator<Work> backlog : backlogs) {
-                for (int left = options.failFast() ? 1 : Integer.MAX_VALUE; left > 0 && backlog.hasNext(); left--) {
-                    all.add(backlog.next());
-                }
+        List<Map.Entry<Double, Work>> all = new ArrayList<>();
+        for (Iterator<Work> backlog : backlogs) {
+            List<Work> works = new ArrayList<>();
+            backlog.forEachRemaining(works::add);
+            for (int i = 0; i < works.size(); i++) {
+                all.add(Map.entry(options.failFast() ? (double) i / works.size() : 0, works.get(i)));
             }
         }
         planned = all.size();
-        return all.iterator();
+        return all.stream()
+                .sorted(Map.Entry.comparingByKey())
+                .map(Map.Entry::getValue)
+                .iterator();
     }
 
     /** The source that has had the least time goes next, since one batch of an exhaustive search can take minutes. */

@@ -2,16 +2,13 @@ package dev.arccheck.kit.internal.shrink;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.arccheck.spec.trace.Op;
 import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.Step.Call;
 import dev.arccheck.spec.trace.Trace;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.EnumMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -89,15 +86,7 @@ final class Crowds {
             trace.threads().stream()
                     .filter(thread -> !thread.equals(block))
                     .forEach(thread -> special.addAll(Edit.names(Trace.of(thread))));
-            Map<Op, List<Call>> byOperation = new EnumMap<>(Op.class);
-            for (Step step : block) {
-                if (step instanceof Call call && !Edit.isIndexed(call)) {
-                    byOperation
-                            .computeIfAbsent(call.op(), unused -> new ArrayList<>())
-                            .add(call);
-                }
-            }
-            return byOperation.values().stream().flatMap(calls -> rolled(trace, calls, special));
+            return Edit.callsByOperation(block).stream().flatMap(calls -> rolled(trace, calls, special));
         });
     }
 

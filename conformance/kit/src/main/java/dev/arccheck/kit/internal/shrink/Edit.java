@@ -14,11 +14,13 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -158,6 +160,15 @@ final class Edit {
                         .forEach(i -> visitor.accept(call.operand(i), call.op().operand(i)));
             }
         });
+    }
+
+    /** A block's own calls, less those on indexed names, in a group for each operation. */
+    static Collection<List<Step.Call>> callsByOperation(List<Step> block) {
+        return block.stream()
+                .filter(step -> step instanceof Step.Call && !isIndexed(step))
+                .map(Step.Call.class::cast)
+                .collect(Collectors.groupingBy(Step.Call::op, TreeMap::new, Collectors.toList()))
+                .values();
     }
 
     static String stem(String name) {

@@ -12,9 +12,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Candidates that say outright what many steps of a race only bring about: a count, a full pool, or objects that share a lock. */
@@ -24,32 +22,15 @@ final class Fillers {
     static Stream<Trace> replaced(Trace trace) {
         Stream<Trace> counted = Stream.concat(
                 Stream.of(trace.withSteps(asCounts(trace.steps()))),
-                trace.threads().stream().map(thread -> withThread(trace, thread, asCounts(thread))));
-        Stream<Trace> uniform = trace.threads().stream()
-                .flatMap(thread -> uniform(Unroller.unroll(thread)).map(steps -> withThread(trace, thread, steps)))
+                Threads.eachReplaced(trace, thread -> Stream.of(asCounts(thread))));
+        Stream<Trace> uniform = Threads.eachReplaced(trace, thread -> uniform(Unroller.unroll(thread)))
                 .flatMap(Crowds::inBulk);
         return Stream.of(counted, uniform, sideBySide(trace)).flatMap(Function.identity());
     }
 
-    private static Trace withThread(Trace trace, List<Step> thread, List<Step> replacement) {
-        return Edit.each(
-                trace,
-                (i, step) -> List.of(
-                        step instanceof Step.Parallel
-                                ? step.withBlocks(step.blocks().stream()
-                                        .map(block -> block.equals(thread) ? replacement : block)
-                                        .toList())
-                                : step));
-    }
-
     /** All calls of one operation made the same as the first of them, or the last. */
     private static Stream<List<Step>> uniform(List<Step> block) {
-        return block.stream()
-                .filter(Call.class::isInstance)
-                .map(Call.class::cast)
-                .collect(Collectors.groupingBy(Call::op, TreeMap::new, Collectors.toList()))
-                .values()
-                .stream()
+        return Edit.callsByOperation(block).stream()
                 .filter(calls -> calls.size() >= Crowds.FEWEST)
                 .flatMap(calls -> Stream.of(calls.get(0), calls.get(calls.size() - 1)))
                 .map(model -> block.stream()

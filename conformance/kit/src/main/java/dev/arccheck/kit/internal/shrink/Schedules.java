@@ -36,6 +36,7 @@ final class Schedules {
 
     private final Trace trace;
     private final Schedule schedule;
+    private final List<Long> lengths;
 
     /** By thread, from 1. */
     private final List<List<Made>> made = new ArrayList<>();
@@ -48,6 +49,7 @@ final class Schedules {
     private Schedules(Failure failure, Schedule schedule) {
         trace = failure.trace();
         this.schedule = schedule;
+        lengths = lengths(trace);
         History history = failure.history();
         IntStream.rangeClosed(0, Limits.THREADS).forEach(thread -> made.add(new ArrayList<>()));
         for (History.Invocation call : history.invocations()) {
@@ -89,7 +91,7 @@ final class Schedules {
     }
 
     private Trace carryTo(Trace smaller) {
-        if (lengths(smaller).equals(lengths(trace))) {
+        if (lengths(smaller).equals(lengths)) {
             return smaller;
         }
         Map<Integer, Integer> runsLeft = new HashMap<>();

@@ -44,6 +44,14 @@ final class Threads {
         });
     }
 
+    /** The trace with any one thread replaced by one of its options. */
+    static Stream<Trace> eachReplaced(Trace trace, Function<List<Step>, Stream<List<Step>>> options) {
+        return IntStream.range(0, trace.threads().size())
+                .boxed()
+                .flatMap(thread -> options.apply(trace.threads().get(thread))
+                        .map(steps -> moved(trace, thread, List.of(), steps, List.of())));
+    }
+
     /** A pool that the thread pops later stays in it. */
     private static Trace hoisted(Trace trace, int thread, int count) {
         List<Step> steps = trace.threads().get(thread);

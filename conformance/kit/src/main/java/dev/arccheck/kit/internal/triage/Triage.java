@@ -2,7 +2,8 @@ package dev.arccheck.kit.internal.triage;
 
 import dev.arccheck.kit.internal.cause.SameCause;
 import dev.arccheck.kit.internal.cause.Signature;
-import dev.arccheck.kit.internal.execute.Effort;
+import dev.arccheck.kit.internal.execute.Depth;
+import dev.arccheck.kit.internal.execute.Sampling;
 import dev.arccheck.kit.internal.judge.Failure;
 import dev.arccheck.kit.internal.judge.Verdict;
 import dev.arccheck.kit.internal.shrink.Shrinker;
@@ -172,14 +173,14 @@ public final class Triage {
     }
 
     private boolean isLong(Failure raw) {
-        return worker.leastEffort(raw.trace()) == Effort.SAVED;
+        return worker.leastEffort(raw.trace()) instanceof Sampling;
     }
 
     private boolean isExplained(Failure raw) {
         if (isLong(raw)) {
-            return SameCause.longRaceContains(raw, signatures(), part -> worker.judge(part, Effort.SAVED));
+            return SameCause.longRaceContains(raw, signatures(), part -> worker.judge(part, Sampling.SAVED));
         } else if (raw.trace().isConcurrent()) {
-            return SameCause.raceContains(raw, signatures(), part -> worker.judge(part, Effort.QUICK));
+            return SameCause.raceContains(raw, signatures(), part -> worker.judge(part, Depth.QUICK));
         }
         return SameCause.mayContain(raw, signatures())
                 && (raw.rule() == Rule.RUN_NO_HANG || !sampledSymptoms.add(raw.symptom()));
@@ -233,6 +234,6 @@ public final class Triage {
         // runtime.
         return failure.rule() == Rule.TRACE_EXPECTATION
                 ? failure
-                : worker.shrink(Shrinker.withoutNeedlessMisuse(failure, trace -> worker.judge(trace, Effort.QUICK)));
+                : worker.shrink(Shrinker.withoutNeedlessMisuse(failure, trace -> worker.judge(trace, Depth.QUICK)));
     }
 }

@@ -3,6 +3,7 @@ package dev.arccheck.kit.internal.worker;
 import dev.arccheck.kit.internal.cause.SameCause;
 import dev.arccheck.kit.internal.cause.Signature;
 import dev.arccheck.kit.internal.execute.CallStack;
+import dev.arccheck.kit.internal.execute.Depth;
 import dev.arccheck.kit.internal.execute.Descriptor;
 import dev.arccheck.kit.internal.execute.Effort;
 import dev.arccheck.kit.internal.execute.Progress;
@@ -126,7 +127,7 @@ public final class BatchRun implements BatchContext {
                         valid,
                         effort,
                         tried -> tried < request.mostSchedules()
-                                && ((effort.compareTo(Effort.DEEP) < 0 && !request.cutsQuickRaces()) || !isLate())));
+                                && ((!effort.reaches(Depth.DEEP) && !request.cutsQuickRaces()) || !isLate())));
     }
 
     @Override

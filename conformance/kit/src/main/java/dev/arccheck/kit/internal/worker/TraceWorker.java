@@ -3,8 +3,10 @@ package dev.arccheck.kit.internal.worker;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.arccheck.kit.internal.execute.Depth;
 import dev.arccheck.kit.internal.execute.Descriptor;
 import dev.arccheck.kit.internal.execute.Effort;
+import dev.arccheck.kit.internal.execute.Sampling;
 import dev.arccheck.kit.internal.execute.Schedule;
 import dev.arccheck.kit.internal.execute.SetupException;
 import dev.arccheck.kit.internal.execute.TargetSpec;
@@ -112,17 +114,16 @@ public final class TraceWorker implements AutoCloseable {
         // To try every schedule of a long race can take longer than there is, so samples go first.
         if (trace.callsInThreads() > MOST_CALLS_FOR_ONE_SWITCH
                 && target().has(Capability.LONG_THREADS)
-                && judge(trace, Effort.SAMPLED, BatchRequest.HANG_TIMEOUT, deadline) instanceof Failure failure) {
+                && judge(trace, Sampling.USUAL, BatchRequest.HANG_TIMEOUT, deadline) instanceof Failure failure) {
             return new Replayed(failure, schedules, 0, false);
         }
-        BatchResult first = run(trace, Effort.QUICK, BatchRequest.HANG_TIMEOUT, deadline);
+        BatchResult first = run(trace, Depth.QUICK, BatchRequest.HANG_TIMEOUT, deadline);
         long quick = first.coverage().of(Count.INTERLEAVINGS);
         Verdict verdict = requireNonNull(first.last());
         if (!trace.isConcurrent() || !(verdict instanceof Verdict.Passed)) {
             return new Replayed(verdict, quick, 0, verdict.equals(Verdict.Inconclusive.OUT_OF_TIME));
         }
-        BatchResult second =
-                run(trace, time == null ? Effort.DEEP : Effort.ENDLESS, BatchRequest.HANG_TIMEOUT, deadline);
+        BatchResult second = run(trace, time == null ? Depth.DEEP : Depth.ENDLESS, BatchRequest.HANG_TIMEOUT, deadline);
         boolean outOfTime = Verdict.Inconclusive.OUT_OF_TIME.equals(second.last());
         return new Replayed(
                 outOfTime ? verdict : requireNonNull(second.last()),
@@ -139,12 +140,12 @@ public final class TraceWorker implements AutoCloseable {
         Verdict verdict = result.last();
         long needed = failure.exploration().histories();
         if (trace.isConcurrent()
-                && leastEffort(trace).isComplete()
+                && leastEffort(trace) instanceof Depth
                 && !(verdict instanceof Failure)
                 && needed > result.coverage().of(Count.INTERLEAVINGS)) {
             // Schedules always come in the same order.
             verdict = worker.run(BatchRequest.alone(
-                                    new Replay(List.of(trace), Effort.ENDLESS), level, BatchRequest.HANG_TIMEOUT)
+                                    new Replay(List.of(trace), Depth.ENDLESS), level, BatchRequest.HANG_TIMEOUT)
                             .within(needed))
                     .last();
         }
@@ -193,8 +194,8 @@ public final class TraceWorker implements AutoCloseable {
     /** A long race is run only under its own schedule, since to try every other would take minutes. */
     public Effort leastEffort(Trace trace) {
         return trace.callsInThreads() > MOST_CALLS_FOR_ONE_SWITCH && followsSchedule(trace)
-                ? Effort.SAVED
-                : Effort.QUICK;
+                ? Sampling.SAVED
+                : Depth.QUICK;
     }
 
     private boolean followsSchedule(Trace trace) {
@@ -204,15 +205,18 @@ public final class TraceWorker implements AutoCloseable {
     }
 
     private Optional<Failure> underItsSchedule(Failure failure) {
-        return followsSchedule(failure.trace()) && judge(failure.trace(), Effort.SAVED) instanceof Failure again
+        return followsSchedule(failure.trace()) && judge(failure.trace(), Sampling.SAVED) instanceof Failure again
                 ? Optional.of(again)
                 : Optional.empty();
     }
 
     /** Judges the traces made from a failure. Each that passes costs every schedule, so it tries no more than the failure took. */
     public Function<Trace, Verdict> oracleFor(Failure failure, Duration hangTimeout) {
-        Effort effort = effortFor(failure);
-        Instant deadline = effort == Effort.DEEP ? Instant.now().plus(FOR_A_DEEP_RACE) : null;
+        return oracle(effortFor(failure), hangTimeout);
+    }
+
+    private Function<Trace, Verdict> oracle(Effort effort, Duration hangTimeout) {
+        Instant deadline = effort == Depth.DEEP ? Instant.now().plus(FOR_A_DEEP_RACE) : null;
         return trace -> judge(trace, effort, hangTimeout, deadline);
     }
 
@@ -221,27 +225,28 @@ public final class TraceWorker implements AutoCloseable {
         boolean hasSchedule = underItsSchedule(failure).isPresent();
         long calls = hasSchedule ? bare.callsInThreads() : 0;
         if (!bare.isConcurrent()
-                || (calls <= MOST_CALLS_FOR_ONE_SWITCH && judge(bare, Effort.QUICK) instanceof Failure)) {
-            return Effort.QUICK;
-        } else if (calls <= MOST_CALLS_FOR_TWO && judge(bare, Effort.TWO_SWITCHES) instanceof Failure) {
-            return Effort.TWO_SWITCHES;
+                || (calls <= MOST_CALLS_FOR_ONE_SWITCH && judge(bare, Depth.QUICK) instanceof Failure)) {
+            return Depth.QUICK;
+        } else if (calls <= MOST_CALLS_FOR_TWO && judge(bare, Depth.TWO_SWITCHES) instanceof Failure) {
+            return Depth.TWO_SWITCHES;
         }
-        return hasSchedule ? Effort.SAVED : Effort.DEEP;
+        return hasSchedule ? Sampling.SAVED : Depth.DEEP;
     }
 
     /** A race is first shrunk under its own schedule, at one run for each candidate. What is left goes to the complete search. */
     public Failure shrink(Failure failure) {
         restarts = 0;
-        return shrinkBySearch(underItsSchedule(failure)
+        Optional<Failure> scheduled = underItsSchedule(failure)
                 .map(again -> Shrinker.shrink(
-                        again,
-                        trace -> judge(trace, Effort.SAVED, SHORT_HANG_TIMEOUT, null),
-                        () -> restarts < MOST_RESTARTS))
-                .orElse(failure));
+                        again, oracle(Sampling.SAVED, SHORT_HANG_TIMEOUT), () -> restarts < MOST_RESTARTS));
+        Effort effort = effortFor(scheduled.orElse(failure));
+        return scheduled.isPresent() && effort instanceof Sampling && restarts == 0
+                ? scheduled.get()
+                : shrinkBy(effort, scheduled.orElse(failure));
     }
 
-    private Failure shrinkBySearch(Failure failure) {
-        Function<Trace, Verdict> oracle = oracleFor(failure, SHORT_HANG_TIMEOUT);
+    private Failure shrinkBy(Effort effort, Failure failure) {
+        Function<Trace, Verdict> oracle = oracle(effort, SHORT_HANG_TIMEOUT);
         restarts = 0;
         fruitlessSchedules = 0;
         Failure shrunk = Shrinker.shrink(

@@ -2,8 +2,8 @@ package dev.arccheck.kit.internal.generate;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.arccheck.kit.internal.execute.Depth;
 import dev.arccheck.kit.internal.execute.Descriptor;
-import dev.arccheck.kit.internal.execute.Effort;
 import dev.arccheck.kit.internal.execute.jvm.JvmTarget;
 import dev.arccheck.kit.internal.execute.jvm.ServiceTargets;
 import dev.arccheck.kit.internal.judge.Coverage;
@@ -143,7 +143,7 @@ class ExhaustiveTest {
         JvmTarget target = new JvmTarget(RareLoss::new);
         TraceChecker checker = new TraceChecker(target, Level.ARC, new Coverage());
         BatchLog log = new BatchLog(
-                target.descriptor(), trace -> checker.judge(trace, Effort.QUICK), standard(target.descriptor()));
+                target.descriptor(), trace -> checker.judge(trace, Depth.QUICK), standard(target.descriptor()));
 
         assertThat(log.failures).isNotEmpty();
         assertThat(log.failures.get(0).rule()).isEqualTo(Rule.LIFE_NOT_EARLY);

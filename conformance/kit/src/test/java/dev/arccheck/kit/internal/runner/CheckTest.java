@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.arccheck.kit.check.Options;
 import dev.arccheck.kit.check.Shard;
 import dev.arccheck.kit.engine.Engine;
-import dev.arccheck.kit.internal.execute.Effort;
+import dev.arccheck.kit.internal.execute.Depth;
 import dev.arccheck.kit.internal.execute.SetupException;
 import dev.arccheck.kit.internal.generate.Source;
 import dev.arccheck.kit.internal.judge.Coverage.Count;
@@ -104,11 +104,10 @@ class CheckTest {
     @CsvSource({"WAITS, RUN_NO_HANG", "EXITS, RUN_NO_CRASH"})
     void aCallThatNeverReturnsIsAFinding(Flaw flaw, Rule rule) {
         try (TraceWorker worker = new TraceWorker(CounterTargets.with(flaw), null)) {
-            Failure failure =
-                    (Failure) worker.judge(TraceParser.parse("alloc a\nretain a x2\nrelease a"), Effort.QUICK);
+            Failure failure = (Failure) worker.judge(TraceParser.parse("alloc a\nretain a x2\nrelease a"), Depth.QUICK);
             assertThat(failure.rule()).isEqualTo(rule);
             assertThat(failure.culprit().orElseThrow().line()).isEqualTo(2);
-            assertThat(worker.judge(TraceParser.parse("alloc a"), Effort.QUICK)).isEqualTo(new Verdict.Passed());
+            assertThat(worker.judge(TraceParser.parse("alloc a"), Depth.QUICK)).isEqualTo(new Verdict.Passed());
         }
     }
 

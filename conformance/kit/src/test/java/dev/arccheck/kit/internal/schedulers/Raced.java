@@ -3,7 +3,7 @@ package dev.arccheck.kit.internal.schedulers;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.arccheck.kit.internal.execute.Copied;
-import dev.arccheck.kit.internal.execute.Effort;
+import dev.arccheck.kit.internal.execute.Depth;
 import dev.arccheck.kit.internal.execute.Finder;
 import dev.arccheck.kit.internal.execute.Target;
 import dev.arccheck.kit.internal.execute.jvm.JvmRaces;
@@ -42,7 +42,7 @@ record Raced(Verdict verdict, List<String> notes) {
         try (target) {
             Coverage coverage = new Coverage();
             Verdict verdict = new TraceChecker(target, Level.ARC, coverage, true)
-                    .judge(TraceParser.parse(RACE.formatted(schedule)).numbered(), Effort.QUICK);
+                    .judge(TraceParser.parse(RACE.formatted(schedule)).numbered(), Depth.QUICK);
             return new Raced(verdict, List.copyOf(coverage.notes().keySet()));
         }
     }

@@ -2,11 +2,13 @@ package dev.arccheck.kit.internal.execute.explorer;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.arccheck.kit.internal.execute.Depth;
 import dev.arccheck.kit.internal.execute.Effort;
 import dev.arccheck.kit.internal.execute.Exploration;
 import dev.arccheck.kit.internal.execute.Program;
 import dev.arccheck.kit.internal.execute.Progress;
 import dev.arccheck.kit.internal.execute.Reach;
+import dev.arccheck.kit.internal.execute.Sampling;
 import dev.arccheck.kit.internal.execute.Schedule;
 import dev.arccheck.model.Undecided;
 import dev.arccheck.spec.history.Event;
@@ -54,25 +56,23 @@ public final class Explorer implements AutoCloseable {
      * @throws CannotFollow if the runtime does what has no model here
      */
     public Exploration explore(Program program, Effort effort, Predicate<List<Event>> acceptable) {
-        Contention contention = new Contention(program.sampling().focus());
-        List<Plan> plans = plans(program, effort, contention);
-        return follow(program, plans, acceptable)
-                .orElseGet(() -> effort.isComplete()
-                        ? explore(program, effort, acceptable, true)
-                        : Exploration.of(plans.size()).with(Reach.ofSamples(contention.places(), 0)));
+        if (effort instanceof Sampling sampling) {
+            Contention contention = new Contention(sampling.focus());
+            List<Plan> plans =
+                    new ArrayList<>(program.schedule() != null || sampling.samples() == 0 ? saved(program) : List.of());
+            IntStream.range(0, sampling.samples())
+                    .forEach(sample ->
+                            plans.add(Plan.of(() -> new SampledStrategy(sampling.seed(), sample, contention))));
+            return follow(program, plans, acceptable)
+                    .orElseGet(() -> Exploration.of(plans.size()).with(Reach.ofSamples(contention.places(), 0)));
+        }
+        return follow(program, program.schedule() == null ? List.of() : saved(program), acceptable)
+                .orElseGet(() -> explore(program, (Depth) effort, acceptable, true));
     }
 
-    /** The program's own schedule, if it has one or nothing else is wanted, and the samples. */
-    private static List<Plan> plans(Program program, Effort effort, Contention contention) {
-        List<Plan> plans = new ArrayList<>();
-        if (program.schedule() != null || effort == Effort.SAVED) {
-            Schedule.parse(program.schedule()).ifPresent(saved -> plans.add(Plan.of(() -> new SavedStrategy(saved))));
-        }
-
-        IntStream.range(0, effort == Effort.SAMPLED ? program.sampling().samples() : 0)
-                .forEach(sample -> plans.add(
-                        Plan.of(() -> new SampledStrategy(program.sampling().seed(), sample, contention))));
-        return plans;
+    private static List<Plan> saved(Program program) {
+        return Schedule.parse(program.schedule()).map(saved -> Plan.of(() -> new SavedStrategy(saved))).stream()
+                .toList();
     }
 
     /** Gives nothing unless one of the plans breaks a rule. */
@@ -98,13 +98,13 @@ public final class Explorer implements AutoCloseable {
     }
 
     /** The complete search alone. Without pruning it switches at every access, which shows whether pruning loses anything. */
-    public Exploration explore(Program program, Effort effort, Predicate<List<Event>> acceptable, boolean prunes) {
+    public Exploration explore(Program program, Depth depth, Predicate<List<Event>> acceptable, boolean prunes) {
         Matcher saved = SAVED.matcher(requireNonNullElse(program.schedule(), ""));
         int needed = saved.matches() ? Integer.parseInt(saved.group(1)) : 1;
         int most = Math.max(
                 needed,
-                switch (effort) {
-                    case SAVED, SAMPLED, QUICK -> 1;
+                switch (depth) {
+                    case QUICK -> 1;
                     case TWO_SWITCHES -> 2;
                     case DEEP -> 3;
                     case ENDLESS -> MOST_SWITCHES;
@@ -113,7 +113,7 @@ public final class Explorer implements AutoCloseable {
         Search search = new Search(schedule -> race.run(Plan.of(schedule), null), acceptable, prunes);
         int switches = 0;
         while (switches <= most
-                && search.offerAll(switches, switches <= needed ? MOST_WITH_ONE_SWITCH : budget(effort))) {
+                && search.offerAll(switches, switches <= needed ? MOST_WITH_ONE_SWITCH : budget(depth))) {
             if (switches > 0 && (search.unordered != null || search.strayedAt != null)) {
                 break;
             } else if (switches == 1 && most > 1 && !race.returnsAreFree) {
@@ -156,9 +156,9 @@ public final class Explorer implements AutoCloseable {
                                 : reach.noting("not searched in full beyond one switch, because " + strayed));
     }
 
-    private static long budget(Effort effort) {
-        return switch (effort) {
-            case SAVED, SAMPLED, QUICK, TWO_SWITCHES -> MOST_WITH_MORE;
+    private static long budget(Depth depth) {
+        return switch (depth) {
+            case QUICK, TWO_SWITCHES -> MOST_WITH_MORE;
             case DEEP -> MOST_WHEN_DEEP;
             case ENDLESS -> Integer.MAX_VALUE;
         };

@@ -78,7 +78,7 @@ final class SampledStrategy implements Strategy {
         random = new SplittableRandom(seed + ((long) sample << Integer.SIZE));
         boolean focuses = sample > 0 && contention.hasFocus();
         share = sample == 0
-                ? 0.25
+                ? 0.5
                 : contention.callsInFirstRun
                         / (contention.placesVisited() + 1.0)
                         / (1 << random.nextInt(4))

@@ -1,6 +1,7 @@
 package dev.arccheck.kit.internal.execute.jvm;
 
 import dev.arccheck.kit.internal.execute.CallStack;
+import dev.arccheck.kit.internal.execute.Depth;
 import dev.arccheck.kit.internal.execute.Effort;
 import dev.arccheck.kit.internal.execute.Exploration;
 import dev.arccheck.kit.internal.execute.OwnThreads;
@@ -59,19 +60,18 @@ public final class JvmRaces {
             first = searches.byExplorer(effort);
         } catch (CannotFollow unknown) {
             String reason = "the explorer cannot follow the runtime: " + unknown.getMessage();
-            return effort.isComplete()
-                    ? searches.byLincheck(effort == Effort.TWO_SWITCHES ? Effort.QUICK : effort)
+            return effort instanceof Depth depth
+                    ? searches.byLincheck(depth == Depth.TWO_SWITCHES ? Depth.QUICK : depth)
                             .with(Reach.handedOver("left to Lincheck, because " + reason))
                     : Exploration.of(0).with(Reach.handedOver("not sampled, because " + reason));
         }
         if (searches.rejected != null
-                || !((effort.isComplete() && LINCHECK.equals(program.schedule()))
-                        || effort.compareTo(Effort.DEEP) >= 0)) {
+                || !((effort instanceof Depth && LINCHECK.equals(program.schedule())) || effort.reaches(Depth.DEEP))) {
             Agent.idle();
             return first;
         }
         try {
-            Exploration second = searches.byLincheck(effort.compareTo(Effort.DEEP) >= 0 ? Effort.DEEP : Effort.QUICK);
+            Exploration second = searches.byLincheck(effort.reaches(Depth.DEEP) ? Depth.DEEP : Depth.QUICK);
             return second.after(first.histories() + second.histories())
                     .withSchedule(searches.rejected != null ? LINCHECK : null)
                     .with(first.reach().noting("also searched by Lincheck"));
@@ -110,8 +110,8 @@ public final class JvmRaces {
                     .orElseThrow(() -> new CannotFollow(ONLY_SCHEDULED));
         }
 
-        Exploration byLincheck(Effort effort) {
-            return confirmed(new ModelChecker(program, provider, ownThreads, watch).explore(effort, this::offer))
+        Exploration byLincheck(Depth depth) {
+            return confirmed(new ModelChecker(program, provider, ownThreads, watch).explore(depth, this::offer))
                     .orElseThrow(() -> new Undecided("under Lincheck, " + ONLY_SCHEDULED));
         }
 
@@ -149,7 +149,7 @@ public final class JvmRaces {
         Program onThread = new Program(
                 List.of(), List.of(program.before()), null, List.of(), List.of(), false, program.movesEndSource());
         try {
-            return explorer().explore(onThread, Effort.QUICK, history -> false).stacks().stream()
+            return explorer().explore(onThread, Depth.QUICK, history -> false).stacks().stream()
                     .filter(stack -> stack.role() == CallStack.Role.LOCKED)
                     .toList();
         } catch (CannotFollow | Undecided unknown) {

@@ -1,6 +1,6 @@
 package dev.arccheck.kit.internal.execute.lincheck;
 
-import dev.arccheck.kit.internal.execute.Effort;
+import dev.arccheck.kit.internal.execute.Depth;
 import dev.arccheck.kit.internal.execute.Exploration;
 import dev.arccheck.kit.internal.execute.Finder;
 import dev.arccheck.kit.internal.execute.OwnThreads;
@@ -58,14 +58,14 @@ public final class ModelChecker {
      *
      * @throws Undecided if there is none, but some schedules with one switch were not tried
      */
-    public Exploration explore(Effort effort, Predicate<List<Event>> acceptable) {
-        return explore(MOST_WITH_ONE_SWITCH, effort, acceptable);
+    public Exploration explore(Depth depth, Predicate<List<Event>> acceptable) {
+        return explore(MOST_WITH_ONE_SWITCH, depth, acceptable);
     }
 
-    Exploration explore(int mostWithOneSwitch, Effort effort, Predicate<List<Event>> acceptable) {
+    Exploration explore(int mostWithOneSwitch, Depth depth, Predicate<List<Event>> acceptable) {
         int threads = program.threads().size();
-        long more = switch (effort) {
-            case SAVED, SAMPLED, QUICK -> threads > 2 ? QUICK_WITH_MORE_FOR_THREE_THREADS : 0;
+        long more = switch (depth) {
+            case QUICK -> threads > 2 ? QUICK_WITH_MORE_FOR_THREE_THREADS : 0;
             case TWO_SWITCHES, DEEP -> DEEP_WITH_MORE;
             case ENDLESS -> Long.MAX_VALUE;
         };

@@ -9,13 +9,11 @@ import dev.arccheck.spec.trace.Op;
 import dev.arccheck.spec.trace.Operand;
 import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.Step.Call;
-import dev.arccheck.spec.trace.Trait;
 import dev.arccheck.spec.trace.Words;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -129,7 +127,7 @@ final class Actor {
                 case KEY -> operands.add("k" + cell % shape.names());
                 case POLICY, IVAR -> operands.add(form.word());
                 case TRAITS ->
-                    Stream.of(Trait.RAW, Trait.DESTRUCTOR, Trait.CUSTOM)
+                    Swarm.TRAITS.stream()
                             .filter(trait -> commons.target.supports(trait) && dice.oneIn(3))
                             .forEach(trait -> operands.add(Words.of(trait)));
                 case NEW_OBJECT, POOL, COUNT -> throw new IllegalStateException(op + " is not drawn");

@@ -1,8 +1,8 @@
 package dev.arccheck.kit.internal.generate.race;
 
 import dev.arccheck.kit.engine.Engine;
+import dev.arccheck.kit.internal.execute.Depth;
 import dev.arccheck.kit.internal.execute.Descriptor;
-import dev.arccheck.kit.internal.execute.Effort;
 import dev.arccheck.kit.internal.generate.Batch;
 import dev.arccheck.kit.internal.generate.BatchContext;
 import dev.arccheck.kit.internal.generate.Dice;
@@ -67,8 +67,7 @@ public final class Races implements Source {
                 .toList();
         return Stream.of(
                         Stream.of(
-                                new Replay(stored, Effort.TWO_SWITCHES),
-                                Replay.of(CountRaces.forEverySchedule(target))),
+                                new Replay(stored, Depth.TWO_SWITCHES), Replay.of(CountRaces.forEverySchedule(target))),
                         generated(target, new Dice(setup.seed())),
                         Stream.of(Replay.of(CountRaces.forLincheck(target))))
                 .<Batch>flatMap(Function.identity())
@@ -88,7 +87,7 @@ public final class Races implements Source {
                                         .limit(2)
                                         .map(ValidTrace::trace)
                                         .toList(),
-                                Effort.DEEP))))
+                                Depth.DEEP))))
                 .flatMap(Function.identity())
                 .filter(wanted);
     }

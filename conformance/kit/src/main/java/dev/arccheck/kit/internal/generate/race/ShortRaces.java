@@ -1,6 +1,6 @@
 package dev.arccheck.kit.internal.generate.race;
 
-import dev.arccheck.kit.internal.execute.Effort;
+import dev.arccheck.kit.internal.execute.Depth;
 import dev.arccheck.kit.internal.generate.Batch;
 import dev.arccheck.kit.internal.generate.BatchContext;
 import dev.arccheck.model.ValidTrace;
@@ -25,7 +25,7 @@ record ShortRaces(long seed) implements Batch {
             boolean getsTwo = index % TWO_SWITCHES_ONE_IN == 0
                     && race.trace().threads().size() == 2
                     && race.trace().threads().stream().mapToInt(List::size).sum() <= FEW_STEPS;
-            context.judge(race, getsTwo ? Effort.TWO_SWITCHES : Effort.QUICK);
+            context.judge(race, getsTwo ? Depth.TWO_SWITCHES : Depth.QUICK);
         }
     }
 }

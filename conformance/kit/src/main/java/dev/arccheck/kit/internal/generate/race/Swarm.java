@@ -29,7 +29,8 @@ record Swarm(List<Form> forms, Set<Trait> traits) {
     private static final int MOST_WEIGHT = 2;
     private static final int FORMS_OF_AN_OPERATION = 2;
 
-    private static final List<Trait> TRAITS = List.of(Trait.RAW, Trait.CUSTOM, Trait.DESTRUCTOR);
+    /** Those that a class can have, or be given, while threads use its instances. */
+    static final List<Trait> TRAITS = List.of(Trait.RAW, Trait.CUSTOM, Trait.DESTRUCTOR);
 
     /**
      * Draws one.

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.arccheck.kit.internal.execute.CallStack;
 import dev.arccheck.kit.internal.execute.Copied;
+import dev.arccheck.kit.internal.execute.Depth;
 import dev.arccheck.kit.internal.execute.Descriptor;
 import dev.arccheck.kit.internal.execute.Effort;
 import dev.arccheck.kit.internal.execute.Exploration;
@@ -48,14 +49,14 @@ class ExplorerTest {
             mode = EnumSource.Mode.MATCH_NONE,
             names = {WRONG, "TIMED_LOCK"})
     void aSoundGuardPasses(Guard guard) {
-        assertThat(judge(guard, THREE_THREADS, Effort.TWO_SWITCHES)).isEqualTo(new Verdict.Passed());
+        assertThat(judge(guard, THREE_THREADS, Depth.TWO_SWITCHES)).isEqualTo(new Verdict.Passed());
         assertThat(coverage.pairsTried()).isPositive();
     }
 
     @ParameterizedTest
     @EnumSource(mode = EnumSource.Mode.MATCH_ANY, names = WRONG)
     void aBrokenGuardFailsTheSameWayEachTimeAndItsTraceReplaysQuickly(Guard guard) {
-        Failure failure = (Failure) judge(guard, THREE_THREADS, Effort.TWO_SWITCHES);
+        Failure failure = (Failure) judge(guard, THREE_THREADS, Depth.TWO_SWITCHES);
         boolean hangs = guard == Guard.LOST_UNPARK || guard == Guard.TWO_LOCKS_IN_EITHER_ORDER;
         assertThat(failure.rule() == Rule.RUN_NO_HANG).isEqualTo(hangs);
         assertThat(failure.exploration().switches())
@@ -64,14 +65,14 @@ class ExplorerTest {
         assertThat(guard != Guard.READ_THEN_SCAN
                         || failure.exploration().switches().size() == 1)
                 .isTrue();
-        assertThat(judge(guard, failure.trace(), Effort.QUICK)).isEqualTo(failure);
+        assertThat(judge(guard, failure.trace(), Depth.QUICK)).isEqualTo(failure);
     }
 
     @Test
     void aHangSaysWhereEachThreadWaitsAndWhereItsLockWasTaken() {
         try (Target target = Copied.target(Guarded.class, Guard.TWO_LOCKS_IN_EITHER_ORDER)) {
             Failure hang = (Failure)
-                    new TraceChecker(target, Level.ARC, coverage, true).judge(THREE_THREADS, Effort.TWO_SWITCHES);
+                    new TraceChecker(target, Level.ARC, coverage, true).judge(THREE_THREADS, Depth.TWO_SWITCHES);
             assertThat(hang.exploration().stacks())
                     .extracting(CallStack::role)
                     .contains(CallStack.Role.WAITS, CallStack.Role.LOCKED, CallStack.Role.PAUSED);
@@ -86,7 +87,7 @@ class ExplorerTest {
         try (Explorer explorer =
                 new Explorer(getClass().getClassLoader(), Copied.opener(Guarded.class, Guard.TIMED_LOCK), run -> {})) {
             Program program = Program.of(THREE_THREADS, new Descriptor("core", Claim.arc(), Set.of()));
-            assertThatThrownBy(() -> explorer.explore(program, Effort.QUICK, history -> true))
+            assertThatThrownBy(() -> explorer.explore(program, Depth.QUICK, history -> true))
                     .isInstanceOf(CannotFollow.class)
                     .hasMessageContaining("tryLock with a timeout");
         }
@@ -97,12 +98,12 @@ class ExplorerTest {
         try (Explorer explorer =
                 new Explorer(getClass().getClassLoader(), Copied.opener(Guarded.class, Guard.MONITOR), run -> {})) {
             Program program = Program.of(THREE_THREADS, new Descriptor("core", Claim.arc(), Set.of()));
-            Exploration quick = explorer.explore(program, Effort.QUICK, history -> true);
+            Exploration quick = explorer.explore(program, Depth.QUICK, history -> true);
 
-            assertThat(explorer.explore(program, Effort.TWO_SWITCHES, history -> true)
+            assertThat(explorer.explore(program, Depth.TWO_SWITCHES, history -> true)
                             .histories())
                     .isGreaterThan(quick.histories());
-            assertThat(explorer.explore(program, Effort.QUICK, history -> true)).isEqualTo(quick);
+            assertThat(explorer.explore(program, Depth.QUICK, history -> true)).isEqualTo(quick);
         }
     }
 
@@ -122,8 +123,8 @@ class ExplorerTest {
     @Test
     void fourThreadsRun() {
         Trace race = TraceParser.parse("alloc a; retain a x3; parallel {" + "thread { release a };".repeat(4) + "}");
-        assertThat(judge(Guard.MONITOR, race, Effort.QUICK)).isEqualTo(new Verdict.Passed());
-        assertThat(judge(Guard.NONE, race, Effort.QUICK)).isInstanceOf(Failure.class);
+        assertThat(judge(Guard.MONITOR, race, Depth.QUICK)).isEqualTo(new Verdict.Passed());
+        assertThat(judge(Guard.NONE, race, Depth.QUICK)).isInstanceOf(Failure.class);
     }
 
     @Test

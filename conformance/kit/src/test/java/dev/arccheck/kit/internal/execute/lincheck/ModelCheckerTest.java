@@ -3,7 +3,7 @@ package dev.arccheck.kit.internal.execute.lincheck;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.arccheck.kit.internal.execute.Effort;
+import dev.arccheck.kit.internal.execute.Depth;
 import dev.arccheck.kit.internal.execute.OwnThreads;
 import dev.arccheck.kit.internal.execute.Program;
 import dev.arccheck.kit.internal.execute.ToolException;
@@ -45,7 +45,7 @@ class ModelCheckerTest {
 
     private static Verdict judge(Style style) {
         return new TraceChecker(new JvmTarget(host -> new OneObject(host, style)), Level.ARC, new Coverage())
-                .judge(TraceParser.parse(RACE), Effort.QUICK);
+                .judge(TraceParser.parse(RACE), Depth.QUICK);
     }
 
     @Test
@@ -89,10 +89,10 @@ class ModelCheckerTest {
         Program program = Program.of(TraceParser.parse(RACE), new JvmTarget(provider).descriptor());
         ModelChecker checker = new ModelChecker(program, provider, new OwnThreads(), progress -> {});
 
-        assertThatThrownBy(() -> checker.explore(3, Effort.QUICK, history -> true))
+        assertThatThrownBy(() -> checker.explore(3, Depth.QUICK, history -> true))
                 .isInstanceOf(Undecided.class)
                 .hasMessageContaining("than the 3 that were tried");
-        assertThat(checker.explore(Effort.QUICK, history -> true).histories()).isGreaterThan(3);
+        assertThat(checker.explore(Depth.QUICK, history -> true).histories()).isGreaterThan(3);
     }
 
     @Test

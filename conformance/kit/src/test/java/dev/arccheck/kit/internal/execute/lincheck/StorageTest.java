@@ -3,7 +3,7 @@ package dev.arccheck.kit.internal.execute.lincheck;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.arccheck.kit.internal.execute.Copied;
-import dev.arccheck.kit.internal.execute.Effort;
+import dev.arccheck.kit.internal.execute.Depth;
 import dev.arccheck.kit.internal.execute.Target;
 import dev.arccheck.kit.internal.execute.jvm.JvmTarget;
 import dev.arccheck.kit.internal.judge.Coverage;
@@ -59,7 +59,7 @@ class StorageTest {
     private static Verdict judge(Storage storage, boolean locked) {
         return new TraceChecker(
                         new JvmTarget(host -> new OneCount(host, cell(storage), locked)), Level.ARC, new Coverage())
-                .judge(TraceParser.parse(TWO_RELEASES), Effort.QUICK);
+                .judge(TraceParser.parse(TWO_RELEASES), Depth.QUICK);
     }
 
     private record Unlocked(String storage) implements RuntimeProvider {
@@ -75,7 +75,7 @@ class StorageTest {
         Coverage coverage = new Coverage();
         try (Target target = Copied.target(Unlocked.class, storage)) {
             Verdict verdict =
-                    new TraceChecker(target, Level.ARC, coverage).judge(TraceParser.parse(TWO_RELEASES), Effort.QUICK);
+                    new TraceChecker(target, Level.ARC, coverage).judge(TraceParser.parse(TWO_RELEASES), Depth.QUICK);
             assertThat(((Failure) verdict).rule()).isEqualTo(Rule.LIFE_NOT_LATE);
         }
         assertThat(coverage.of(Count.HANDED_OVER))

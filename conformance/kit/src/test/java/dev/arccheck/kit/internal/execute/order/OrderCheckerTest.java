@@ -3,7 +3,7 @@ package dev.arccheck.kit.internal.execute.order;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.arccheck.kit.internal.execute.Copied;
-import dev.arccheck.kit.internal.execute.Effort;
+import dev.arccheck.kit.internal.execute.Depth;
 import dev.arccheck.kit.internal.execute.Target;
 import dev.arccheck.kit.internal.judge.Coverage;
 import dev.arccheck.kit.internal.judge.Failure;
@@ -34,7 +34,7 @@ class OrderCheckerTest {
     private Verdict judge(Class<? extends RuntimeProvider> type, Enum<?> style, String trace) {
         try (Target target = Copied.target(type, style)) {
             Verdict verdict = new TraceChecker(target, Level.ARC, coverage)
-                    .judge(TraceParser.parse(trace).numbered(), Effort.QUICK);
+                    .judge(TraceParser.parse(trace).numbered(), Depth.QUICK);
             assertThat(coverage.notes()).as("what was left to Lincheck").isEmpty();
             return verdict;
         }

@@ -2,7 +2,7 @@ package dev.arccheck.kit.internal.judge.choices;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.arccheck.kit.internal.execute.Effort;
+import dev.arccheck.kit.internal.execute.Depth;
 import dev.arccheck.kit.internal.execute.Target;
 import dev.arccheck.kit.internal.execute.jvm.JvmTarget;
 import dev.arccheck.kit.internal.generate.Generator;
@@ -48,7 +48,7 @@ class HandOffTest {
         TraceChecker judge = new TraceChecker(target, Level.ARC, new Coverage());
         return traces.stream()
                 .filter(trace -> !trace.isConcurrent())
-                .map(trace -> judge.judge(trace, Effort.QUICK))
+                .map(trace -> judge.judge(trace, Depth.QUICK))
                 .filter(Failure.class::isInstance)
                 .map(failure -> ((Failure) failure).rule())
                 .limit(1);

@@ -3,8 +3,8 @@ package dev.arccheck.kit.internal.judge.choices;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.fail;
 
+import dev.arccheck.kit.internal.execute.Depth;
 import dev.arccheck.kit.internal.execute.Descriptor;
-import dev.arccheck.kit.internal.execute.Effort;
 import dev.arccheck.kit.internal.execute.Program;
 import dev.arccheck.kit.internal.execute.jvm.ServiceTargets;
 import dev.arccheck.kit.internal.generate.Batch;
@@ -12,6 +12,7 @@ import dev.arccheck.kit.internal.generate.BatchLog;
 import dev.arccheck.kit.internal.generate.Generator;
 import dev.arccheck.kit.internal.generate.RunSetup;
 import dev.arccheck.kit.internal.generate.StoredTraces;
+import dev.arccheck.kit.internal.generate.race.RaceGenerator;
 import dev.arccheck.kit.internal.generate.race.Races;
 import dev.arccheck.kit.internal.judge.Coverage;
 import dev.arccheck.kit.internal.judge.Coverage.Count;
@@ -40,8 +41,8 @@ import org.junit.jupiter.api.Test;
  */
 class LegalChoicesTest {
     private static final int DEPTH = Integer.getInteger("arccheck.choices.depth", 1);
-    /** This target switches threads so often that a longer race has too many orders to judge. */
-    private static final int LONGEST_RACE = 40;
+
+    private static final int LONGEST_SHORT_RACE = 40;
 
     private static final Descriptor TARGET =
             new ConfigurableTarget(Choices.all().get(0)).descriptor();
@@ -96,10 +97,23 @@ class LegalChoicesTest {
                 new Races().standard(new RunSetup(ServiceTargets.spec("choices", List.of(), null), TARGET, 1, false));
         new BatchLog(TARGET, race -> new Verdict.Passed(), batches)
                 .traces.stream()
-                        .filter(race -> race.callsInThreads() <= LONGEST_RACE)
+                        .filter(race -> race.callsInThreads() <= LONGEST_SHORT_RACE)
                         .forEach(race -> passes(race, 2 * DEPTH));
 
         assertThat(coverage.of(Count.SCENARIOS)).isGreaterThan(100);
+    }
+
+    /** This target overlaps calls so often that the monitor gives up on some long races. None may fail, and most are judged. */
+    @Test
+    void longRacesNeverFail() {
+        List<Verdict> verdicts = RaceGenerator.longRaces(TARGET, 1)
+                .filter(race -> race.trace().callsInThreads() > LONGEST_SHORT_RACE)
+                .limit(30L * DEPTH)
+                .map(race -> judges.get(turn++ % judges.size()).judge(race.trace(), Depth.QUICK))
+                .toList();
+
+        assertThat(verdicts).noneMatch(Failure.class::isInstance);
+        assertThat(verdicts).filteredOn(Verdict.Passed.class::isInstance).hasSizeGreaterThan(verdicts.size() / 2);
     }
 
     @Test
@@ -139,7 +153,7 @@ class LegalChoicesTest {
                         + "; onDealloc a { expect live b }; release o");
         assertThat(probes).allSatisfy(probe -> {
             Trace trace = TraceParser.parse("alloc a; alloc b; " + probe);
-            assertThat(judges.stream().limit(48).map(judge -> judge.judge(trace, Effort.QUICK)))
+            assertThat(judges.stream().limit(48).map(judge -> judge.judge(trace, Depth.QUICK)))
                     .anyMatch(Failure.class::isInstance)
                     .anyMatch(Verdict.Passed.class::isInstance);
         });
@@ -148,8 +162,8 @@ class LegalChoicesTest {
     private void passes(Trace trace, int times) {
         for (int i = 0; i < times; i++) {
             turn = (turn + 1) % judges.size();
-            if (!(judges.get(turn).judge(trace, Effort.QUICK) instanceof Verdict.Passed)) {
-                Verdict verdict = judges.get(turn).judge(trace.numbered(), Effort.QUICK);
+            if (!(judges.get(turn).judge(trace, Depth.QUICK) instanceof Verdict.Passed)) {
+                Verdict verdict = judges.get(turn).judge(trace.numbered(), Depth.QUICK);
                 fail(
                         "%s%n%s",
                         combinations.get(turn),
