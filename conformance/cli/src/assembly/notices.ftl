@@ -1,7 +1,7 @@
 <#-- The file in licenses/ for each licence that is the same for everyone, by a pattern of the names that POMs give it. -->
 <#assign files = {
   ".*Apache.*2\\.0.*": "Apache-2.0.txt",
-  "Eclipse Public License.*2\\.0": "EPL-2.0.txt",
+  "(Eclipse Public License|EPL).*2\\.0": "EPL-2.0.txt",
   "GNU General Public License.*version 2, with the Classpath exception": "GPL-2.0-with-classpath-exception.txt",
   "LGPL, version 2\\.1": "LGPL-2.1.txt",
   "Mozilla Public License.*2\\.0": "MPL-2.0.txt"

@@ -6,6 +6,8 @@
 // says what each folder does.
 #include "base/accesses.h"
 #include "base/progress.h"
+#include "coverage/breakpoints.h"
+#include "coverage/report.h"
 #include "debug/debugger.h"
 #include "debug/evidence.h"
 #include "debug/stacks.h"
@@ -40,9 +42,20 @@ static void print_stacks(void) {
 static void greet(void) {
     channel_print("arccheck 1\nname %s\ncapabilities", adapter.name);
     adapter_print_claims();
-    channel_print(" stacks pristine%s%s%s\n", self_test_can_count_objects() ? " heap-accounting placement" : "",
+    channel_print(" stacks pristine%s%s%s%s\n", watch_marks_code() ? " coverage" : "",
+                  self_test_can_count_objects() ? " heap-accounting placement" : "",
                   run_can_schedule() ? " threads long-threads" : "", run_can_see_orders() ? " memory-order" : "");
     channel_flush();
+}
+
+static void answer_about_coverage(void) {
+    if (program->coverage == COVERAGE_BEGIN)
+        isolate_mark_all_code();
+    else if (program->coverage == COVERAGE_COUNT)
+        report_print_count();
+    else
+        report_print_functions();
+    replies_end(NULL, NULL);
 }
 
 // While glibc says that there is one thread, libstdc++ and others count without atomics. Set-up must see what a race
@@ -89,6 +102,8 @@ int main(int argc, char **argv) {
 
     fibers_set_up();
     watch_set_up();
+    breakpoints_set_up();
+    report_set_up();
     run_set_up(begin_debugging);
     explore_set_up(print_stacks);
     evidence_set_up();
@@ -96,6 +111,9 @@ int main(int argc, char **argv) {
     isolate_set_up();
     for (;;) {
         replies_await_program();
-        explore();
+        if (program->coverage == COVERAGE_UNASKED)
+            explore();
+        else
+            answer_about_coverage();
     }
 }

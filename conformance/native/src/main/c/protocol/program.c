@@ -166,6 +166,11 @@ void program_read(void) {
             parsed->wants_stacks = true;
         } else if (strcmp(word, "pristine") == 0) {
             parsed->wants_pristine = true;
+        } else if (strcmp(word, "coverage") == 0) {
+            const char *what = next_word(&rest);
+            parsed->coverage = strcmp(what, "begin") == 0   ? COVERAGE_BEGIN
+                               : strcmp(what, "count") == 0 ? COVERAGE_COUNT
+                                                            : COVERAGE_FUNCTIONS;
         } else if (strcmp(word, "scatter") == 0) {
             parsed->scatter = number(next_word(&rest));
         } else if (strcmp(word, "debug") == 0) {

@@ -59,7 +59,9 @@ struct program {
     const char *schedule; // one to try first, or empty
     bool wants_stacks;
     bool wants_pristine; // each run in a new process
-    uint32_t scatter;    // a seed for gaps between the heap's blocks, or 0
+                         // If it is a question about coverage, it has nothing to run.
+    enum { COVERAGE_UNASKED, COVERAGE_BEGIN, COVERAGE_COUNT, COVERAGE_FUNCTIONS } coverage;
+    uint32_t scatter; // a seed for gaps between the heap's blocks, or 0
     // If `call` is not 0, one run is stopped at the call with that ordinal, for a descendant of `tracer` to debug.
     struct {
         uint32_t call, run, tracer;

@@ -76,7 +76,7 @@ void replies_end(const char *gap, void (*print)(void)) {
     if (!begin_reply())
         return;
     channel_print("%s%s", gap ? "undecided " : "done", gap ? gap : "");
-    if (!gap)
+    if (!gap && print)
         print();
     channel_print("\n");
     channel_flush();

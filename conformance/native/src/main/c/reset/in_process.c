@@ -1,6 +1,7 @@
 #include "reset/in_process.h"
 
 #include "base/progress.h"
+#include "coverage/breakpoints.h"
 #include "protocol/history.h"
 #include "reset/pages.h"
 #include "reset/signals.h"
@@ -42,7 +43,10 @@ static void on_fault(int signal, siginfo_t *info, void *context) {
     bool was_running = state->is_running, was_trapping = trap_turn(false);
     // A tick must not come between the steps of making a page hot.
     state->is_running = false;
-    if (signal != SIGSEGV || !is_write(context) || !pages_handle_write((uintptr_t)info->si_addr)) {
+    bool is_handled = signal == SIGTRAP
+                          ? breakpoints_handle(context)
+                          : signal == SIGSEGV && is_write(context) && pages_handle_write((uintptr_t)info->si_addr);
+    if (!is_handled) {
         if (was_running)
             give_up();
         fail("the driver crashed between runs: %s, at %p", strsignal(signal), (void *)interrupted_at(context));

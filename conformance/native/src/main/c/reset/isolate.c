@@ -1,6 +1,7 @@
 #include "reset/isolate.h"
 
 #include "base/progress.h"
+#include "coverage/breakpoints.h"
 #include "protocol/history.h"
 #include "reset/forked.h"
 #include "reset/in_process.h"
@@ -21,6 +22,12 @@ void isolate_set_up(void) {
     resets = RESETS && !background_thread_exists() && in_process_set_up();
     if (resets)
         pages_freeze();
+}
+
+// The process that forks runs has been made already, so a pristine run never meets a breakpoint.
+void isolate_mark_all_code(void) {
+    if (resets)
+        breakpoints_plant();
 }
 
 static void begin(void) {

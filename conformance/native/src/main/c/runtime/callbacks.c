@@ -44,6 +44,8 @@ static void run_callback(struct object *object, enum callback callback, const ch
 }
 
 static void on_dealloc(id self) {
+    if (names_discard(self))
+        return;
     struct object *object = names_find(self);
     progress->pulse++;
     callbacks_read_warnings();
@@ -94,6 +96,8 @@ static void on_message(enum arccheck_message message, id self) {
 
 // The name goes with it. What the runner did to a block on the stack took no reference.
 static void on_moved(id from, id to) {
+    if (services.current_thread() != 0 && names_add_rival(from, to))
+        return;
     struct object *object = names_find(from);
     if (adapter.objc4)
         history_add("placed %s", names_spell_address(to));

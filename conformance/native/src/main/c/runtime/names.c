@@ -22,6 +22,13 @@ char *keys;
 static uint32_t *index_cells;
 static size_t index_size;
 
+// Only a race between threads makes one, and it lasts no longer than their calls.
+static struct rival {
+    id copy;
+    uint32_t name;
+} rivals[MAX_THREADS * MAX_THREADS];
+static size_t rival_count;
+
 static char *region;
 static size_t used;
 
@@ -39,7 +46,7 @@ static void *carve(size_t size) {
 void names_reset(void) {
     services.ban(region, used, BAN_NONE);
     memset(region, 0, used);
-    used = 0;
+    used = rival_count = 0;
     objects = carve(program->names * sizeof *objects);
     slots = carve(program->names * sizeof *slots);
     pools = carve(program->names * sizeof *pools);
@@ -47,8 +54,8 @@ void names_reset(void) {
     structs = carve(program->names * sizeof *structs);
     frames = carve(program->names * sizeof *frames);
     keys = carve(program->names);
-    // A block is bound twice.
-    index_size = 3 * (size_t)program->names;
+    // A block is bound twice, and a variable once more for each thread that it has lost a race to.
+    index_size = (2 + MAX_THREADS) * (size_t)program->names;
     index_cells = carve(index_size * sizeof *index_cells);
 }
 
@@ -70,7 +77,35 @@ bool names_is_struct(const void *address) {
 }
 
 struct object *names_find(id object) {
+    for (const struct rival *rival = rivals; rival < rivals + rival_count; rival++)
+        if (rival->copy == object)
+            return &objects[rival->name];
     return &objects[object ? *cell_of(object) : 0];
+}
+
+bool names_add_rival(id from, id copy) {
+    size_t name = (size_t)((char *)from - (char *)frames) / sizeof *frames;
+    accesses_note(WRITE, &rival_count, sizeof rival_count);
+    if (name >= program->names || objects[name].made_by != OP_byref || objects[name].id == from ||
+        rival_count == COUNT_OF(rivals))
+        return false;
+    rivals[rival_count++] = (struct rival){copy, (uint32_t)name};
+    return true;
+}
+
+bool names_discard(id copy) {
+    uint32_t name = (uint32_t)(names_find(copy) - objects);
+    struct rival *taken = NULL;
+    for (struct rival *rival = rivals; rival < rivals + rival_count; rival++)
+        if (rival->name == name && (!taken || rival->copy == copy))
+            taken = rival;
+    if (!taken)
+        return false;
+    accesses_note(WRITE, &rival_count, sizeof rival_count);
+    if (taken->copy != copy)
+        names_bind(name, taken->copy);
+    *taken = rivals[--rival_count];
+    return true;
 }
 
 static char word[24];

@@ -48,6 +48,13 @@ void names_reset(void);
 
 void names_bind(uint32_t name, id);
 
+// Threads that race to move a __block variable may each make a copy. If `from` is the frame of one that has moved, this
+// gives the copy its name too, and returns true.
+bool names_add_rival(id from, id copy);
+
+// If this is one of several copies of a variable, takes the name from it, and returns true.
+bool names_discard(id copy);
+
 bool names_is_struct(const void *address);
 
 // The last object made at this address. For nil and any other address it is objects[0], whose id is nil.

@@ -18,6 +18,10 @@ static struct result word(const char *word) {
     return (struct result){.kind = WORD, .word = word};
 }
 
+static struct result number(uintptr_t number) {
+    return (struct result){.kind = NUMBER, .number = number};
+}
+
 static struct result truth(bool answer) {
     return word(answer ? "true" : "false");
 }
@@ -47,6 +51,10 @@ static void verify_slot(const struct slot *slot) {
 void operations_verify_slots(void) {
     for (uint32_t name = 0; name < program->names; name++)
         verify_slot(&slots[name]);
+}
+
+static id *variable(uint32_t name) {
+    return &variables[name];
 }
 
 static id *slot(uint32_t name) {
@@ -200,6 +208,7 @@ static struct result call_runtime(const struct step *step) {
     if (step->is_paired && adapter.paired_return)
         return object(return_in_pair(step, value(a)));
     switch (step->operation) {
+        PLAIN_CALLS
     case OP_alloc: make(step, classes_allocate(step->traits, classes_of(step), NULL)); break;
     case OP_allocBeside: make(step, classes_allocate(step->traits, classes_of(step), value(b))); break;
     case OP_tagged: make(step, adapter.tagged(a)); break;
@@ -208,48 +217,21 @@ static struct result call_runtime(const struct step *step) {
     case OP_setClass: adapter.set_class(value(a), classes_of(step)); break;
     case OP_expect: return word(objects[a].dead ? "dead" : "live");
 
-    case OP_retain: return object(adapter.retain(value(a)));
     case OP_release: release(a); break;
-    case OP_tryRetain: return truth(adapter.try_retain(value(a)));
-    case OP_retainCount: return (struct result){.kind = NUMBER, .number = adapter.retain_count(value(a))};
-    case OP_isDeallocating: return truth(adapter.is_deallocating(value(a)));
     case OP_presetCount: preset(&objects[a], step->count, false); break;
     case OP_presetCountFromAbove: preset(&objects[a], step->count, true); break;
 
-    case OP_initWeak: return object(adapter.weak_init(slot(a), value(b)));
-    case OP_storeWeak: return object(adapter.weak_store(slot(a), value(b)));
-    case OP_initWeakOrNil: return object(adapter.weak_init_or_nil(slot(a), value(b)));
-    case OP_storeWeakOrNil: return object(adapter.weak_store_or_nil(slot(a), value(b)));
-    case OP_loadWeak: return object(adapter.weak_load_autoreleased(slot(a)));
-    case OP_loadWeakRetained: return object(adapter.weak_load(slot(a)));
-    case OP_copyWeak: adapter.weak_copy(slot(a), slot(b)); break;
-    case OP_moveWeak: adapter.weak_move(slot(a), slot(b)); break;
-    case OP_destroyWeak: adapter.weak_destroy(slot(a)); break;
     case OP_peekWeak: return object(peek(a));
     case OP_overwriteWeak: store(slot(a), value(b)); break;
 
     case OP_push: return push(&pools[a]);
     case OP_pop: pop(&pools[a]); break;
-    case OP_autorelease: return object(adapter.autorelease(value(a)));
-    case OP_retainAutorelease: return object(adapter.retain_autorelease(value(a)));
     case OP_exitThread: adapter.exit_thread(), close_pools_inside(NULL); break;
 
-    case OP_autoreleaseReturnValue: return object(adapter.autorelease_return_value(value(a)));
-    case OP_retainAutoreleaseReturnValue: return object(adapter.retain_autorelease_return_value(value(a)));
-    case OP_retainAutoreleasedReturnValue: return object(adapter.retain_autoreleased_return_value(value(a)));
-    case OP_unsafeClaimAutoreleasedReturnValue: return object(adapter.unsafe_claim_autoreleased_return_value(value(a)));
-
-    case OP_storeStrong: adapter.store_strong(&variables[a], value(b)); break;
-    case OP_loadStrong: return object(load(&variables[a]));
+    case OP_loadStrong: return object(load(variable(a)));
     case OP_setIvar: set_ivar(value(a), b, value(c)); break;
     case OP_getIvar: return object(get_ivar(value(a), b));
 
-    case OP_setAssociated: adapter.associate(value(a), key(b), value(c), d); break;
-    case OP_getAssociated: return object(adapter.associated(value(a), key(b)));
-    case OP_removeAssociated: adapter.remove_associations(value(a)); break;
-
-    case OP_setProperty: adapter.set_property(value(a), value(b), c); break;
-    case OP_setPropertyOptimized: adapter.set_property_optimized(value(a), value(b), c); break;
     case OP_getProperty: return object(adapter.get_property(value(a), b == ARCCHECK_RETAIN || b == ARCCHECK_COPY));
     case OP_setStruct: set_struct(&structs[a], value(b)); break;
     case OP_getStruct: return get_struct(&structs[a]);
@@ -257,11 +239,7 @@ static struct result call_runtime(const struct step *step) {
     case OP_stackBlock: make(step, stack_block(a, b)); break;
     case OP_globalBlock: make(step, adapter.global_block(frame(a))); break;
     case OP_byref: make(step, adapter.byref(frame(a))); break;
-    case OP_blockCopy: return object(adapter.block_copy(value(a)));
-    case OP_retainBlock: return object(adapter.retain_block(value(a)));
-    case OP_blockRelease: adapter.block_release(value(a)); break;
     case OP_releaseLoaded: break; // played as a release
-    case OP_getCapture: return object(adapter.captured(value(a)));
     }
     return nothing;
 }

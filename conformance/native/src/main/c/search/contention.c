@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "protocol/channel.h"
+#include "watch/marks.h"
 #include "watch/symbols.h"
 
 #include <stdio.h>
@@ -99,7 +100,9 @@ uint32_t contention_visits_in_focus(void) {
 void contention_print(void) {
     for (uint32_t i = 0; i < state->listed; i++) {
         const char *name = state->list[i]->is_contended ? symbols_name(state->list[i]->code) : NULL;
-        if (name)
+        if (name) {
             channel_print(" %s", name);
+            marks_add(state->list[i]->code, MARK_CONTENDED);
+        }
     }
 }

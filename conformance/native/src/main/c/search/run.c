@@ -19,6 +19,7 @@
 #include "search/uses.h"
 #include "thread/background.h"
 #include "watch/code.h"
+#include "watch/marks.h"
 #include "watch/watch.h"
 
 static struct {
@@ -196,6 +197,8 @@ void run(struct run run) {
     isolate(run_body, program->debug.call                                ? ISOLATE_FOR_DEBUGGER
                       : program->wants_stacks || program->wants_pristine ? ISOLATE_PRISTINE
                                                                          : ISOLATE_QUICKLY);
+    for (int i = 0; i < schedule_taken->length; i++)
+        marks_add(schedule_taken->departure[i].at.place, MARK_PAUSED);
     if (history_is_sealed())
         judge_repetition();
     if (background_thread_exists())

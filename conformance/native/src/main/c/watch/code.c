@@ -1,5 +1,6 @@
 #include "watch/code.h"
 
+#include "base/libc.h"
 #include <fcntl.h>
 #include <string.h>
 #include <sys/auxv.h>
@@ -10,7 +11,8 @@ enum { MAX_SEGMENTS = 1024 };
 
 static struct segment *segments;
 static struct range *system_segments;
-static size_t segment_count, system_count, instrumented_segments;
+static size_t segment_count, system_count, instrumented_segments, size_of_all;
+static uint8_t *as_loaded;
 
 // The driver runs on these, and a thread that was stopped inside one could hold its locks.
 static bool is_system(const struct dl_phdr_info *object) {
@@ -72,6 +74,9 @@ static int add_segments(struct dl_phdr_info *object, size_t size, void *unused) 
         find_symbols(&library, map_file(library.path));
         library.is_instrumented = calls_hooks(&library);
     }
+    for (const ElfW(Phdr) *header = object->dlpi_phdr; header < object->dlpi_phdr + object->dlpi_phnum; header++)
+        if (header->p_type == PT_GNU_EH_FRAME)
+            library.unwind_table = (const void *)(library.base + header->p_vaddr);
     for (const ElfW(Phdr) *header = object->dlpi_phdr; header < object->dlpi_phdr + object->dlpi_phnum; header++) {
         struct range range = {library.base + header->p_vaddr, library.base + header->p_vaddr + header->p_memsz};
         if (segment_count + system_count + 1 == MAX_SEGMENTS)
@@ -80,8 +85,9 @@ static int add_segments(struct dl_phdr_info *object, size_t size, void *unused) 
             system_segments[system_count++] = range;
         } else if (is_code(header)) {
             instrumented_segments += library.is_instrumented;
-            segments[segment_count++] =
-                (struct segment){range, PROT_READ | PROT_EXEC | (header->p_flags & PF_W ? PROT_WRITE : 0), library};
+            segments[segment_count++] = (struct segment){
+                range, PROT_READ | PROT_EXEC | (header->p_flags & PF_W ? PROT_WRITE : 0), size_of_all, library};
+            size_of_all += header->p_memsz;
         }
     }
     return 0;
@@ -91,6 +97,12 @@ void code_set_up(void) {
     segments = reserve(MAX_SEGMENTS * sizeof *segments);
     system_segments = reserve(MAX_SEGMENTS * sizeof *system_segments);
     dl_iterate_phdr(add_segments, NULL);
+    // An instruction is decoded before its length is known.
+    enum { LONGEST_INSTRUCTION = 15 };
+    as_loaded = reserve_kept(size_of_all + LONGEST_INSTRUCTION);
+    for (const struct segment *segment = segments; segment < segments + segment_count; segment++)
+        libc_move(as_loaded + segment->index, (const void *)segment->range.begin,
+                  segment->range.end - segment->range.begin);
 }
 
 const struct segment *code_segments(void) {
@@ -106,6 +118,21 @@ const struct segment *code_segment_at(uintptr_t address) {
         if (holds(segment->range, address))
             return segment;
     return NULL;
+}
+
+size_t code_index(uintptr_t address) {
+    const struct segment *segment = code_segment_at(address);
+    return segment ? segment->index + (address - segment->range.begin) : size_of_all;
+}
+
+size_t code_size(void) {
+    return size_of_all;
+}
+
+// A segment that the runtime can write to gets no breakpoints, and may have changed.
+const uint8_t *code_bytes(uintptr_t address) {
+    const struct segment *segment = code_segment_at(address);
+    return segment && !(segment->protection & PROT_WRITE) ? as_loaded + code_index(address) : (const uint8_t *)address;
 }
 
 bool code_is_known(uintptr_t address) {

@@ -11,6 +11,7 @@ struct library {
     const ElfW(Sym) * symbols;
     size_t symbol_count;
     const char *strings;
+    const void *unwind_table; // its .eh_frame_hdr, or null
     bool is_instrumented;
 };
 
@@ -18,6 +19,7 @@ struct library {
 struct segment {
     struct range range;
     int protection;
+    size_t index; // see code_index
     struct library library;
 };
 
@@ -33,6 +35,13 @@ const struct segment *code_segment_at(uintptr_t address);
 static inline bool code_is_runtime(uintptr_t address) {
     return code_segment_at(address) != NULL;
 }
+
+// Each byte of the runtime's code has a number below the size of it all. Any other address gives that size.
+size_t code_index(uintptr_t address);
+size_t code_size(void);
+
+// The code at this address, without any breakpoints.
+const uint8_t *code_bytes(uintptr_t address);
 
 // Whether it is code that was there at set-up: the runtime's, the driver's or the system's.
 bool code_is_known(uintptr_t address);

@@ -6,6 +6,7 @@
 #include "protocol/history.h"
 #include "thread/fibers.h"
 #include "watch/code.h"
+#include "watch/marks.h"
 #include "watch/x86_emit.h"
 #include "watch/x86_gates.h"
 
@@ -37,6 +38,10 @@ static struct {
     struct entry {
         struct site site;
         uint8_t *link; // if it is no site but a jump to `site.code` that has yet to be aimed, its distance
+        struct side {
+            uintptr_t branch;
+            enum mark_of_code mark;
+        } side; // of the branch that the jump is a side of, if any
     } entry[CACHE_SIZE / SMALLEST_GATE_CALL];
     struct origin {
         uintptr_t copy, code;
@@ -53,6 +58,10 @@ static site_hook *hook;
 static char *side_stacks;
 static uintptr_t dispatcher, redirector;
 
+static struct instruction decode(uintptr_t code) {
+    return x86_decode(code_bytes(code), code);
+}
+
 static struct entry *new_entry(void) {
     return &state->entry[state->entry_count++];
 }
@@ -67,15 +76,15 @@ static void add_gate_call(const uintptr_t *gate, size_t number) {
 }
 
 // Aims a jump at a stub, which finds the target's copy when the jump is first taken.
-static void add_link(uint8_t *distance, uintptr_t target) {
+static void add_link(uint8_t *distance, uintptr_t target, struct side side) {
     struct entry *entry = new_entry();
-    *entry = (struct entry){.site.code = target, .link = distance};
+    *entry = (struct entry){.site.code = target, .link = distance, .side = side};
     aim_jump(distance, (uintptr_t)state->emitter.at);
     add_gate_call(&cache->gate_for_links, (size_t)(entry - state->entry));
 }
 
 static void add_jump(uintptr_t target) {
-    add_link(emit_jump(&state->emitter), target);
+    add_link(emit_jump(&state->emitter), target, (struct side){0});
 }
 
 // The target is in RAX, whose own value is in its slot.
@@ -108,37 +117,37 @@ static void add_return(void) {
     add_jump_to_rax();
 }
 
-static void add_indirect(const struct instruction *it, uintptr_t code, uintptr_t return_address) {
+static void add_indirect(const struct instruction *it, uintptr_t return_address) {
     emit_store(&state->emitter, RAX, &slots.rax);
-    emit_load_target(&state->emitter, it, code);
+    emit_load_target(&state->emitter, it);
     if (return_address)
         add_push(return_address);
     add_jump_to_rax();
 }
 
 // The copy may be too far from the data for a 32-bit distance, so a register that is free for a moment points there.
-static void add_plain(const struct instruction *it, uintptr_t code) {
+static void add_plain(const struct instruction *it) {
     struct emitter *out = &state->emitter;
     if (!it->operand.is_rip_relative) {
-        emit_bytes(out, code, it->length);
+        emit_bytes(out, it->bytes, it->length);
         return;
     }
     enum x86_register base = !(it->registers_named & 1 << RSI) ? RSI : !(it->registers_named & 1 << RDI) ? RDI : RBX;
     emit_store(out, base, &slots.scratch);
     emit_load_constant(out, base, (uint64_t)it->operand.displacement);
-    emit_with_base(out, it, code, base);
+    emit_with_base(out, it, base);
     emit_load(out, base, &slots.scratch);
 }
 
 // If a direct call or jump leads to an entry of the runtime's procedure linkage table, the entry's own jump. Otherwise
 // 0.
 static uintptr_t linkage_jump(const struct instruction *it) {
-    enum { ENDBR64 = 0x1e };
+
     if ((it->flow != FLOW_CALL && it->flow != FLOW_JUMP) || !code_is_runtime(it->target))
         return 0;
-    struct instruction first = x86_decode(it->target);
-    uintptr_t code = it->target + (first.opcode == ENDBR64 && first.use == USE_NONE ? first.length : 0);
-    struct instruction jump = x86_decode(code);
+    struct instruction first = decode(it->target);
+    uintptr_t code = it->target + (x86_is_landing_mark(&first) ? first.length : 0);
+    struct instruction jump = decode(code);
     return jump.flow == FLOW_INDIRECT_JUMP && jump.operand.is_rip_relative ? code : 0;
 }
 
@@ -150,7 +159,7 @@ static void add_site(const struct instruction *it, uintptr_t code, uintptr_t lin
     if (!linkage && !is_indirect && (it->use == USE_NONE || is_on_stack))
         return;
     struct entry *entry = new_entry();
-    const uintptr_t *variable = linkage ? (const uintptr_t *)x86_decode(linkage).operand.displacement : NULL;
+    const uintptr_t *variable = linkage ? (const uintptr_t *)decode(linkage).operand.displacement : NULL;
     *entry = (struct entry){.site = {code, *it, variable}};
     add_gate_call(&cache->gate_for_sites, (size_t)(entry - state->entry));
 }
@@ -159,27 +168,29 @@ static void add_site(const struct instruction *it, uintptr_t code, uintptr_t lin
 static bool add_instruction(const struct instruction *it, uintptr_t code, bool is_runtime) {
     uintptr_t next = code + it->length, linkage = is_runtime ? linkage_jump(it) : 0;
     state->origin[state->origin_count++] = (struct origin){(uintptr_t)state->emitter.at, code};
+    // A block is copied just before it first runs.
+    marks_add(code, MARK_RAN);
     if (is_runtime)
         add_site(it, code, linkage);
     if (linkage) {
-        struct instruction jump = x86_decode(linkage);
-        add_indirect(&jump, linkage, it->flow == FLOW_CALL ? next : 0);
+        struct instruction jump = decode(linkage);
+        add_indirect(&jump, it->flow == FLOW_CALL ? next : 0);
         return false;
     }
     switch (it->flow) {
-    case FLOW_NEXT: add_plain(it, code); return true;
-    case FLOW_TRAP: add_plain(it, code), add_jump(next); break;
+    case FLOW_NEXT: add_plain(it); return true;
+    case FLOW_TRAP: add_plain(it), add_jump(next); break;
     case FLOW_JUMP: add_jump(it->target); break;
     case FLOW_CALL: add_push(next), add_jump(it->target); break;
     case FLOW_BRANCH:
     case FLOW_COUNTED_BRANCH: {
-        uint8_t *if_taken = emit_branch(&state->emitter, it, code);
-        add_jump(next);
-        add_link(if_taken, it->target);
+        uint8_t *if_taken = emit_branch(&state->emitter, it);
+        add_link(emit_jump(&state->emitter), next, (struct side){code, MARK_FELL_THROUGH});
+        add_link(if_taken, it->target, (struct side){code, MARK_JUMPED});
         break;
     }
-    case FLOW_INDIRECT_JUMP: add_indirect(it, code, 0); break;
-    case FLOW_INDIRECT_CALL: add_indirect(it, code, next); break;
+    case FLOW_INDIRECT_JUMP: add_indirect(it, 0); break;
+    case FLOW_INDIRECT_CALL: add_indirect(it, next); break;
     case FLOW_RETURN: add_return(); break;
     // No block can begin there, so the thread is detached when it gets that far.
     case FLOW_UNSUPPORTED: add_jump(code); break;
@@ -197,7 +208,7 @@ static void add_call_of_fiber_swap(void) {
 static void add_block(uintptr_t code) {
     bool is_runtime = code_is_runtime(code);
     for (int count = 0; count < MAX_BLOCK; count++) {
-        struct instruction it = x86_decode(code);
+        struct instruction it = decode(code);
         if (!add_instruction(&it, code, is_runtime))
             return;
         code += it.length;
@@ -209,7 +220,7 @@ static const char *why_not_copied(uintptr_t code) {
     if (!code_is_known(code))
         return "the runtime loads a library or generates code after it has been set up, and the driver does not follow "
                "that";
-    if (x86_decode(code).flow == FLOW_UNSUPPORTED)
+    if (decode(code).flow == FLOW_UNSUPPORTED)
         return "the runtime has an instruction that the driver cannot follow";
     if (state->emitter.at + MAX_COPY_OF_BLOCK > cache->code + CACHE_SIZE || state->block_count == BLOCKS / 2 ||
         state->origin_count + MAX_BLOCK > COUNT_OF(state->origin))
@@ -275,6 +286,7 @@ void gates_handle(struct gate_frame *frame) {
     if (number == INDIRECT_MISS) {
         handle_miss(frame);
     } else if (entry->link) {
+        marks_add(entry->side.branch, entry->side.mark);
         uintptr_t copy = copy_of(entry->site.code);
         if (copy && is_in_cache(copy))
             aim_jump(entry->link, copy);

@@ -7,6 +7,7 @@
 #include "thread/threads.h"
 #include "watch/code.h"
 #include "watch/libc_calls.h"
+#include "watch/marks.h"
 #include "watch/points.h"
 #include "watch/sites.h"
 #include "watch/symbols.h"
@@ -48,6 +49,7 @@ static void reach(const struct touch *touch) {
 void watch_set_up(void) {
     code_set_up();
     symbols_set_up();
+    marks_set_up();
     points_set_up();
     libc_calls_set_up();
 #if TRANSLATES
@@ -58,6 +60,10 @@ void watch_set_up(void) {
 
 bool watch_sees_accesses(void) {
     return translates || (HAS_FIBERS && code_is_all_instrumented());
+}
+
+bool watch_marks_code(void) {
+    return translates;
 }
 
 void watch_thread_0(bool on) {

@@ -10,6 +10,9 @@ void watch_set_up(void);
 // Whether every access of the runtime's own code is seen, so that it can be checked and threads can be switched there.
 bool watch_sees_accesses(void);
 
+// Whether the code that runs is marked.
+bool watch_marks_code(void);
+
 // Whether thread 0 is watched from its next call on. The others always are.
 void watch_thread_0(bool on);
 

@@ -258,9 +258,10 @@ static struct access access_of(const struct parts *parts, const struct instructi
     return access.use != USE_NONE && (parts->has_short_addresses || parts->has_gs) ? unknown : access;
 }
 
-struct instruction x86_decode(uintptr_t code) {
-    struct parts parts = {.start = (const uint8_t *)code, .at = (const uint8_t *)code, .vector_size = 16};
-    struct instruction it = {.operand = {.base = NO_REGISTER, .index = NO_REGISTER, .bit_offset = NO_REGISTER}};
+struct instruction x86_decode(const uint8_t *bytes, uintptr_t code) {
+    struct parts parts = {.start = bytes, .at = bytes, .vector_size = 16};
+    struct instruction it = {.bytes = bytes,
+                             .operand = {.base = NO_REGISTER, .index = NO_REGISTER, .bit_offset = NO_REGISTER}};
     read_prefixes(&parts, &it);
     read_opcode(&parts, &it);
     if (has_modrm(&parts))

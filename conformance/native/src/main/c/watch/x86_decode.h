@@ -32,6 +32,7 @@ struct operand {
 };
 
 struct instruction {
+    const uint8_t *bytes;
     uint8_t length;
     enum flow flow;
     uintptr_t target; // of a direct jump, branch or call
@@ -48,7 +49,18 @@ struct instruction {
     uint16_t registers_named;   // a bit for each register number that it names apart from that operand, modulo 8
 };
 
-struct instruction x86_decode(uintptr_t code);
+// The bytes are those of the instruction at the address `code`.
+struct instruction x86_decode(const uint8_t *bytes, uintptr_t code);
+
+// Whether it is endbr64, which may come before the first real instruction of a function.
+static inline bool x86_is_landing_mark(const struct instruction *it) {
+    return it->opcode == 0x1e && it->use == USE_NONE;
+}
+
+// Whether it is one of those that assemblers pad with.
+static inline bool x86_is_nop(const struct instruction *it) {
+    return it->use == USE_NONE && (it->opcode == 0x1f || (it->opcode == 0x90 && it->length <= 2));
+}
 
 // Where the operand is, with these values in the registers. A thread-local one is taken to be the calling thread's.
 uintptr_t x86_address(const struct instruction *, const uint64_t registers[REGISTERS]);

@@ -19,16 +19,15 @@ enum { INDIRECT = 0xff, INDIRECT_CALL = 2, INDIRECT_JMP = 4 };
 // Numbers that stand in a register's place.
 enum { WITH_SIB = RSP, NO_INDEX = RSP, NO_BASE = RBP, RIP_RELATIVE = RBP };
 
-#define EMIT(emitter, ...)                                                                                             \
-    emit_bytes(emitter, (uintptr_t)(const uint8_t[]){__VA_ARGS__}, sizeof((uint8_t[]){__VA_ARGS__}))
+#define EMIT(emitter, ...) emit_bytes(emitter, (const uint8_t[]){__VA_ARGS__}, sizeof((uint8_t[]){__VA_ARGS__}))
 
-void emit_bytes(struct emitter *emitter, uintptr_t from, size_t size) {
+void emit_bytes(struct emitter *emitter, const void *from, size_t size) {
     for (size_t i = 0; i < size; i++)
         *emitter->at++ = ((const volatile uint8_t *)from)[i];
 }
 
 static void emit_32(struct emitter *emitter, uint32_t value) {
-    emit_bytes(emitter, (uintptr_t)&value, sizeof value);
+    emit_bytes(emitter, &value, sizeof value);
 }
 
 // A ModRM byte and a SIB byte both have these three fields.
@@ -55,7 +54,7 @@ void emit_load(struct emitter *emitter, enum x86_register to, const void *slot) 
 
 void emit_load_constant(struct emitter *emitter, enum x86_register to, uint64_t value) {
     EMIT(emitter, REX_W, (uint8_t)(MOV_CONSTANT + to));
-    emit_bytes(emitter, (uintptr_t)&value, sizeof value);
+    emit_bytes(emitter, &value, sizeof value);
 }
 
 void emit_push(struct emitter *emitter, enum x86_register from) {
@@ -75,30 +74,30 @@ void emit_call(struct emitter *emitter, enum x86_register target) {
     EMIT(emitter, INDIRECT, fields(3, INDIRECT_CALL, target));
 }
 
-void emit_load_target(struct emitter *emitter, const struct instruction *it, uintptr_t code) {
+void emit_load_target(struct emitter *emitter, const struct instruction *it) {
     if (it->operand.is_rip_relative) {
         emit_load_constant(emitter, RAX, (uint64_t)it->operand.displacement);
         EMIT(emitter, REX_W, MOV_FROM_MEMORY, fields(0, RAX, RAX));
         return;
     }
-    const uint8_t *bytes = (const uint8_t *)code;
+    const uint8_t *bytes = it->bytes;
     unsigned extensions = it->extension_end ? bytes[it->extension_end - 1] & (REX_X | REX_B) : 0;
     unsigned modrm = bytes[it->modrm_offset];
     if (it->operand.is_thread_local)
         EMIT(emitter, FS);
     EMIT(emitter, (uint8_t)(REX_W | extensions), MOV_FROM_MEMORY, fields(modrm >> 6, RAX, modrm & 7));
-    emit_bytes(emitter, code + it->modrm_offset + 1, it->operand_end - it->modrm_offset - 1u);
+    emit_bytes(emitter, it->bytes + it->modrm_offset + 1, it->operand_end - it->modrm_offset - 1u);
 }
 
-void emit_with_base(struct emitter *emitter, const struct instruction *it, uintptr_t code, enum x86_register base) {
+void emit_with_base(struct emitter *emitter, const struct instruction *it, enum x86_register base) {
     uint8_t *copy = emitter->at;
-    emit_bytes(emitter, code, it->modrm_offset);
+    emit_bytes(emitter, it->bytes, it->modrm_offset);
     if (it->extension_end && it->is_extension_inverted)
         copy[it->extension_end - 1] |= INVERTED_B;
     else if (it->extension_end)
         copy[it->extension_end - 1] &= (uint8_t)~REX_B;
-    EMIT(emitter, fields(0, ((const uint8_t *)code)[it->modrm_offset] >> 3 & 7, base));
-    emit_bytes(emitter, code + it->operand_end, it->length - it->operand_end);
+    EMIT(emitter, fields(0, it->bytes[it->modrm_offset] >> 3 & 7, base));
+    emit_bytes(emitter, it->bytes + it->operand_end, it->length - it->operand_end);
 }
 
 void emit_look_up(struct emitter *emitter, const uintptr_t *table) {
@@ -128,9 +127,9 @@ static uint8_t *lengthen(struct emitter *emitter) {
     return emit_jump(emitter);
 }
 
-uint8_t *emit_branch(struct emitter *emitter, const struct instruction *original, uintptr_t code) {
+uint8_t *emit_branch(struct emitter *emitter, const struct instruction *original) {
     if (original->flow == FLOW_COUNTED_BRANCH) {
-        emit_bytes(emitter, code, original->length - 1u);
+        emit_bytes(emitter, original->bytes, original->length - 1u);
         return lengthen(emitter);
     }
     EMIT(emitter, TWO_BYTE, JCC | (original->opcode & 15));

@@ -8,7 +8,7 @@ struct emitter {
     uint8_t *at;
 };
 
-void emit_bytes(struct emitter *, uintptr_t from, size_t size);
+void emit_bytes(struct emitter *, const void *from, size_t size);
 
 void emit_store(struct emitter *, enum x86_register, const void *slot);
 void emit_load(struct emitter *, enum x86_register, const void *slot);
@@ -19,10 +19,10 @@ void emit_push_constant(struct emitter *, uint32_t value);
 void emit_call(struct emitter *, enum x86_register);
 
 // Loads the value of an indirect jump's or call's operand into RAX.
-void emit_load_target(struct emitter *, const struct instruction *, uintptr_t code);
+void emit_load_target(struct emitter *, const struct instruction *);
 
 // Copies an instruction whose operand is relative to its own address, with a register in place of that.
-void emit_with_base(struct emitter *, const struct instruction *, uintptr_t code, enum x86_register base);
+void emit_with_base(struct emitter *, const struct instruction *, enum x86_register base);
 
 // RCX = table[the low 16 bits of RAX]. The table is in the lowest 2 GiB.
 void emit_look_up(struct emitter *, const uintptr_t *table);
@@ -32,7 +32,7 @@ void emit_add_rax_to_rcx(struct emitter *);
 
 // Each of these returns where its 32-bit distance is, for aim_jump.
 uint8_t *emit_jump(struct emitter *);
-uint8_t *emit_branch(struct emitter *, const struct instruction *original, uintptr_t code);
+uint8_t *emit_branch(struct emitter *, const struct instruction *original);
 uint8_t *emit_jump_if_rcx_is_zero(struct emitter *);
 
 void aim_jump(uint8_t *distance, uintptr_t target);

@@ -86,6 +86,13 @@ static void define_block_classes(struct arccheck_adapter *adapter) {
     ADD_METHOD(class, "release", adapter->block_release, "v@:");
     objc.objc_registerClassPair(class);
     objc_create_block_classes_as_subclasses_of(class);
+    // Foundation makes that call in a +load, after which the loader resolves the new classes. So does this question.
+    Class (*class_getSuperclass)(Class);
+    REQUIRE(class_getSuperclass);
+    const char *const made[] = {"_NSConcreteStackBlock", "_NSConcreteGlobalBlock", "_NSConcreteMallocBlock"};
+    for (size_t i = 0; i < sizeof made / sizeof *made; i++)
+        if (arccheck_find(made[i]))
+            class_getSuperclass(arccheck_find(made[i]));
 }
 
 void gnustep_describe(struct arccheck_adapter *adapter) {

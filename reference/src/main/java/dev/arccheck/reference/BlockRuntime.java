@@ -123,15 +123,22 @@ final class BlockRuntime implements CustomRetainRelease.Overrides {
 
     private long share(long byref) {
         long current = memory.load(byref + CONTENT);
+        VarHandle.acquireFence();
         if (memory.load(current + COUNT) != ON_STACK) {
             return retain(current);
         }
         // One reference is the block's, and the other the scope's.
         long copy = create(2, FIELDS.indexOf(Blocks.Field.OBJECT));
         memory.store(copy + CONTENT, copy);
-        memory.store(byref + CONTENT, copy);
         host.moved(byref, copy);
-        return copy;
+        while (memory.load(byref + CONTENT) == byref) {
+            if (memory.casRelease(byref + CONTENT, byref, copy)) {
+                return copy;
+            }
+        }
+        // Another thread's copy came first.
+        dispose(copy);
+        return share(byref);
     }
 
     void endScope(long byref) {

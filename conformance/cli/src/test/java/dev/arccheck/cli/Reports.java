@@ -57,6 +57,7 @@ final class Reports {
                 new Descriptor(HOSTILE, Claim.arc(), Set.of(Capability.WEAK)),
                 Options.defaults(),
                 coverage,
+                null,
                 Stream.of(failures)
                         .map(failure -> new Cause(failure, List.of(), false))
                         .toList(),
@@ -85,6 +86,7 @@ final class Reports {
                         target,
                         options,
                         coverage,
+                        null,
                         causes,
                         List.of(),
                         Map.of(),

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.arccheck.kit.internal.generate.StoredTraces;
 import dev.arccheck.model.ValidTrace;
+import dev.arccheck.model.validity.Refusal;
 import dev.arccheck.spec.Level;
 import dev.arccheck.spec.runtime.Policy;
 import dev.arccheck.spec.trace.Limits;
@@ -18,6 +19,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class TracesPageTest {
@@ -51,6 +53,13 @@ class TracesPageTest {
                 .allSatisfy(trait -> assertThat(page)
                         .contains("| `%s` | %s | %s |".formatted(Words.of(trait), trait.capability(), trait.level())));
         assertThat(Policy.values()).allSatisfy(policy -> assertThat(page).contains("`" + Words.of(policy) + "`"));
+    }
+
+    @Test
+    void everyRefusalHasItsRow() {
+        assertThat(matches("(?m)^\\| `([a-z-]+)` \\|", section("Refusals")))
+                .containsExactlyElementsOf(
+                        Stream.of(Refusal.values()).map(Refusal::toString).toList());
     }
 
     @Test

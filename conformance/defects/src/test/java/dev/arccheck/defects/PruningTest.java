@@ -6,6 +6,7 @@ import dev.arccheck.kit.internal.execute.Depth;
 import dev.arccheck.kit.internal.execute.Descriptor;
 import dev.arccheck.kit.internal.execute.Exploration;
 import dev.arccheck.kit.internal.execute.Program;
+import dev.arccheck.kit.internal.execute.explorer.Copies;
 import dev.arccheck.kit.internal.execute.explorer.Explorer;
 import dev.arccheck.kit.internal.execute.jvm.JvmTarget;
 import dev.arccheck.kit.internal.generate.race.RaceGenerator;
@@ -30,7 +31,9 @@ class PruningTest {
         Descriptor target = new JvmTarget(new ReferenceProvider(profile)).descriptor();
         long[] schedules = new long[2];
         try (Explorer explorer = new Explorer(
-                getClass().getClassLoader(), loader -> reference(loader).as(profile), progress -> {})) {
+                new Copies(
+                        getClass().getClassLoader(), loader -> reference(loader).as(profile)),
+                progress -> {})) {
             RaceGenerator.shortRaces(target, 1)
                     .map(ValidTrace::trace)
                     .filter(race -> effort == Depth.QUICK || race.callsInThreads() == 2)

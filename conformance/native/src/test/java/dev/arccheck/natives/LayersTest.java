@@ -21,7 +21,18 @@ import org.junit.jupiter.api.io.TempDir;
 /** The driver's folders, each of which uses only those before it. */
 class LayersTest {
     private static final List<String> FOLDERS = List.of(
-            "include", "base", "protocol", "runtime", "heap", "thread", "watch", "reset", "search", "debug", "main.c");
+            "include",
+            "base",
+            "protocol",
+            "runtime",
+            "heap",
+            "thread",
+            "watch",
+            "coverage",
+            "reset",
+            "search",
+            "debug",
+            "main.c");
     private static final Pattern INCLUDE = Pattern.compile("#include \"(\\w+/.*)\"");
 
     /** For each module, which is a C file and its header, the others that it includes. */

@@ -73,7 +73,7 @@ static const char *compare_access(const struct instruction *ours, uintptr_t code
 }
 
 static const char *compare_one(uintptr_t code) {
-    struct instruction ours = x86_decode(code);
+    struct instruction ours = x86_decode((const uint8_t *)code, code);
     refused += ours.flow == FLOW_UNSUPPORTED;
     if (ours.flow == FLOW_UNSUPPORTED)
         return NULL;

@@ -3,11 +3,13 @@ package dev.arccheck.model.exact;
 import static dev.arccheck.spec.runtime.ArcRuntime.NIL;
 import static java.util.Objects.requireNonNull;
 
+import dev.arccheck.model.Undecided;
 import dev.arccheck.spec.runtime.Blocks.Field;
 import dev.arccheck.spec.runtime.CustomRetainRelease.Overrides;
 import dev.arccheck.spec.runtime.Host;
 import dev.arccheck.spec.runtime.ObjectState.Form;
 import dev.arccheck.spec.runtime.ThreadContext;
+import dev.arccheck.spec.trace.Limits;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
@@ -75,8 +77,7 @@ final class BlockModel implements Overrides {
         if (original.forwarding != address) {
             return copy(original.forwarding);
         } else if (original.place != Place.STACK) {
-            original.count++;
-            return address;
+            return retain(address);
         }
         Literal copy = new Literal(Place.HEAP, NIL, original.field, original.isByref);
         long copied = place(copy);
@@ -98,7 +99,9 @@ final class BlockModel implements Overrides {
 
     @Override
     public long retain(long self) {
-        at(self).count++;
+        if (++at(self).count > Limits.BLOCK_REFERENCES && at(self).place == Place.HEAP) {
+            throw new Undecided("a block has so many references that its count may saturate");
+        }
         return self;
     }
 

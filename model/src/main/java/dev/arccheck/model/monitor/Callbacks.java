@@ -21,6 +21,7 @@ final class Callbacks {
     private final Set<String> classIsRacy = new HashSet<>();
     private final Set<String> changedByThreads = new HashSet<>();
     private final Set<String> literals = new HashSet<>();
+    private final Set<String> variables = new HashSet<>();
     private final Map<String, String> onStack = new HashMap<>();
     private final Map<String, Set<Selector>> destructorsDue = new HashMap<>();
     private final Consumer<Rule> tested;
@@ -99,9 +100,17 @@ final class Callbacks {
         changedByThreads.add(object);
     }
 
-    void madeOnStack(String name, String captured) {
+    void madeOnStack(String name, String captured, boolean isVariable) {
+        if (isVariable) {
+            variables.add(name);
+        }
         literals.add(name);
         onStack.put(name, captured);
+    }
+
+    /** Whether it is a {@code __block} variable.  */
+    boolean isVariable(String name) {
+        return variables.contains(name);
     }
 
     /** What the block or variable has captured, if it was on the stack until now. */
@@ -127,6 +136,12 @@ final class Callbacks {
     }
 
     void census(Event.Census census) {
+        // A block whose count has saturated may stay, with what it has captured. Any other would have broken a rule by
+        // now.
+        if (literals.stream()
+                .anyMatch(literal -> isMortal(literal) && !isVariable(literal) && !begun.contains(literal))) {
+            return;
+        }
         if (anyDealloc()) {
             tested.accept(Rule.MEMORY_NO_LEAK);
         }

@@ -16,7 +16,12 @@ import java.util.Map;
  * @param overdue dead objects whose dealloc has yet to begin, each with the rule that requires it
  */
 record Counts(Map<String, Life> objects, Map<String, Rule> overdue) {
-    record Life(long certain, long possible, boolean dead) {}
+    /** With {@code maySaturate} it is a block, whose count may stay where it is once it has been large. */
+    record Life(long certain, long possible, boolean dead, boolean maySaturate) {
+        Life(long certain, long possible, boolean dead) {
+            this(certain, possible, dead, false);
+        }
+    }
 
     /** So many references to one object, and the rule that is broken if they outlast their holder. */
     record Ref(String object, long times, Rule releasedBy) {}
@@ -33,9 +38,9 @@ record Counts(Map<String, Life> objects, Map<String, Rule> overdue) {
         objects.put(object, new Life(1, 0, false));
     }
 
-    /** A new object, whose first reference comes with the next step. */
+    /** A block on the heap, whose first reference comes with the next step. */
     void place(String object) {
-        objects.put(object, new Life(0, 0, false));
+        objects.put(object, new Life(0, 0, false, true));
     }
 
     boolean isDead(String object) {
@@ -85,7 +90,15 @@ record Counts(Map<String, Life> objects, Map<String, Rule> overdue) {
         if (life.certain() + certain == 0 && life.possible() + possible == 0) {
             markDead(object, releasedBy);
         } else {
-            objects.put(object, new Life(life.certain() + certain, life.possible() + possible, false));
+            boolean saturates = life.maySaturate()
+                    && life.certain() + certain + life.possible() + possible > Limits.BLOCK_REFERENCES;
+            objects.put(
+                    object,
+                    new Life(
+                            life.certain() + certain,
+                            life.possible() + possible + (saturates ? 1 : 0),
+                            false,
+                            life.maySaturate() && !saturates));
         }
     }
 

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.arccheck.model.Breach;
 import dev.arccheck.model.monitor.Counts.Ref;
-import dev.arccheck.model.pool.OpenPools;
 import dev.arccheck.spec.Claim;
 import dev.arccheck.spec.Deviation;
 import dev.arccheck.spec.Level;
@@ -107,10 +106,15 @@ final class OpenCall implements Primitives {
             callbacks.require(rule, times >= due.times(), new Breach.MissingMessage(due, times));
         }
         for (Event.Sent one : sent) {
-            if (one.selector() == Selector.MOVE_TO_HEAP) {
+            if (one.selector() == Selector.MOVE_TO_HEAP && !mayMoveInAnyCall(one.object())) {
                 callbacks.require(Rule.BLOCK_COPY, mustSend.remove(one), new Breach.NeedlessMove(one.object()));
             }
         }
+    }
+
+    /** Threads may race to move a variable. If two copies of it are kept, or none, its count or what is captured shows that. */
+    private boolean mayMoveInAnyCall(String name) {
+        return thread != 0 && callbacks.isVariable(name);
     }
 
     /** The object's dealloc method is over. What the object owns goes, in any order, before this call returns. */
@@ -259,11 +263,6 @@ final class OpenCall implements Primitives {
     }
 
     @Override
-    public void popAll() {
-        pop(OpenPools.BASE);
-    }
-
-    @Override
     public void autorelease(String value, long times) {
         steps.accept(state -> state.autorelease(thread, value, times, false));
     }
@@ -357,31 +356,21 @@ final class OpenCall implements Primitives {
     }
 
     @Override
-    public void get(Cell cell) {
-        if (claim.has(Deviation.NO_ATOMIC_POLICIES)) {
-            read(cell);
-            return;
-        }
+    public void get(Cell cell, boolean atomic) {
         String answer = result;
-        steps.accept(answer == null ? state -> mayGet(state, cell) : state -> state.get(thread, cell, answer));
+        if (cell.kind() == Cell.Kind.ASSOCIATION && claim.has(Deviation.NO_ATOMIC_POLICIES)) {
+            read(cell);
+        } else if (answer == null) {
+            steps.accept(state -> mayGet(state, cell));
+        } else if (cell.kind() == Cell.Kind.ASSOCIATION) {
+            steps.accept(state -> state.get(thread, cell, answer));
+        } else {
+            steps.accept(state -> state.getProperty(thread, cell, atomic, answer));
+        }
     }
 
     private static void mayGet(ReferenceState state, Cell cell) {
         mayGain(state, state.held(cell).policy().owns() ? state.held(cell).value() : NIL, 1);
-    }
-
-    @Override
-    public void setProperty(Cell cell, String value, Policy policy) {
-        swap(cell, value, policy);
-    }
-
-    @Override
-    public void getProperty(Cell cell, boolean atomic) {
-        String answer = result;
-        steps.accept(
-                answer == null
-                        ? state -> mayGet(state, cell)
-                        : state -> state.getProperty(thread, cell, atomic, answer));
     }
 
     @Override
@@ -392,7 +381,7 @@ final class OpenCall implements Primitives {
     @Override
     public void makeLiteral(String name, Literal kind, String captured) {
         if (kind != Literal.GLOBAL_BLOCK) {
-            callbacks.madeOnStack(name, captured);
+            callbacks.madeOnStack(name, captured, kind == Literal.BYREF);
         }
         if (kind == Literal.BYREF) {
             allocate(name, Set.of(), null);
@@ -407,7 +396,9 @@ final class OpenCall implements Primitives {
 
     private void moveToHeap(String name) {
         callbacks.leaveStack(name).ifPresent(captured -> {
-            mustSend.add(new Event.Sent(thread, Selector.MOVE_TO_HEAP, name, 1));
+            if (!mayMoveInAnyCall(name)) {
+                mustSend.add(new Event.Sent(thread, Selector.MOVE_TO_HEAP, name, 1));
+            }
             if (!callbacks.isMortal(name)) {
                 callbacks.classSet(name, Set.of(), false);
                 steps.accept(state -> state.counts().place(name));
@@ -415,11 +406,6 @@ final class OpenCall implements Primitives {
                 swap(Cell.capture(name), captured, Policy.RETAIN_NONATOMIC);
             }
         });
-    }
-
-    @Override
-    public void releaseBlock(String block) {
-        release(block, 1);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.arccheck.model.pool;
 
+import dev.arccheck.spec.trace.Primitives;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -11,7 +12,7 @@ import java.util.List;
  * @param <T> how objects are identified
  */
 public record OpenPools<T>(List<Pool<T>> stack) {
-    public static final String BASE = "";
+    public static final String BASE = Primitives.ALL_POOLS;
 
     /**
      * Successive autoreleases of one object.

@@ -6,10 +6,8 @@ import dev.arccheck.spec.trace.Primitives;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** When the use of a block or a {@code __block} variable is defined. They leave the stack only at top level, so each knows where it is. */
+/** When the use of a block or a {@code __block} variable is defined. A block leaves the stack at top level, or in the one thread that uses it there, so its place is always known. */
 final class BlockRules {
-    /** Blocks runtimes count in 15 bits or more, and no document says what happens past that. */
-    private static final long MOST_REFERENCES = 1 << 14;
 
     private final Ownership ownership;
     private final StrongCells cells;
@@ -34,15 +32,18 @@ final class BlockRules {
 
     /** What any use of the name needs. */
     void use(TracedObject object) {
-        Undefined.unless(
+        Refusal.ON_STACK.unless(
                 !object.isCapturedOnStack,
                 () -> object.name + " is captured by a block on the stack; copy that one first");
-        Undefined.unless(
+        Refusal.DYING.unless(
                 object.literal == null || !ownership.isInOwnDealloc(object),
                 () -> object.name + " is being disposed of");
-        Undefined.unless(
+        Refusal.DEAD.unless(
                 object.literal != Primitives.Literal.BYREF || object.certain.owned > 0,
                 () -> "the scope of " + object.name + " has ended");
+        if (object.isOnStack()) {
+            ownership.join(object.usersOnStack);
+        }
         ownership.use(object);
     }
 
@@ -51,14 +52,16 @@ final class BlockRules {
         if (!block.isOnStack()) {
             return;
         }
-        requireTopLevel(block, "leave the stack");
+        if (ownership.context.depth > 0) {
+            requireOwnThread(block);
+        }
         block.mortal = true;
         TracedObject captured = block.captured;
         if (captured != null) {
             captured.isCapturedOnStack = false;
             use(captured);
             moveToHeap(captured);
-            Undefined.unless(
+            Refusal.MAY_INITIALIZE.unless(
                     !captured.mayInitialize(),
                     () -> "send " + captured.name + " a message before a block is copied with it");
             cells.swap(
@@ -70,15 +73,18 @@ final class BlockRules {
         }
     }
 
-    void requireTopLevel(TracedObject object, String action) {
-        Undefined.unless(
-                ownership.context.depth == 0,
-                () -> object.name + " cannot " + action + " inside a callback or a thread");
+    private void requireOwnThread(TracedObject block) {
+        Refusal.TOP_LEVEL_ONLY.unless(
+                ownership.context.isThread(), () -> block.name + " cannot leave the stack inside a callback");
+        Refusal.ON_STACK.unless(
+                block.usersOnStack.stream().allMatch(user -> user.equals(ownership.context.block)),
+                () -> block.name + " cannot leave the stack in one thread while another uses it");
+        ownership.reliances.needLongThreads();
     }
 
-    static void requireFewReferences(TracedObject object, long references) {
-        Undefined.unless(
-                object.literal == null || references <= MOST_REFERENCES,
-                () -> "a block has at most " + MOST_REFERENCES + " references");
+    void requireTopLevel(TracedObject object, String action) {
+        Refusal.TOP_LEVEL_ONLY.unless(
+                ownership.context.depth == 0,
+                () -> object.name + " cannot " + action + " inside a callback or a thread");
     }
 }

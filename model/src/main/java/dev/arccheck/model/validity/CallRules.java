@@ -54,12 +54,16 @@ final class CallRules implements Primitives {
     /** Checks a call, which may be {@code paired} with a returning call just before it. */
     void check(Step.Call call, boolean paired) {
         this.paired = paired;
-        Undefined.unless(
+        Refusal.WRONG_KIND.unless(
                 !call.op().signature().equals(TWO_SLOTS) || !call.subject().equals(call.operand(1)),
                 () -> "the destination must be another slot than the source");
-        Undefined.unless(
-                !Footprint.of(call.op()).accessesProperty() || call.policy().owns(),
+        Refusal.WRONG_KIND.unless(
+                !call.op().accessesProperty() || call.policy().owns(),
                 () -> "an assign property needs no runtime; choose another policy");
+        if (call.op().capability().equals(Optional.of(Capability.BLOCKS))
+                && Footprint.of(call.op()).subjectGain() < 0) {
+            heapBlock(call.subject());
+        }
         call.expand(this);
     }
 
@@ -67,13 +71,13 @@ final class CallRules implements Primitives {
     void checkMisuse(Step.Call call) {
         switch (call.op()) {
             case RELEASE, AUTORELEASE -> {
-                Undefined.unless(
+                Refusal.MISUSE.unless(
                         call.names(0) && ownership.isInOwnDealloc(named(call.subject())),
                         () -> "a surplus " + call.op() + " is defined only inside the object's own dealloc");
                 ownership.context.selfRetains = 0;
             }
             case SET_ASSOCIATED, GET_ASSOCIATED -> {
-                Undefined.unless(
+                Refusal.MISUSE.unless(
                         named(call.subject()).life == Life.MAY_BE_DEAD,
                         () -> call.subject() + " is not being deallocated here");
                 Footprint.of(call)
@@ -83,7 +87,7 @@ final class CallRules implements Primitives {
             }
             case POP -> {
                 requireTopLevel(call.op());
-                Undefined.unless(
+                Refusal.MISUSE.unless(
                         pools.wasPopped(call.subject()),
                         () -> "a bad pop needs a pool that this thread pushed and is no longer open");
             }
@@ -92,14 +96,14 @@ final class CallRules implements Primitives {
                 slots.store(slot, mortal(call.operand(1)), false);
                 slot.sure = false;
             }
-            default -> throw new Undefined("objc4 defines no misuse of " + call.op());
+            default -> throw Refusal.MISUSE.because("objc4 defines no misuse of " + call.op());
         }
     }
 
     TracedObject named(String name) {
         TracedObject object = objects.get(name);
         if (object == null) {
-            throw new Undefined("no object named " + name + " exists here"
+            throw Refusal.NAME.because("no object named " + name + " exists here"
                     + objects.keySet().stream()
                             .filter(name::equalsIgnoreCase)
                             .findFirst()
@@ -111,8 +115,8 @@ final class CallRules implements Primitives {
 
     TracedObject usable(String name) {
         TracedObject object = usableAnywhere(name);
-        Undefined.unless(!object.isOnStack(), () -> name + " is on the stack; copy it first");
-        Undefined.unless(
+        Refusal.ON_STACK.unless(!object.isOnStack(), () -> name + " is on the stack; copy it first");
+        Refusal.WRONG_KIND.unless(
                 object.literal != Literal.BYREF,
                 () -> name + " is a __block variable, which can only be captured and released");
         return object;
@@ -128,7 +132,8 @@ final class CallRules implements Primitives {
     /** A usable object that is no block. */
     private TracedObject instance(String name) {
         TracedObject object = usable(name);
-        Undefined.unless(object.literal == null, () -> name + " is a block, and an instance of a class belongs here");
+        Refusal.WRONG_KIND.unless(
+                object.literal == null, () -> name + " is a block, and an instance of a class belongs here");
         return object;
     }
 
@@ -167,12 +172,13 @@ final class CallRules implements Primitives {
     }
 
     private void requireTopLevel(Op op) {
-        Undefined.unless(ownership.context.depth == 0, () -> op + " cannot stand inside a callback or a thread");
+        Refusal.TOP_LEVEL_ONLY.unless(
+                ownership.context.depth == 0, () -> op + " cannot stand inside a callback or a thread");
     }
 
     private TracedObject make(String name, Set<Trait> traits, boolean mortal) {
         TracedObject object = new TracedObject(name, traits, mortal);
-        Undefined.unless(
+        Refusal.NAME.unless(
                 objects.putIfAbsent(name, object) == null,
                 () -> "there is already an object named " + name + "; inside a repeat, write " + name + "[i]");
         object.allocatedBy = ownership.context.block;
@@ -184,7 +190,7 @@ final class CallRules implements Primitives {
         if (neighbour != null) {
             instance(neighbour);
         }
-        Undefined.unless(
+        Refusal.CLASS.unless(
                 traits.stream().noneMatch(trait -> trait.capability() == Capability.SINGLE_OVERRIDES)
                         || traits.stream().filter(Trait::hasOverrides).count() == 1,
                 () -> "a class that overrides one method can have no other trait that overrides");
@@ -193,7 +199,7 @@ final class CallRules implements Primitives {
 
     @Override
     public void makeImmortal(String object) {
-        Undefined.unless(
+        Refusal.TOP_LEVEL_ONLY.unless(
                 make(object, Set.of(), false).allocatedBy == null,
                 () -> "make " + object + " before this block, since the block's time is not known");
     }
@@ -201,13 +207,13 @@ final class CallRules implements Primitives {
     @Override
     public void changeClass(String name, Set<Trait> traits) {
         TracedObject object = instance(name);
-        Undefined.unless(object.mortal, () -> "only an allocated object can change class");
+        Refusal.CLASS.unless(object.mortal, () -> "only an allocated object can change class");
         object.hasChangedClass = true;
-        Undefined.unless(
+        Refusal.CLASS.unless(
                 CHANGEABLE.containsAll(object.traits) && CHANGEABLE.containsAll(traits),
                 () -> "a class change can involve only the traits "
                         + CHANGEABLE.stream().map(Words::of).collect(joining(", ")));
-        Undefined.unless(
+        Refusal.CLASS.unless(
                 object.initialize == null && object.onDestruct == null,
                 () -> name + " has an onInitialize or onDestruct block, which a class change could leave unrun");
     }
@@ -223,7 +229,7 @@ final class CallRules implements Primitives {
         }
         TracedObject object = named(name);
         AsyncBlock maker = object.allocatedBy;
-        Undefined.unless(
+        Refusal.UNKNOWN_TIME.unless(
                 maker == null
                         || !maker.open
                         || maker.equals(ownership.context.block)
@@ -274,15 +280,15 @@ final class CallRules implements Primitives {
     @Override
     public void presetCount(String name, long count) {
         TracedObject object = instance(name);
-        Undefined.unless(object.mortal, () -> "only an allocated object has a count to preset");
-        Undefined.unless(
+        Refusal.PRESET.unless(object.mortal, () -> "only an allocated object has a count to preset");
+        Refusal.PRESET.unless(
                 object.certain.stored + object.possible == 0
                         && !object.isHeldByBlock()
                         && object.borrowers.isEmpty()
                         && !object.mayInitialize(),
                 () -> "a preset needs every reference to " + name + " to be the trace's own");
         if (count > Limits.COUNT / 2) {
-            Undefined.unless(
+            Refusal.PRESET.unless(
                     object.traits.contains(Trait.RAW),
                     () -> "only an object allocated as raw can be preset above 2^60, where counts pin");
             ownership.reliances.needObjc4();
@@ -299,13 +305,12 @@ final class CallRules implements Primitives {
 
     @Override
     public void pop(String pool) {
-        pools.pop(pool);
-    }
-
-    @Override
-    public void popAll() {
-        requireTopLevel(Op.EXIT_THREAD);
-        pools.popAll();
+        if (pool.equals(ALL_POOLS)) {
+            requireTopLevel(Op.EXIT_THREAD);
+            pools.popAll();
+        } else {
+            pools.pop(pool);
+        }
     }
 
     @Override
@@ -322,7 +327,7 @@ final class CallRules implements Primitives {
     private Optional<TracedObject> addToPool(String value, long times, long givenUp, boolean handedOff) {
         Optional<TracedObject> mortal = mortal(value);
         mortal.ifPresent(object -> {
-            Undefined.unless(
+            Refusal.DYING.unless(
                     !ownership.isInOwnDealloc(object),
                     () -> value + " is deallocating, so the pool would release freed memory");
             ownership.giveUp(object, givenUp);
@@ -344,7 +349,7 @@ final class CallRules implements Primitives {
 
     private TracedObject owner(String name) {
         TracedObject owner = instance(name);
-        Undefined.unless(
+        Refusal.DYING.unless(
                 !owner.isTornDown,
                 () -> "the ivars and associations of " + name + " may be gone once its dealloc method is over");
         return owner;
@@ -352,7 +357,7 @@ final class CallRules implements Primitives {
 
     private TracedObject withIvars(Cell ivar) {
         TracedObject owner = owner(ivar.owner());
-        Undefined.unless(owner.traits.contains(Trait.IVARS), () -> Names.noIvars(owner.name));
+        Refusal.WRONG_KIND.unless(owner.traits.contains(Trait.IVARS), () -> Names.noIvars(owner.name));
         return owner;
     }
 
@@ -394,7 +399,8 @@ final class CallRules implements Primitives {
 
     @Override
     public void overwrite(Cell slot, String value) {
-        throw new Undefined("only the runtime may write a weak slot; write 'misuse' before this if it is meant");
+        throw Refusal.MISUSE.because(
+                "only the runtime may write a weak slot; write 'misuse' before this if it is meant");
     }
 
     private StrongCells.Group group(Cell cell) {
@@ -408,24 +414,14 @@ final class CallRules implements Primitives {
 
     @Override
     public void swap(Cell cell, String value, Policy policy) {
-        store(cell, value, policy, cell.kind() == Cell.Kind.STRUCT);
-        noteAssociation(cell);
-    }
-
-    @Override
-    public void setProperty(Cell cell, String value, Policy policy) {
-
-        store(cell, value, policy, policy.atomic());
-    }
-
-    private void store(Cell cell, String value, Policy policy, boolean atomic) {
         StrongCells.Group group = group(cell);
-        cells.noteAccess(group, atomic);
+        cells.noteAccess(group, cell.kind() == Cell.Kind.STRUCT || (cell.kind() == Cell.Kind.IVAR && policy.atomic()));
         Optional<TracedObject> owned = policy.copies() && isOnStack(value)
                 ? Optional.of(movedToHeap(value))
                 : mortal(value).filter(unused -> policy.owns());
         cells.swap(group, cell.name(), owned, policy, value.equals(Words.NIL));
         owned.ifPresent(this::message);
+        noteAssociation(cell);
     }
 
     @Override
@@ -435,15 +431,14 @@ final class CallRules implements Primitives {
     }
 
     @Override
-    public void getProperty(Cell cell, boolean atomic) {
-        cells.noteAccess(group(cell), atomic);
-        cells.getProperty(group(cell), cell.name(), atomic);
-    }
-
-    @Override
-    public void get(Cell cell) {
-        cells.get(group(cell), cell.name());
-        noteAssociation(cell);
+    public void get(Cell cell, boolean atomic) {
+        if (cell.kind() == Cell.Kind.ASSOCIATION) {
+            cells.get(group(cell), cell.name());
+            noteAssociation(cell);
+        } else {
+            cells.noteAccess(group(cell), atomic);
+            cells.getProperty(group(cell), cell.name(), atomic);
+        }
     }
 
     @Override
@@ -483,7 +478,8 @@ final class CallRules implements Primitives {
 
     /** The block that a value names, if it is on the heap. */
     private Optional<TracedObject> heapBlock(String value) {
-        Undefined.unless(value.equals(Words.NIL) || usable(value).literal != null, () -> value + " is no block");
+        Refusal.WRONG_KIND.unless(
+                value.equals(Words.NIL) || usable(value).literal != null, () -> value + " is no block");
         return mortal(value);
     }
 
@@ -494,12 +490,8 @@ final class CallRules implements Primitives {
     }
 
     @Override
-    public void releaseBlock(String block) {
-        heapBlock(block).ifPresent(object -> release(object, 1));
-    }
-
-    @Override
     public void readCapture(String block) {
-        Undefined.unless(heapBlock(block).isPresent(), () -> block + " is a global block, which captures nothing");
+        Refusal.WRONG_KIND.unless(
+                heapBlock(block).isPresent(), () -> block + " is a global block, which captures nothing");
     }
 }

@@ -2,7 +2,6 @@ package dev.arccheck.model.validity;
 
 import dev.arccheck.spec.trace.Answer;
 import dev.arccheck.spec.trace.Footprint;
-import dev.arccheck.spec.trace.InvalidTraceException;
 import dev.arccheck.spec.trace.Operand;
 import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.Step.Call;
@@ -33,7 +32,7 @@ final class Names {
             return;
         }
         if (call.op().operand(0) == Operand.NEW_OBJECT && makers.put(call.subject(), call) != null) {
-            throw new InvalidTraceException(call.line(), "there is already an object named " + call.subject());
+            throw Refusal.NAME.at(call.line(), "there is already an object named " + call.subject());
         }
         if (Footprint.of(call.op()).opensSlot()) {
             makers.put(call.subject(), call);
@@ -55,13 +54,12 @@ final class Names {
                     && (call.op().answer() == Answer.VALUE || call.op().answer() == Answer.ARGUMENT)
                     && !result.equals(Words.NIL)
                     && maker(result, call).op().operand(0) == Operand.SLOT) {
-                throw new InvalidTraceException(
-                        call.line(), result + " is the name of a slot, but an object belongs here");
+                throw Refusal.NAME.at(call.line(), result + " is the name of a slot, but an object belongs here");
             }
             if (call.op().needsIvars()
                     && Footprint.of(call).write().isPresent()
                     && !maker(call.subject(), call).traits().contains(Trait.IVARS)) {
-                throw new InvalidTraceException(call.line(), noIvars(call.subject()));
+                throw Refusal.WRONG_KIND.at(call.line(), noIvars(call.subject()));
             }
         }
     }
@@ -73,7 +71,7 @@ final class Names {
     private Call maker(String name, Step user) {
         Call maker = makers.get(name);
         if (maker == null) {
-            throw new InvalidTraceException(user.line(), "nothing in the trace makes " + name);
+            throw Refusal.NAME.at(user.line(), "nothing in the trace makes " + name);
         }
         return maker;
     }

@@ -39,6 +39,11 @@ final class Ownership {
             this.initializing = initializing;
             this.depth = depth;
         }
+
+        /** Whether it is a thread itself, and no callback. */
+        boolean isThread() {
+            return block != null && dying == null && initializing == null;
+        }
     }
 
     private final Consumer<List<Step>> checker;
@@ -90,7 +95,7 @@ final class Ownership {
                 || references(object).any()) {
             return;
         }
-        Undefined.unless(
+        Refusal.DEAD.unless(
                 object.isCertain(),
                 () -> object.name
                         + (object.life == Life.DEAD
@@ -106,14 +111,21 @@ final class Ownership {
         } else {
             references(object).owned += times;
             reliances.own(object.certain.owned);
-            BlockRules.requireFewReferences(object, references(object).owned + references(object).stored);
+            noteCount(object, references(object).owned + references(object).stored);
+        }
+    }
+
+    /** Blocks runtimes count in 15 bits or more, and a count that has reached its most may stay there. */
+    void noteCount(TracedObject object, long references) {
+        if (object.literal != null && references > Limits.BLOCK_REFERENCES) {
+            escape(object);
         }
     }
 
     /** Takes references from the trace. The caller says where they go, and then calls {@link #review}. */
     void giveUp(TracedObject object, long times) {
         if (isInOwnDealloc(object)) {
-            Undefined.unless(
+            Refusal.DYING.unless(
                     context.selfRetains >= times,
                     () -> object.name
                             + " is deallocating, so this is an overrelease; write 'misuse' before it if that is meant");
@@ -121,7 +133,7 @@ final class Ownership {
             return;
         }
         long own = context.block == null ? 0 : Math.min(times, references(object).owned);
-        Undefined.unless(
+        Refusal.NOT_OWNED.unless(
                 object.certain.owned >= times - own,
                 () -> "this gives up " + times + " of the references to " + object.name + ", but only "
                         + (object.certain.owned + own) + " are certainly the trace's here");
@@ -188,7 +200,7 @@ final class Ownership {
         if (object.isCertain() || object.mayBeDead()) {
             return false;
         }
-        Undefined.unless(
+        Refusal.UNKNOWN_TIME.unless(
                 object.borrowers.isEmpty(),
                 () -> "this gives up the last certain reference to " + object.name + ", which "
                         + object.borrowers.iterator().next() + " may still need");
@@ -196,7 +208,7 @@ final class Ownership {
     }
 
     private void dealloc(TracedObject object, @Nullable AsyncBlock block) {
-        Undefined.unless(
+        Refusal.LIMIT.unless(
                 context.depth < Limits.CASCADE, () -> "deallocs nest deeper than the limit of " + Limits.CASCADE);
         object.life = Life.MAY_BE_DEAD;
         within(new Context(block, object, null, context.depth + 1), () -> {

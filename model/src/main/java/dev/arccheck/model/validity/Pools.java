@@ -42,7 +42,7 @@ final class Pools {
     }
 
     void push(String name) {
-        Undefined.unless(
+        Refusal.POOL.unless(
                 pushedBy.putIfAbsent(name, ownership.context) == null,
                 () -> "pool " + name + " may still be open here, or is another block's; choose a new name");
         everPushed.add(name);
@@ -50,7 +50,7 @@ final class Pools {
     }
 
     void pop(String name) {
-        Undefined.unless(
+        Refusal.POOL.unless(
                 ownership.context.equals(pushedBy.get(name))
                         && !current().from(name).isEmpty(),
                 () -> "pool " + name
@@ -104,7 +104,7 @@ final class Pools {
     }
 
     void accept(TracedObject object, boolean paired) {
-        Undefined.unless(
+        Refusal.POOL.unless(
                 ownership.context.block == null || paired || current().hasPool(),
                 () -> "an accepting call with no partner could take an entry from a pool that is not this block's");
         if (current().accept(object)) {

@@ -138,10 +138,10 @@ final class StrongCells {
         }
         join(group, group.writers);
         owned.ifPresent(value -> {
-            Undefined.unless(
+            Refusal.DYING.unless(
                     !ownership.isInOwnDealloc(value),
                     () -> value.name + " is deallocating, so a strong reference to it would dangle");
-            BlockRules.requireFewReferences(value, value.certain.owned + value.certain.stored + value.possible + 1);
+            ownership.noteCount(value, value.certain.owned + value.certain.stored + value.possible + 1);
             group.everNonatomic |= !policy.atomic();
             if (group.readByBlock) {
                 ownership.escape(value);
@@ -186,7 +186,8 @@ final class StrongCells {
     }
 
     private void refuseOthers(Set<AsyncBlock> blocks, String reason) {
-        blocks.forEach(other -> Undefined.unless(other.equals(ownership.context.block), () -> other + " " + reason));
+        blocks.forEach(other ->
+                Refusal.MAY_INITIALIZE.unless(other.equals(ownership.context.block), () -> other + " " + reason));
     }
 
     void clear(Group group) {

@@ -58,7 +58,7 @@ final class TextRules {
             } else if (step instanceof Step.Hook hook && depth > 0) {
                 noteScope(hook.object());
             }
-            Undefined.unless(
+            Refusal.MISUSE.unless(
                     !sawMisuse || !sawParallel, () -> "misuse is defined only in a trace with no parallel block");
         } catch (Undefined undefined) {
             throw new InvalidTraceException(step.line(), requireNonNull(undefined.getMessage()));
@@ -83,36 +83,36 @@ final class TextRules {
                 }
             }
         }
-        Undefined.unless(
+        Refusal.PARALLEL.unless(
                 call.op() != Op.RELEASE_LOADED || followsLoadInThread,
                 () -> call.op()
                         + " belongs in a thread, just after one loadWeakRetained or one getIvar of a weak ivar");
         // Even in a block that never runs, since the clean-up undoes each preset and association in the text.
-        Undefined.unless(
+        Refusal.TOP_LEVEL_ONLY.unless(
                 depth == 0 || !Footprint.of(call.op()).presets(),
                 () -> call.op() + " cannot stand inside a callback or a thread");
         if (call.op() == Op.SET_ASSOCIATED || Footprint.of(call.op()).makesLiteral()) {
             (call.op() == Op.SET_ASSOCIATED ? owners : literals).add(call.subject());
-            Undefined.unless(
+            Refusal.WRONG_KIND.unless(
                     !owners.contains(call.subject()) || !literals.contains(call.subject()),
                     () -> call.subject() + " belongs to the blocks runtime, and cannot have associations");
         }
         calls += call.times();
-        Undefined.unless(
+        Refusal.LIMIT.unless(
                 calls <= Limits.CALLS,
                 () -> "the trace passes the limit of " + Limits.CALLS + " calls here, with each xN multiplied out");
         sawMisuse |= call.misuse();
     }
 
     private void parallel(Step.Parallel parallel, int depth) {
-        Undefined.unless(!sawParallel, () -> "a trace has at most one parallel block");
+        Refusal.PARALLEL.unless(!sawParallel, () -> "a trace has at most one parallel block");
         sawParallel = true;
-        Undefined.unless(depth == 0, () -> "a parallel block cannot stand inside a callback");
-        Undefined.unless(
+        Refusal.PARALLEL.unless(depth == 0, () -> "a parallel block cannot stand inside a callback");
+        Refusal.PARALLEL.unless(
                 !parallel.threads().isEmpty() && parallel.threads().size() <= Limits.THREADS,
                 () -> "a parallel block has 1 to " + Limits.THREADS + " threads");
         for (List<Step> thread : parallel.threads()) {
-            Undefined.unless(
+            Refusal.LIMIT.unless(
                     thread.size() <= Limits.THREAD_STEPS,
                     () -> "a thread passes the limit of " + Limits.THREAD_STEPS + " steps");
             long threadCalls = thread.stream()
@@ -121,7 +121,7 @@ final class TextRules {
             if (thread.size() > Limits.SHORT_THREAD_STEPS || threadCalls > Limits.SHORT_THREAD_CALLS) {
                 reliances.needLongThreads();
             }
-            Undefined.unless(
+            Refusal.LIMIT.unless(
                     threadCalls <= Limits.THREAD_CALLS,
                     () -> "a thread passes the limit of " + Limits.THREAD_CALLS
                             + " calls, with each xN multiplied out");
@@ -131,7 +131,7 @@ final class TextRules {
     private void declare(String name, Operand position) {
         Operand kind = position.isObject() ? Operand.OBJECT : position;
         Operand earlier = requireNonNullElse(kinds.putIfAbsent(name, kind), kind);
-        Undefined.unless(
+        Refusal.NAME.unless(
                 earlier == kind,
                 () -> name + " is the name of " + noun(earlier) + ", but " + noun(kind) + " belongs here");
     }

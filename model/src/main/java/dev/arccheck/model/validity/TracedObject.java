@@ -1,9 +1,12 @@
 package dev.arccheck.model.validity;
 
+import dev.arccheck.spec.trace.Primitives.Literal;
+
 import dev.arccheck.spec.trace.Primitives;
 import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.Trait;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
@@ -43,6 +46,9 @@ final class TracedObject {
     TracedObject captured;
     /** Whether it is on the stack and captured by another block there, which alone may move it now. */
     boolean isCapturedOnStack;
+
+    /** The open blocks that have used it while it was on the stack. */
+    final Set<AsyncBlock> usersOnStack = new HashSet<>(0);
 
     boolean hasChangedClass;
     /** Whether its teardown has begun, so that its ivars and associations may be gone. */

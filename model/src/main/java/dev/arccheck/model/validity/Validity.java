@@ -40,7 +40,7 @@ public final class Validity {
         text.check(step);
         ownership.line = step.line();
         try {
-            Undefined.unless(!sawBadPop, () -> "nothing can follow a bad pop");
+            Refusal.MISUSE.unless(!sawBadPop, () -> "nothing can follow a bad pop");
             boolean hadPool = rules.pools.hasPool();
             step(step, false);
             endStep(step, hadPool);
@@ -110,7 +110,7 @@ public final class Validity {
     private void onDealloc(Step.Hook hook) {
         TracedObject object = rules.usableAnywhere(hook.object());
         boolean canDie = object.mortal || object.isOnStack();
-        Undefined.unless(
+        Refusal.CALLBACK.unless(
                 canDie && !object.mayBeDead() && object.onDealloc == null,
                 () -> object.name + (canDie ? " already has an onDealloc block" : " never dies"));
         object.onDealloc = hook;
@@ -118,12 +118,12 @@ public final class Validity {
 
     private void onDestruct(Step.Hook hook) {
         TracedObject object = rules.usable(hook.object());
-        Undefined.unless(
+        Refusal.CALLBACK.unless(
                 (object.traits.contains(Trait.DESTRUCTOR) || object.traits.contains(Trait.IVARS))
                         && !object.hasChangedClass,
                 () -> "onDestruct needs an object that keeps the class it was made with, as in: alloc " + object.name
                         + " destructor");
-        Undefined.unless(
+        Refusal.CALLBACK.unless(
                 !object.mayBeDead() && object.onDestruct == null,
                 () -> object.name + " is dying, or already has an onDestruct block");
         object.onDestruct = hook;
@@ -132,7 +132,7 @@ public final class Validity {
     private void onInitialize(Step.Hook hook) {
         boolean isNew = rules.named(hook.object()).life == TracedObject.Life.UNUSED;
         TracedObject object = rules.usable(hook.object());
-        Undefined.unless(
+        Refusal.CALLBACK.unless(
                 object.traits.contains(Trait.UNINITIALIZED) && isNew && ownership.context.depth == 0,
                 () -> "onInitialize belongs at top level, before any other use of an object made with: alloc "
                         + object.name + " uninitialized");
@@ -142,7 +142,7 @@ public final class Validity {
             // Which pool is current depends on when it runs.
             ownership.reliances.needObjc4();
         }
-        Undefined.unless(
+        Refusal.UNKNOWN_TIME.unless(
                 object.isCertain(), () -> "this block gives up the reference that the call which triggers it needs");
     }
 
@@ -157,7 +157,7 @@ public final class Validity {
         rules.slots.noteRaces();
         for (AsyncBlock block : ownership.openBlocks) {
             ownership.line = block.line;
-            Undefined.unless(
+            Refusal.RACY_CELL.unless(
                     block.cellsUsed.stream().noneMatch(StrongCells.Group::isRacy),
                     () ->
                             "this block races with another on a strong variable, an ivar, or a nonatomic property or association");

@@ -55,7 +55,7 @@ final class WeakCells {
 
     void open(String name) {
         Slot slot = slots.computeIfAbsent(name, unused -> new Slot());
-        Undefined.unless(
+        Refusal.SLOT.unless(
                 !slot.initialized || (slot.storedNil && slot.writers.isEmpty()),
                 () -> "slot " + name + " is initialized already; store into it, or destroy it first");
         if (slot.initialized) {
@@ -70,7 +70,7 @@ final class WeakCells {
     /** A slot that must be initialized whenever the current step runs. */
     Slot use(String name) {
         Slot slot = slots.get(name);
-        Undefined.unless(
+        Refusal.SLOT.unless(
                 isUsable(name),
                 () -> "slot " + name + (slot != null && slot.exclusiveTo != null ? " may not be" : " is not")
                         + " initialized here");
@@ -116,7 +116,7 @@ final class WeakCells {
     private void makeExclusive(String name, Slot slot) {
         AsyncBlock block = ownership.context.block;
         for (AsyncBlock other : slot.users) {
-            Undefined.unless(other.equals(block), () -> "slot " + name + " may be in use by " + other);
+            Refusal.SLOT.unless(other.equals(block), () -> "slot " + name + " may be in use by " + other);
         }
         ownership.join(slot.users);
         if (block != null && slot.exclusiveTo == null) {

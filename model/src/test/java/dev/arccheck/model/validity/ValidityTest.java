@@ -139,11 +139,11 @@ class ValidityTest {
             stackBlock c a; storeStrong v c                 | copy it first
             stackBlock c a; release a; blockCopy c          | a is dead here
             stackBlock c a; stackBlock d c; blockCopy c     | copy that one first
-            stackBlock c a; parallel { thread { blockCopy c } }                 | cannot leave the stack
-            stackBlock c a; blockCopy c; retain c x20000                        | a block has at most
+            stackBlock c a; parallel { thread { retain c }; thread { blockCopy c } } | while another uses it [on-stack]
+            stackBlock c a; parallel { thread { blockCopy c }; thread { retain c } } | c may be dead here
+            stackBlock c a; onDealloc b { blockCopy c }; release b              | cannot leave the stack inside a callback
             stackBlock c a; blockCopy c; onDealloc c { retain c }; release c    | is being disposed of
             byref c; stackBlock d c; release c; blockCopy d | the scope of c has ended
-            stackBlock c a; blockCopy c; repeat 20000 { storeStrong v[i] c }    | a block has at most
             byref c; initWeak w c                           | can only be captured and released
             byref c; onDealloc a { setAssociated c k b assign }                 | cannot have associations
             alloc c custom customRetain                     | no other trait that overrides

@@ -17,7 +17,7 @@ public interface Blocks {
 
     long globalBlock();
 
-    /** A {@code __block} variable on the stack. The first block to be copied with it moves it to the heap. */
+    /** A {@code __block} variable on the stack. The first block to be copied with it moves it to the heap. Threads that race to do so may each make a copy, and then dispose of all but one. */
     long byref();
 
     /** {@code _Block_object_dispose}, as the variable's scope ends. On the heap, its last holder calls {@link Host#dealloc}. */

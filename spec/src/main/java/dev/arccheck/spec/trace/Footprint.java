@@ -37,7 +37,6 @@ public final class Footprint {
         USES_POOLS,
         HANDS_OFF,
         ACCEPTS,
-        ACCESSES_PROPERTY,
         MAKES_LITERAL
     }
 
@@ -150,10 +149,6 @@ public final class Footprint {
         return marks.contains(Mark.MAKES_LITERAL);
     }
 
-    public boolean accessesProperty() {
-        return marks.contains(Mark.ACCESSES_PROPERTY);
-    }
-
     private final class Reader implements Primitives {
         private void write(Cell cell, String value) {
             cells = cell.kind();
@@ -209,12 +204,7 @@ public final class Footprint {
 
         @Override
         public void pop(String pool) {
-            Collections.addAll(marks, Mark.USES_POOLS, Mark.POPS);
-        }
-
-        @Override
-        public void popAll() {
-            Collections.addAll(marks, Mark.USES_POOLS, Mark.POPS_ALL);
+            Collections.addAll(marks, Mark.USES_POOLS, pool.equals(ALL_POOLS) ? Mark.POPS_ALL : Mark.POPS);
         }
 
         @Override
@@ -288,21 +278,9 @@ public final class Footprint {
         }
 
         @Override
-        public void get(Cell cell) {
+        public void get(Cell cell, boolean atomic) {
             read(cell);
             marks.add(Mark.USES_POOLS);
-        }
-
-        @Override
-        public void setProperty(Cell cell, String value, Policy policy) {
-            marks.add(Mark.ACCESSES_PROPERTY);
-            swap(cell, value, policy);
-        }
-
-        @Override
-        public void getProperty(Cell cell, boolean atomic) {
-            read(cell);
-            Collections.addAll(marks, Mark.ACCESSES_PROPERTY, Mark.USES_POOLS);
         }
 
         @Override
@@ -323,11 +301,6 @@ public final class Footprint {
         @Override
         public void copyBlock(String block) {
             acquire(LOADED, 1);
-        }
-
-        @Override
-        public void releaseBlock(String block) {
-            release(block, 1);
         }
 
         @Override

@@ -28,6 +28,9 @@ public final class Limits {
     /** Deallocs inside deallocs. Following so many takes a larger stack than a thread has by default. */
     public static final int CASCADE = 1_000;
 
+    /** Not a refusal: a block that has had more references may keep its count from then on, and never be disposed of. */
+    public static final long BLOCK_REFERENCES = 1 << 14;
+
     public static final int THREADS = 4;
 
     /** Steps in one thread. */

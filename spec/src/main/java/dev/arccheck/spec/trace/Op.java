@@ -56,7 +56,7 @@ public enum Op {
     CLASS_OBJECT(takes(NEW_OBJECT).needs(IMMORTALS), (call, to) -> to.makeImmortal(call.subject())),
     SET_CLASS(takes(OBJECT, TRAITS).needs(CLASS_CHANGES), (call, to) -> to.changeClass(call.subject(), call.traits())),
 
-    RETAIN(takes(VALUE).inBulk().givesArgument(), (call, to) -> {
+    RETAIN(takes(VALUE).calls("retain").inBulk().givesArgument(), (call, to) -> {
         to.send(Selector.RETAIN, call.subject(), call.times());
         to.acquire(call.subject(), call.times());
     }),
@@ -65,53 +65,65 @@ public enum Op {
         to.release(call.subject(), call.times());
     }),
     TRY_RETAIN(
-            takes(OBJECT).needs(COUNTS).atObjc4().inBulk().gives(Answer.TRUTH, Rule.COUNT_TRY_RETAIN),
+            takes(OBJECT)
+                    .calls("try_retain")
+                    .needs(COUNTS)
+                    .atObjc4()
+                    .inBulk()
+                    .gives(Answer.TRUTH, Rule.COUNT_TRY_RETAIN),
             (call, to) -> to.tryAcquire(call.subject(), call.times())),
     RETAIN_COUNT(
-            takes(OBJECT).needs(COUNTS).atObjc4().gives(Answer.NUMBER, Rule.COUNT_EXACT),
+            takes(OBJECT).calls("retain_count").needs(COUNTS).atObjc4().gives(Answer.NUMBER, Rule.COUNT_EXACT),
             (call, to) -> to.ask(call.subject(), Question.COUNT)),
     IS_DEALLOCATING(
-            takes(OBJECT).needs(COUNTS).atObjc4().gives(Answer.TRUTH, Rule.COUNT_TRY_RETAIN),
+            takes(OBJECT).calls("is_deallocating").needs(COUNTS).atObjc4().gives(Answer.TRUTH, Rule.COUNT_TRY_RETAIN),
             (call, to) -> to.ask(call.subject(), Question.IS_DEALLOCATING)),
     PRESET_COUNT(takes(OBJECT, COUNT).needs(PRESETS), (call, to) -> to.presetCount(call.subject(), call.count())),
     PRESET_COUNT_FROM_ABOVE(
             takes(OBJECT, COUNT).needs(PRESETS), (call, to) -> to.presetCount(call.subject(), call.count())),
 
-    INIT_WEAK(takes(SLOT, VALUE).needs(WEAK).gives(Answer.VALUE, Rule.WEAK_STORE), (call, to) -> {
+    INIT_WEAK(takes(SLOT, VALUE).calls("weak_init").needs(WEAK).gives(Answer.VALUE, Rule.WEAK_STORE), (call, to) -> {
         to.open(call.slot(0));
         to.storeWeak(call.slot(0), call.operand(1), true);
     }),
     STORE_WEAK(
-            takes(SLOT, VALUE).needs(WEAK).gives(Answer.VALUE, Rule.WEAK_STORE),
+            takes(SLOT, VALUE).calls("weak_store").needs(WEAK).gives(Answer.VALUE, Rule.WEAK_STORE),
             (call, to) -> to.storeWeak(call.slot(0), call.operand(1), true)),
-    INIT_WEAK_OR_NIL(takes(SLOT, VALUE).needs(WEAK_OR_NIL).gives(Answer.VALUE, Rule.WEAK_STORE), (call, to) -> {
-        to.open(call.slot(0));
-        to.storeWeak(call.slot(0), call.operand(1), false);
-    }),
+    INIT_WEAK_OR_NIL(
+            takes(SLOT, VALUE).calls("weak_init_or_nil").needs(WEAK_OR_NIL).gives(Answer.VALUE, Rule.WEAK_STORE),
+            (call, to) -> {
+                to.open(call.slot(0));
+                to.storeWeak(call.slot(0), call.operand(1), false);
+            }),
     STORE_WEAK_OR_NIL(
-            takes(SLOT, VALUE).needs(WEAK_OR_NIL).gives(Answer.VALUE, Rule.WEAK_STORE),
+            takes(SLOT, VALUE).calls("weak_store_or_nil").needs(WEAK_OR_NIL).gives(Answer.VALUE, Rule.WEAK_STORE),
             (call, to) -> to.storeWeak(call.slot(0), call.operand(1), false)),
     LOAD_WEAK_RETAINED(
-            takes(SLOT).needs(WEAK).inBulk().gives(Answer.VALUE, Rule.WEAK_LOAD),
+            takes(SLOT).calls("weak_load").needs(WEAK).inBulk().gives(Answer.VALUE, Rule.WEAK_LOAD),
             (call, to) -> to.loadWeak(call.slot(0), call.times())),
     LOAD_WEAK(
             takes(SLOT)
+                    .calls("weak_load_autoreleased")
                     .needs(AUTORELEASED_LOADS)
                     .inBulk()
                     .gives(Answer.VALUE, Rule.WEAK_LOAD)
                     .definedBy(LOAD_WEAK_RETAINED),
             (call, to) -> to.autorelease(to.loadWeak(call.slot(0), call.times()), call.times())),
     COPY_WEAK(
-            takes(SLOT, SLOT).needs(WEAK).unless(Deviation.NO_WEAK_COPIES).definedBy(LOAD_WEAK_RETAINED),
+            takes(SLOT, SLOT)
+                    .calls("weak_copy")
+                    .needs(WEAK)
+                    .unless(Deviation.NO_WEAK_COPIES)
+                    .definedBy(LOAD_WEAK_RETAINED),
             (call, to) -> {
                 to.open(call.slot(0));
                 to.copyWeak(call.slot(0), call.slot(1), false);
             }),
-    MOVE_WEAK(takes(SLOT, SLOT).needs(WEAK).unless(Deviation.NO_WEAK_MOVES), (call, to) -> {
+    MOVE_WEAK(takes(SLOT, SLOT).calls("weak_move").needs(WEAK).unless(Deviation.NO_WEAK_MOVES), (call, to) -> {
         to.open(call.slot(0));
         to.copyWeak(call.slot(0), call.slot(1), true);
     }),
-    DESTROY_WEAK(takes(SLOT).needs(WEAK), (call, to) -> to.close(call.slot(0))),
+    DESTROY_WEAK(takes(SLOT).calls("weak_destroy").needs(WEAK), (call, to) -> to.close(call.slot(0))),
     PEEK_WEAK(
             takes(SLOT).needs(RAW_SLOTS).atObjc4().gives(Answer.VALUE, Rule.WEAK_RAW_SLOT),
             (call, to) -> to.peek(call.slot(0))),
@@ -120,29 +132,48 @@ public enum Op {
 
     PUSH(takes(POOL).needs(POOLS).gives(Answer.TOKEN, Rule.POOL_PLACEHOLDER), (call, to) -> to.push(call.subject())),
     POP(takes(POOL).needs(POOLS), (call, to) -> to.pop(call.subject())),
-    AUTORELEASE(takes(VALUE).needs(POOLS).inBulk().givesArgument(), (call, to) -> {
+    AUTORELEASE(takes(VALUE).calls("autorelease").needs(POOLS).inBulk().givesArgument(), (call, to) -> {
         to.send(Selector.AUTORELEASE, call.subject(), call.times());
         to.autorelease(call.subject(), call.times());
     }),
     RETAIN_AUTORELEASE(
-            takes(VALUE).needs(POOLS).inBulk().givesArgument().definedBy(RETAIN, AUTORELEASE), (call, to) -> {
+            takes(VALUE)
+                    .calls("retain_autorelease")
+                    .needs(POOLS)
+                    .inBulk()
+                    .givesArgument()
+                    .definedBy(RETAIN, AUTORELEASE),
+            (call, to) -> {
                 RETAIN.expand(call, to);
                 AUTORELEASE.expand(call, to);
             }),
-    EXIT_THREAD(takes().needs(THREAD_EXIT), (call, to) -> to.popAll()),
+    EXIT_THREAD(takes().needs(THREAD_EXIT), (call, to) -> to.pop(Primitives.ALL_POOLS)),
 
     AUTORELEASE_RETURN_VALUE(
-            takes(VALUE).needs(RETURN_VALUES).givesArgument(), (call, to) -> to.handOff(call.subject(), false)),
+            takes(VALUE).calls("autorelease_return_value").needs(RETURN_VALUES).givesArgument(),
+            (call, to) -> to.handOff(call.subject(), false)),
     RETAIN_AUTORELEASE_RETURN_VALUE(
-            takes(VALUE).needs(RETURN_VALUES).givesArgument().definedBy(RETAIN, AUTORELEASE_RETURN_VALUE),
+            takes(VALUE)
+                    .calls("retain_autorelease_return_value")
+                    .needs(RETURN_VALUES)
+                    .givesArgument()
+                    .definedBy(RETAIN, AUTORELEASE_RETURN_VALUE),
             (call, to) -> to.handOff(call.subject(), true)),
     RETAIN_AUTORELEASED_RETURN_VALUE(
-            takes(VALUE).needs(RETURN_VALUES).givesArgument(), (call, to) -> to.accept(call.subject(), true)),
+            takes(VALUE)
+                    .calls("retain_autoreleased_return_value")
+                    .needs(RETURN_VALUES)
+                    .givesArgument(),
+            (call, to) -> to.accept(call.subject(), true)),
     UNSAFE_CLAIM_AUTORELEASED_RETURN_VALUE(
-            takes(VALUE).needs(UNSAFE_CLAIMS).givesArgument(), (call, to) -> to.accept(call.subject(), false)),
+            takes(VALUE)
+                    .calls("unsafe_claim_autoreleased_return_value")
+                    .needs(UNSAFE_CLAIMS)
+                    .givesArgument(),
+            (call, to) -> to.accept(call.subject(), false)),
 
     STORE_STRONG(
-            takes(VARIABLE, VALUE).needs(STRONG_VARIABLES),
+            takes(VARIABLE, VALUE).calls("store_strong").needs(STRONG_VARIABLES),
             (call, to) -> to.swap(Cell.variable(call.subject()), call.operand(1), Policy.RETAIN_NONATOMIC)),
     LOAD_STRONG(
             takes(VARIABLE).needs(STRONG_VARIABLES).gives(Answer.VALUE, Rule.STRONG_VALUE),
@@ -164,23 +195,24 @@ public enum Op {
     }),
 
     SET_ASSOCIATED(
-            takes(OBJECT, KEY, VALUE, POLICY).needs(ASSOCIATIONS),
+            takes(OBJECT, KEY, VALUE, POLICY).calls("associate").needs(ASSOCIATIONS),
             (call, to) -> to.swap(Cell.association(call.subject(), call.operand(1)), call.operand(2), call.policy())),
     GET_ASSOCIATED(
-            takes(OBJECT, KEY).needs(ASSOCIATIONS).gives(Answer.VALUE, Rule.ASSOC_VALUE),
-            (call, to) -> to.get(Cell.association(call.subject(), call.operand(1)))),
+            takes(OBJECT, KEY).calls("associated").needs(ASSOCIATIONS).gives(Answer.VALUE, Rule.ASSOC_VALUE),
+            (call, to) -> to.get(Cell.association(call.subject(), call.operand(1)), true)),
     REMOVE_ASSOCIATED(
-            takes(VALUE).needs(ASSOCIATIONS).unless(Deviation.NO_REMOVE_ALL),
+            takes(VALUE).calls("remove_associations").needs(ASSOCIATIONS).unless(Deviation.NO_REMOVE_ALL),
             (call, to) -> to.removeAssociations(call.subject())),
 
     SET_PROPERTY(
-            takes(OBJECT, VALUE, POLICY).needs(Capability.PROPERTIES),
-            (call, to) -> to.setProperty(Cell.property(call.subject()), call.operand(1), call.policy())),
-    SET_PROPERTY_OPTIMIZED(takes(OBJECT, VALUE, POLICY).needs(Capability.OPTIMIZED_SETTERS), SET_PROPERTY::expand),
+            takes(OBJECT, VALUE, POLICY).calls("set_property").needs(Capability.PROPERTIES),
+            (call, to) -> to.swap(Cell.property(call.subject()), call.operand(1), call.policy())),
+    SET_PROPERTY_OPTIMIZED(
+            takes(OBJECT, VALUE, POLICY).calls("set_property_optimized").needs(Capability.OPTIMIZED_SETTERS),
+            SET_PROPERTY::expand),
     GET_PROPERTY(
             takes(OBJECT, POLICY).needs(Capability.PROPERTIES).gives(Answer.VALUE, Rule.PROPERTY_VALUE),
-            (call, to) ->
-                    to.getProperty(Cell.property(call.subject()), call.policy().atomic())),
+            (call, to) -> to.get(Cell.property(call.subject()), call.policy().atomic())),
     /** Each word of the struct is an unretained pointer to the value. */
     SET_STRUCT(
             takes(Operand.STRUCT, VALUE).needs(Capability.ATOMIC_STRUCTS),
@@ -197,11 +229,12 @@ public enum Op {
             (call, to) -> to.makeLiteral(call.subject(), Literal.GLOBAL_BLOCK, Words.NIL)),
     /** A {@code release} of it is the end of its scope. */
     BYREF(takes(NEW_OBJECT).needs(BLOCKS), (call, to) -> to.makeLiteral(call.subject(), Literal.BYREF, Words.NIL)),
-    BLOCK_COPY(takes(VALUE).needs(BLOCKS).givesArgument(), (call, to) -> to.copyBlock(call.subject())),
-    RETAIN_BLOCK(takes(VALUE).needs(BLOCKS).givesArgument(), BLOCK_COPY::expand),
-    BLOCK_RELEASE(takes(VALUE).needs(BLOCKS), (call, to) -> to.releaseBlock(call.subject())),
+    BLOCK_COPY(
+            takes(VALUE).calls("block_copy").needs(BLOCKS).givesArgument(), (call, to) -> to.copyBlock(call.subject())),
+    RETAIN_BLOCK(takes(VALUE).calls("retain_block").needs(BLOCKS).givesArgument(), BLOCK_COPY::expand),
+    BLOCK_RELEASE(takes(VALUE).calls("block_release").needs(BLOCKS), (call, to) -> to.release(call.subject(), 1)),
     GET_CAPTURE(
-            takes(OBJECT).needs(BLOCKS).gives(Answer.VALUE, Rule.BLOCK_CAPTURE),
+            takes(OBJECT).calls("captured").needs(BLOCKS).gives(Answer.VALUE, Rule.BLOCK_CAPTURE),
             (call, to) -> to.readCapture(call.subject())),
 
     /**
@@ -238,6 +271,14 @@ public enum Op {
     /** The deviation by which a target that has the capability says that it lacks this one operation. */
     public Optional<Deviation> omittedBy() {
         return Optional.ofNullable(signature.omittedBy());
+    }
+
+    /**
+     * The member of {@code struct arccheck_adapter} that makes the whole call, if there is one that takes just the operands
+     * and returns the result. The driver's call and an exported test's are then written from this entry.
+     */
+    public Optional<String> member() {
+        return Optional.ofNullable(signature.member());
     }
 
     public List<Operand> signature() {
@@ -285,7 +326,12 @@ public enum Op {
 
     /** Whether its first operand must have the trait {@code ivars}. */
     public boolean needsIvars() {
-        return signature().contains(IVAR) || Footprint.of(this).accessesProperty();
+        return Footprint.of(this).cells().equals(Optional.of(Cell.Kind.IVAR));
+    }
+
+    /** Whether it is a property's getter or setter. */
+    public boolean accessesProperty() {
+        return needsIvars() && signature().contains(POLICY);
     }
 
     /** Whether this is the callee's half of the return-value handshake. */

@@ -14,6 +14,9 @@ public interface Primitives {
     /** Stands for what a load gives, where that is not known. */
     String LOADED = "?";
 
+    /** Stands for every pool of the thread. */
+    String ALL_POOLS = "";
+
     /** What can be asked about an object without changing it. */
     enum Question {
         COUNT,
@@ -61,10 +64,8 @@ public interface Primitives {
 
     void push(String pool);
 
+    /** {@link #ALL_POOLS} also releases what the thread autoreleased with none in place. */
     void pop(String pool);
-
-    /** Pops every pool of the thread, and releases what it autoreleased with none in place. */
-    void popAll();
 
     /** Gives references of the caller's to the current pool. */
     void autorelease(String value, long times);
@@ -100,21 +101,18 @@ public interface Primitives {
     // Other cells
 
     /**
-     * Acquires the value if the policy owns it, stores it, and releases the old value if that was owned. A policy that copies first moves a block to the heap.
+     * Acquires the value if the policy owns it, stores it, and releases the old value if that was owned. A policy that copies first moves a block to the heap. With an atomic policy it is one step to the other accessors of an ivar.
      */
     void swap(Cell cell, String value, Policy policy);
-
-    /** The same as {@link #swap}, through a property's setter. With an atomic policy it is one step to the other accessors. */
-    void setProperty(Cell cell, String value, Policy policy);
-
-    /** Reads the cell, retains the value and hands it off. A nonatomic getter leaves the last two to the runtime. */
-    void getProperty(Cell cell, boolean atomic);
 
     /** Reads the cell and acquires nothing. */
     void read(Cell cell);
 
-    /** Reads the cell, and retains and autoreleases an owned value. A nonatomic policy leaves that to the runtime. */
-    void get(Cell cell);
+    /**
+     * Reads the cell, retains an owned value and gives that reference to the pool. A property's getter hands it off. The
+     * runtime may do without the reference unless the getter is atomic, and for an association so was the setter's policy.
+     */
+    void get(Cell cell, boolean atomic);
 
     /** Swaps nil into each association of the owner. */
     void removeAssociations(String owner);
@@ -125,8 +123,6 @@ public interface Primitives {
 
     /** Acquires a block. One that is on the stack first moves to the heap, and there acquires what it has captured, which moves likewise. */
     void copyBlock(String block);
-
-    void releaseBlock(String block);
 
     void readCapture(String block);
 }

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param repeats whether {@code xN} may follow
  * @param resultRule the rule that a wrong result breaks
  * @param parts the operations that clang's document defines it by
+ * @param member see {@link Op#member}
  */
 record Signature(
         List<Operand> operands,
@@ -24,30 +25,43 @@ record Signature(
         Answer answer,
         Rule resultRule,
         List<Op> parts,
-        @Nullable Deviation omittedBy) {
+        @Nullable Deviation omittedBy,
+        @Nullable String member) {
     static Signature takes(Operand... operands) {
         return new Signature(
-                List.of(operands), null, Level.ARC, false, Answer.NONE, Rule.CALL_RETURNS_ARGUMENT, List.of(), null);
+                List.of(operands),
+                null,
+                Level.ARC,
+                false,
+                Answer.NONE,
+                Rule.CALL_RETURNS_ARGUMENT,
+                List.of(),
+                null,
+                null);
     }
 
     Signature needs(Capability needed) {
-        return new Signature(operands, needed, level, repeats, answer, resultRule, parts, omittedBy);
+        return new Signature(operands, needed, level, repeats, answer, resultRule, parts, omittedBy, member);
     }
 
     Signature unless(Deviation deviation) {
-        return new Signature(operands, capability, level, repeats, answer, resultRule, parts, deviation);
+        return new Signature(operands, capability, level, repeats, answer, resultRule, parts, deviation, member);
+    }
+
+    Signature calls(String name) {
+        return new Signature(operands, capability, level, repeats, answer, resultRule, parts, omittedBy, name);
     }
 
     Signature atObjc4() {
-        return new Signature(operands, capability, Level.OBJC4, repeats, answer, resultRule, parts, omittedBy);
+        return new Signature(operands, capability, Level.OBJC4, repeats, answer, resultRule, parts, omittedBy, member);
     }
 
     Signature inBulk() {
-        return new Signature(operands, capability, level, true, answer, resultRule, parts, omittedBy);
+        return new Signature(operands, capability, level, true, answer, resultRule, parts, omittedBy, member);
     }
 
     Signature gives(Answer kind, Rule rule) {
-        return new Signature(operands, capability, level, repeats, kind, rule, parts, omittedBy);
+        return new Signature(operands, capability, level, repeats, kind, rule, parts, omittedBy, member);
     }
 
     Signature givesArgument() {
@@ -55,6 +69,7 @@ record Signature(
     }
 
     Signature definedBy(Op... others) {
-        return new Signature(operands, capability, level, repeats, answer, resultRule, List.of(others), omittedBy);
+        return new Signature(
+                operands, capability, level, repeats, answer, resultRule, List.of(others), omittedBy, member);
     }
 }

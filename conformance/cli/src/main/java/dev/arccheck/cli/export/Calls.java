@@ -16,6 +16,7 @@ import dev.arccheck.spec.trace.Words;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -60,35 +61,15 @@ final class Calls {
             case LITERAL -> made(call, "adapter.literal()");
             case CLASS_OBJECT -> made(call, "adapter.class_object()");
             case SET_CLASS -> "adapter.set_class(" + operand(call, 0) + ", " + classOf(call) + ")";
-            case RETAIN -> plain(call, "retain");
             case RELEASE ->
                 literals.get(call.subject()) == Op.BYREF
                         ? "adapter.end_scope(" + frame(call.subject()) + ")"
                         : plain(call, "release");
-            case TRY_RETAIN -> plain(call, "try_retain");
-            case RETAIN_COUNT -> plain(call, "retain_count");
-            case IS_DEALLOCATING -> plain(call, "is_deallocating");
-            case INIT_WEAK -> plain(call, "weak_init");
-            case STORE_WEAK -> plain(call, "weak_store");
-            case INIT_WEAK_OR_NIL -> plain(call, "weak_init_or_nil");
-            case STORE_WEAK_OR_NIL -> plain(call, "weak_store_or_nil");
-            case LOAD_WEAK_RETAINED -> plain(call, "weak_load");
-            case LOAD_WEAK -> plain(call, "weak_load_autoreleased");
-            case COPY_WEAK -> plain(call, "weak_copy");
-            case MOVE_WEAK -> plain(call, "weak_move");
-            case DESTROY_WEAK -> plain(call, "weak_destroy");
             case PEEK_WEAK -> "*" + operand(call, 0);
             case OVERWRITE_WEAK -> "*" + operand(call, 0) + " = " + operand(call, 1);
             case PUSH -> operand(call, 0) + " = " + function("objc_autoreleasePoolPush", "pool_push") + "()";
             case POP -> invoke(function("objc_autoreleasePoolPop", "pool_pop"), call);
-            case AUTORELEASE -> plain(call, "autorelease");
-            case RETAIN_AUTORELEASE -> plain(call, "retain_autorelease");
             case EXIT_THREAD -> plain(call, "exit_thread");
-            case AUTORELEASE_RETURN_VALUE -> plain(call, "autorelease_return_value");
-            case RETAIN_AUTORELEASE_RETURN_VALUE -> plain(call, "retain_autorelease_return_value");
-            case RETAIN_AUTORELEASED_RETURN_VALUE -> plain(call, "retain_autoreleased_return_value");
-            case UNSAFE_CLAIM_AUTORELEASED_RETURN_VALUE -> plain(call, "unsafe_claim_autoreleased_return_value");
-            case STORE_STRONG -> plain(call, "store_strong");
             case LOAD_STRONG -> names.of(Operand.VARIABLE, call.subject());
             case SET_IVAR ->
                 switch (call.ivar()) {
@@ -98,11 +79,6 @@ final class Calls {
                 };
             case GET_IVAR ->
                 call.ivar() == Ivars.Kind.WEAK ? "adapter.weak_load(" + ivar(call) + ")" : "*" + ivar(call);
-            case SET_ASSOCIATED -> invoke(function("objc_setAssociatedObject", "associate"), call);
-            case GET_ASSOCIATED -> invoke(function("objc_getAssociatedObject", "associated"), call);
-            case REMOVE_ASSOCIATED -> invoke(function("objc_removeAssociatedObjects", "remove_associations"), call);
-            case SET_PROPERTY -> invoke("adapter.set_property", call);
-            case SET_PROPERTY_OPTIMIZED -> invoke("adapter.set_property_optimized", call);
             case GET_PROPERTY ->
                 "adapter.get_property(" + operand(call, 0) + ", "
                         + call.policy().atomic() + ")";
@@ -113,15 +89,12 @@ final class Calls {
                 made(call, "adapter.stack_block(" + frame(call.subject()) + ", " + capture(call.operand(1)) + ")");
             case GLOBAL_BLOCK -> made(call, "adapter.global_block(" + frame(call.subject()) + ")");
             case BYREF -> made(call, "adapter.byref(" + frame(call.subject()) + ")");
-            case BLOCK_COPY -> invoke("adapter.block_copy", call);
-            case RETAIN_BLOCK -> invoke("adapter.retain_block", call);
-            case BLOCK_RELEASE -> invoke("adapter.block_release", call);
-            case GET_CAPTURE -> invoke("adapter.captured", call);
 
             case RELEASE_LOADED -> throw new IllegalArgumentException("the body makes a release of it");
             case EXPECT -> names.object(call.subject()) + ".deallocs > 0";
             case PRESET_COUNT, PRESET_COUNT_FROM_ABOVE ->
                 throw new SetupException("a test cannot do " + call.op() + "; write the retains and releases out");
+            default -> plain(call, call.op().member().orElseThrow());
         };
     }
 
@@ -166,7 +139,11 @@ final class Calls {
     }
 
     private String plain(Step.Call call, String member) {
-        return invoke(function("objc_" + call.op(), member), call);
+        // Only the association functions have longer names than their operations.
+        String suffix = call.op().capability().equals(Optional.of(Capability.ASSOCIATIONS))
+                ? call.op() == Op.REMOVE_ASSOCIATED ? "Objects" : "Object"
+                : "";
+        return invoke(function("objc_" + call.op() + suffix, member), call);
     }
 
     private String function(String entryPoint, String member) {

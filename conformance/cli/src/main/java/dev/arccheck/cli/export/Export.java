@@ -10,7 +10,9 @@ import dev.arccheck.kit.internal.judge.Failure;
 import dev.arccheck.model.ValidTrace;
 import dev.arccheck.spec.history.Event;
 import dev.arccheck.spec.trace.Callback;
+import dev.arccheck.spec.trace.Op;
 import dev.arccheck.spec.trace.Operand;
+import dev.arccheck.spec.trace.Selector;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.io.Writer;
@@ -63,6 +65,13 @@ public final class Export {
     public static String of(Failure failure, Descriptor target, String inputs) {
         if (failure.mayBeAbridged() || ValidTrace.of(failure.trace()).steps().size() > MOST_STEPS) {
             throw new SetupException("the trace is too long to export; shrink it first");
+        }
+        if (failure.kinds().contains(Op.BYREF.toString())
+                && failure.history().stream()
+                        .anyMatch(event -> event.thread() != 0
+                                && event instanceof Event.Sent sent
+                                && sent.selector() == Selector.MOVE_TO_HEAP)) {
+            throw new SetupException("a test cannot tell apart the copies that threads make of a __block variable");
         }
         Glue glue = new Glue(target, failure);
         Identifiers names = new Identifiers();

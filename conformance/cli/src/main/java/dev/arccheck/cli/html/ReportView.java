@@ -35,7 +35,8 @@ record ReportView(
         List<Figure> standings,
         List<RuleRow> rules,
         List<Figure> boundaries,
-        List<SearchRow> searches) {
+        List<SearchRow> searches,
+        CodeView reach) {
 
     private static final int MOST_FAILURES_A_CAUSE = 5;
     private static final int MOST_CAUSES = 100;
@@ -106,7 +107,8 @@ record ReportView(
                                 Text.number(search.transitions()),
                                 search.complete(),
                                 Text.line(String.join("; ", search.gaps()))))
-                        .toList());
+                        .toList(),
+                CodeView.of(result));
     }
 
     public boolean hasCauses() {

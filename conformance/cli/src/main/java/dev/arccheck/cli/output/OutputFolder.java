@@ -1,6 +1,7 @@
 package dev.arccheck.cli.output;
 
 import dev.arccheck.cli.html.Pages;
+import dev.arccheck.kit.internal.code.CodeCoverage;
 import dev.arccheck.kit.internal.execute.SetupException;
 import dev.arccheck.kit.internal.execute.ToolException;
 import dev.arccheck.kit.internal.judge.Failure;
@@ -28,6 +29,7 @@ public final class OutputFolder implements AutoCloseable {
     private final OwnFile json;
     private final OwnFile junit;
     private final OwnFile html;
+    private final OwnFile lcov;
     private final FolderLock lock;
 
     private OutputFolder(Path root, String target) {
@@ -39,6 +41,7 @@ public final class OutputFolder implements AutoCloseable {
         json = OwnFile.beginning(root.resolve(ReportJson.NAME), ReportJson.SIGNATURE);
         junit = OwnFile.beginning(root.resolve("junit.xml"), JUnitXml.SIGNATURE);
         html = OwnFile.beginning(root.resolve("report.html"), Pages.SIGNATURE);
+        lcov = OwnFile.beginning(root.resolve(Lcov.NAME), Lcov.SIGNATURE);
     }
 
     /**
@@ -50,7 +53,7 @@ public final class OutputFolder implements AutoCloseable {
     public static OutputFolder open(Path root, String target) {
         OutputFolder folder = new OutputFolder(root, target);
         try {
-            for (OwnFile report : List.of(folder.json, folder.junit, folder.html)) {
+            for (OwnFile report : List.of(folder.json, folder.junit, folder.html, folder.lcov)) {
                 if (Files.exists(report.path()) && !report.isForeign()) {
                     folder.lock.acquire();
                     move(
@@ -71,7 +74,7 @@ public final class OutputFolder implements AutoCloseable {
      * @throws SetupException if it would, or if another check is using the folder
      */
     public void claim() {
-        List.of(json, junit, html).forEach(OwnFile::claim);
+        List.of(json, junit, html, lcov).forEach(OwnFile::claim);
         lock.acquire();
         // A name that no failure has, to try the folder itself.
         SavedTrace.at(failures.resolve(".arccheck")).claim();
@@ -115,6 +118,10 @@ public final class OutputFolder implements AutoCloseable {
         }
         for (Failure failure : report.result().unrepeatable()) {
             SavedTrace.at(unrepeatable(failure)).write(SavedTrace.text(failure, target));
+        }
+        CodeCoverage code = report.result().code();
+        if (code != null && !code.files().isEmpty()) {
+            lcov.write(Lcov.of(code));
         }
         junit.write(JUnitXml.of(report));
         json.write(ReportJson.of(report));

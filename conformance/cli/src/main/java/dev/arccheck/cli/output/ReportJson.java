@@ -6,12 +6,16 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
+import dev.arccheck.kit.internal.code.CodeCoverage;
+import dev.arccheck.kit.internal.code.SourceFile;
+import dev.arccheck.kit.internal.code.Tally;
 import dev.arccheck.kit.internal.execute.CallStack;
 import dev.arccheck.kit.internal.generate.Search;
 import dev.arccheck.kit.internal.judge.Coverage;
 import dev.arccheck.kit.internal.judge.Coverage.Count;
 import dev.arccheck.kit.internal.judge.Failure;
 import dev.arccheck.kit.internal.report.Baseline;
+import dev.arccheck.kit.internal.report.CoverageText;
 import dev.arccheck.kit.internal.report.EntryStatus;
 import dev.arccheck.kit.internal.report.Listing;
 import dev.arccheck.kit.internal.report.Summary;
@@ -62,6 +66,9 @@ public final class ReportJson {
             NotJudged notJudged,
             @Nullable Map<String, Long> boundaries,
             List<SearchPart> searches,
+            @Nullable CodePart code,
+            Map<String, List<String>> neverCalled,
+            List<String> neverRaced,
             List<RulePart> rules,
             List<FailurePart> failures,
             List<UnrepeatablePart> unrepeatable,
@@ -102,6 +109,18 @@ public final class ReportJson {
             Map<String, Long> undecidedTraces,
             Map<String, Long> undecidedRaces) {}
 
+    record CodePart(Tally lines, Tally branches, List<FilePart> files, List<CodeCoverage.BareFunction> withoutLines) {}
+
+    record FilePart(
+            String path,
+            Tally lines,
+            Tally branches,
+            Tally allLines,
+            List<StretchPart> neverRun,
+            List<String> neverEntered) {}
+
+    record StretchPart(String function, int from, int to) {}
+
     record SearchPart(String bounds, long states, long transitions, boolean complete, List<String> gaps) {}
 
     record RulePart(
@@ -140,6 +159,8 @@ public final class ReportJson {
         Coverage coverage = result.coverage();
         Map<String, String> notRun = new LinkedHashMap<>();
         result.unsupported().forEach((engine, reason) -> notRun.put(engine.toString(), reason));
+        Map<String, List<String>> neverCalled = new LinkedHashMap<>();
+        CoverageText.neverCalled(result).forEach((capability, words) -> neverCalled.put(capability.toString(), words));
         Root root = new Root(
                 FORMAT,
                 VERSION,
@@ -171,6 +192,9 @@ public final class ReportJson {
                         coverage.undecidedRaces()),
                 Summary.countsBoundaries(result) ? boundaries(coverage) : null,
                 result.searches().stream().map(ReportJson::search).toList(),
+                Optional.ofNullable(result.code()).map(ReportJson::code).orElse(null),
+                neverCalled,
+                CoverageText.neverRaced(result),
                 Stream.of(Rule.values()).map(rule -> rule(result, rule)).toList(),
                 result.failures().stream().map(one -> failure(report, one)).toList(),
                 result.unrepeatable().stream().map(ReportJson::unrepeatable).toList(),
@@ -264,6 +288,29 @@ public final class ReportJson {
         Map<String, Long> crossed = new LinkedHashMap<>();
         Stream.of(Boundary.values()).forEach(boundary -> crossed.put(Words.of(boundary), coverage.of(boundary)));
         return crossed;
+    }
+
+    private static CodePart code(CodeCoverage code) {
+        return new CodePart(
+                code.lines(),
+                code.branches(),
+                code.files().stream().map(ReportJson::file).toList(),
+                code.withoutLines());
+    }
+
+    private static FilePart file(SourceFile file) {
+        return new FilePart(
+                file.path(),
+                file.enteredLines(),
+                file.branches(),
+                file.allLines(),
+                file.neverRun().stream()
+                        .map(stretch -> new StretchPart(stretch.function(), stretch.from(), stretch.to()))
+                        .toList(),
+                file.functions().stream()
+                        .filter(function -> !function.ran())
+                        .map(SourceFile.Function::name)
+                        .toList());
     }
 
     private static SearchPart search(Search search) {

@@ -22,12 +22,12 @@ for (const button of document.querySelectorAll(".copy")) {
 }
 
 /**
- * Opens the failure that a link names, or the first failure of the cause that it names.
+ * Opens the failure that a link names, the first failure of the cause that it names, or the file of its line.
  * @param {string} hash
  */
 function openLinked(hash) {
   const target = document.getElementById(hash.slice(1));
-  (target?.closest(".failure") ?? target?.querySelector(".failure"))?.setAttribute("open", "");
+  (target?.closest(".failure, .file") ?? target?.querySelector(".failure"))?.setAttribute("open", "");
 }
 
 // A click on a link to where the page already is changes no hash.

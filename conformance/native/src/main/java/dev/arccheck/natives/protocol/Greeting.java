@@ -34,8 +34,10 @@ import java.util.stream.Stream;
  * What a runner says about itself before the first program.
  *
  * @param takesPristine whether it reuses a process from run to run, unless it is asked not to
+ * @param marksCode whether it can say which of the runtime's code has been reached
  */
-record Greeting(Descriptor target, boolean takesPristine) {
+record Greeting(Descriptor target, boolean takesPristine, boolean marksCode) {
+    private static final String COVERAGE = "coverage";
     private static final String PRISTINE = "pristine";
     private static final String BUILT_IN_ADAPTER = "built-in-adapter";
     private static final String VERSION = "arccheck 1";
@@ -106,7 +108,7 @@ record Greeting(Descriptor target, boolean takesPristine) {
                     deviations.add(Deviation.ABORTS_ON_DYING_STORE);
                 } else if (word.startsWith(COUNT_LIMIT)) {
                     countLimit = Long.parseLong(word.substring(COUNT_LIMIT.length()));
-                } else if (!Set.of("", PRISTINE, BUILT_IN_ADAPTER).contains(word)) {
+                } else if (!Set.of("", PRISTINE, COVERAGE, BUILT_IN_ADAPTER).contains(word)) {
                     capabilities.add(capability(word, line));
                 }
             }
@@ -117,7 +119,8 @@ record Greeting(Descriptor target, boolean takesPristine) {
             Claim claim = new Claim(profile == null ? Level.ARC : Level.OBJC4, profile, deviations, countLimit);
             return new Greeting(
                     new Descriptor(name, claim, capabilities, words.contains(BUILT_IN_ADAPTER)),
-                    words.contains(PRISTINE));
+                    words.contains(PRISTINE),
+                    words.contains(COVERAGE));
         } catch (IllegalArgumentException refused) {
             throw new ProtocolViolation(line, String.valueOf(refused.getMessage()));
         }

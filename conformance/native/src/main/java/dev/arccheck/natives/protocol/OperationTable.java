@@ -7,8 +7,10 @@ import dev.arccheck.spec.runtime.Ivars;
 import dev.arccheck.spec.trace.Footprint;
 import dev.arccheck.spec.trace.Op;
 import dev.arccheck.spec.trace.Operand;
+import dev.arccheck.spec.trace.Words;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The driver's table of operations, as a C header that is written from {@link Op}. */
@@ -17,11 +19,42 @@ public final class OperationTable {
 
     private OperationTable() {}
 
-    /** Its rows are the arguments of {@code X} that program.h describes. */
+    /** The rows of {@code OPERATIONS} are the arguments of {@code X} that program.h describes. */
     public static String source() {
-        return Stream.of(Op.values())
-                .map(OperationTable::row)
-                .collect(joining(" \\\n", "#define OPERATIONS(X) \\\n", "\n"));
+        return macro("OPERATIONS(X)", Stream.of(Op.values()).map(OperationTable::row))
+                + macro(
+                        "PLAIN_CALLS",
+                        Stream.of(Op.values())
+                                .flatMap(op -> op.member().map(member -> plainCall(op, member)).stream()));
+    }
+
+    private static String macro(String name, Stream<String> lines) {
+        return lines.collect(joining(" \\\n", "#define " + name + " \\\n", "\n"));
+    }
+
+    /** A case of the switch in operations.c, which has the functions that it names. The operands there are a, b, c and d. */
+    private static String plainCall(Op op, String member) {
+        String call = IntStream.range(0, op.signature().size())
+                .mapToObj(i -> converter(op.operand(i)) + "(" + (char) ('a' + i) + ")")
+                .collect(joining(", ", "adapter." + member + "(", ")"));
+        return "case OP_" + op + ": "
+                + switch (op.answer()) {
+                    case NONE -> call + "; break;";
+                    case VALUE, ARGUMENT -> "return object(" + call + ");";
+                    case TRUTH -> "return truth(" + call + ");";
+                    case NUMBER -> "return number(" + call + ");";
+                    case TOKEN, LIFE -> throw new IllegalArgumentException(op + " has no plain result");
+                };
+    }
+
+    private static String converter(Operand kind) {
+        return switch (kind) {
+            case OBJECT, VALUE -> "value";
+            case SLOT, VARIABLE, KEY -> Words.of(kind);
+            case POLICY -> "(enum arccheck_policy)";
+            case NEW_OBJECT, POOL, STRUCT, IVAR, COUNT, TRAITS ->
+                throw new IllegalArgumentException(kind + " is no plain operand");
+        };
     }
 
     private static String row(Op op) {

@@ -2,7 +2,6 @@ package dev.arccheck.natives.protocol;
 
 import dev.arccheck.kit.internal.execute.CallStack;
 import dev.arccheck.kit.internal.report.Text;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -11,20 +10,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** The places that a runner has named in its libraries, and their source lines, from {@code addr2line}. */
 final class Places {
-    /** As in {@code /src/arc.m:812 (discriminator 2)}. One that is not known has question marks, or line 0. */
-    private static final Pattern SOURCE = Pattern.compile("([^?].*):([1-9][0-9]{0,8})( \\(.*)?");
 
     /** Code that a compiler has merged from several lines has none, so the nearest before it that has one stands in. */
     private static final List<Integer> LOOK_BACK = List.of(0, 4, 8, 16, 24, 32, 48);
 
     /** A symbol of C++ or Rust, and an offset from it. The runner may have cut the symbol short. */
     private static final Pattern MANGLED = Pattern.compile("\\b_[ZR]\\S*(\\+0x\\p{XDigit}+)");
-
-    private static final Pattern PARAMETERS = Pattern.compile("(?<=[\\w>])\\(.*");
 
     private final Map<String, Map<String, Long>> offsetsByLibrary = new LinkedHashMap<>();
     private final Map<String, List<CallStack.Frame>> resolved = new HashMap<>();
@@ -65,59 +59,32 @@ final class Places {
     }
 
     private void resolve(String library, Map<String, Long> offsets) {
-        Stream<String> addresses = offsets.values().stream()
-                .flatMap(offset -> LOOK_BACK.stream().map(back -> "0x" + Long.toHexString(Math.max(0, offset - back))));
-        Tool addr2line = Tool.run(Stream.concat(Stream.of("addr2line", "-aCfi", "-e", library), addresses)
-                .toList());
-        // Each address is printed back, before its frames.
-        Iterator<String> answers = Stream.of(addr2line.output().split("(?m)^0x\\p{XDigit}+\\n", -1))
-                .skip(1)
+        Iterator<Addr2line.Answer> answers = Addr2line.of(
+                        library,
+                        offsets.values().stream()
+                                .flatMap(offset -> LOOK_BACK.stream().map(back -> Math.max(0, offset - back)))
+                                .toList())
                 .iterator();
         for (String name : offsets.keySet()) {
-            for (int i = 0; i < LOOK_BACK.size() && answers.hasNext(); i++) {
-                List<String> lines = answers.next()
-                        .lines()
-                        .filter(line -> !line.startsWith("addr2line: "))
-                        .toList();
-                if (i == 0) {
-                    noteFunction(name, lines);
+            for (int back : LOOK_BACK) {
+                Addr2line.Answer answer = answers.next();
+                Matcher mangled = MANGLED.matcher(name);
+                if (back == 0 && mangled.matches() && !answer.function().isEmpty()) {
+                    demangled.put(name, answer.function() + mangled.group(1));
                 }
-                List<CallStack.Frame> frames = parse(lines, i == 0 ? "" : " (just after)");
-                if (!frames.isEmpty()) {
-                    resolved.putIfAbsent(name, frames);
+                if (!answer.frames().isEmpty()) {
+                    resolved.putIfAbsent(name, shown(answer, back == 0 ? "" : " (just after)"));
                 }
             }
         }
     }
 
-    /** The last frame is the function that holds the address, which addr2line names even without debug information. */
-    private void noteFunction(String name, List<String> answer) {
-        Matcher mangled = MANGLED.matcher(name);
-        String function = answer.size() < 2 ? "?" : answer.get(answer.size() - 2);
-        if (mangled.matches() && !function.startsWith("?")) {
-            demangled.put(name, withoutParameters(function) + mangled.group(1));
-        }
-    }
-
-    private static String withoutParameters(String function) {
-        return PARAMETERS.matcher(function).replaceFirst("");
-    }
-
-    /** A frame is a line with its function, and one with its source. Those inlined from the system's headers are only noise. */
-    private static List<CallStack.Frame> parse(List<String> lines, String remark) {
-        List<CallStack.Frame> frames = new ArrayList<>();
-        for (int i = 0; i + 1 < lines.size(); i += 2) {
-            Matcher source = SOURCE.matcher(lines.get(i + 1));
-            if (source.matches()) {
-                frames.add(new CallStack.Frame(
-                        withoutParameters(lines.get(i)) + (frames.isEmpty() ? remark : ""),
-                        Path.of(source.group(1)).normalize().toString(),
-                        Integer.parseInt(source.group(2))));
-            }
-        }
-        List<CallStack.Frame> own = frames.stream()
-                .filter(frame -> !String.valueOf(frame.file()).matches("/usr/(lib/.*/)?include/.*"))
-                .toList();
-        return own.isEmpty() ? frames : own;
+    /** Frames inlined from the system's headers are only noise, unless there are no others. */
+    private static List<CallStack.Frame> shown(Addr2line.Answer answer, String remark) {
+        List<CallStack.Frame> frames =
+                new ArrayList<>(answer.ownFrames().isEmpty() ? answer.frames() : answer.ownFrames());
+        CallStack.Frame first = frames.get(0);
+        frames.set(0, new CallStack.Frame(first.function() + remark, first.file(), first.line()));
+        return frames;
     }
 }

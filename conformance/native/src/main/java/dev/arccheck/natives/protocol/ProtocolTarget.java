@@ -1,5 +1,7 @@
 package dev.arccheck.natives.protocol;
 
+import dev.arccheck.kit.internal.code.CodeRecorder;
+import dev.arccheck.kit.internal.code.Hits;
 import dev.arccheck.kit.internal.execute.Depth;
 import dev.arccheck.kit.internal.execute.Descriptor;
 import dev.arccheck.kit.internal.execute.Effort;
@@ -18,6 +20,8 @@ import dev.arccheck.spec.runtime.Capability;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -46,6 +50,8 @@ public final class ProtocolTarget implements Target {
     private final boolean takesPristine;
     private Runner runner;
     private boolean isPristineDue;
+    private final boolean marksCode;
+    private @Nullable Marks marks;
 
     private ProtocolTarget(Launch launch) {
         this.launch = launch;
@@ -53,6 +59,7 @@ public final class ProtocolTarget implements Target {
         Greeting greeting = greeting();
         descriptor = greeting.target();
         takesPristine = greeting.takesPristine();
+        marksCode = greeting.marksCode();
     }
 
     /**
@@ -135,10 +142,7 @@ public final class ProtocolTarget implements Target {
     }
 
     private Exploration explore(Program program, Effort effort, Predicate<List<Event>> acceptable, String... options) {
-        if (runner.isClosed()) {
-            runner = start();
-            greeting();
-        }
+        restartIfClosed();
         Request request = new Request(
                 descriptor,
                 program,
@@ -184,6 +188,78 @@ public final class ProtocolTarget implements Target {
         runner.close();
         isPristineDue = takesPristine;
         return true;
+    }
+
+    private void restartIfClosed() {
+        if (runner.isClosed()) {
+            runner = start();
+            greeting();
+            Optional.ofNullable(marks).ifPresent(Marks::begin);
+        }
+    }
+
+    @Override
+    public Optional<CodeRecorder> recorder() {
+        if (marksCode && marks == null) {
+            restartIfClosed();
+            marks = new Marks();
+            marks.begin();
+        }
+        return Optional.ofNullable(marks);
+    }
+
+    /** Asks the runner about the marks in its code. */
+    private final class Marks implements CodeRecorder {
+        private LibraryHits untaken = new LibraryHits();
+
+        void begin() {
+            read("begin");
+        }
+
+        @Override
+        public Hits take() {
+            read("functions");
+            Hits taken = untaken;
+            untaken = new LibraryHits();
+            return taken;
+        }
+
+        @Override
+        public void startAfresh() {
+            read("functions");
+            runner.close();
+        }
+
+        @Override
+        public long count() {
+            return ask("count", () -> {
+                String line = runner.readLine();
+                if (!line.matches("reached [0-9]{1,18}") || !runner.readLine().equals("done")) {
+                    throw new ProtocolViolation(line, "\"reached\" and a number belong here, and then \"done\"");
+                }
+                return Long.parseLong(line.substring(line.indexOf(' ') + 1));
+            });
+        }
+
+        private void read(String question) {
+            ask(question, () -> {
+                untaken.read(runner::readLine);
+                return 0;
+            });
+        }
+
+        private long ask(String question, LongSupplier answer) {
+            restartIfClosed();
+            runner.allow(launch.forLine());
+            try {
+                runner.send("program\ncoverage " + question + "\nrun\n");
+                return answer.getAsLong();
+            } catch (ProtocolViolation | RunnerLost trouble) {
+                throw failure(trouble, ", when it was asked about coverage");
+            } finally {
+                runner.relax();
+            }
+        }
     }
 
     @Override

@@ -13,6 +13,7 @@ import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.Step.Call;
 import dev.arccheck.spec.trace.Words;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Deque;
@@ -38,6 +39,9 @@ final class Bindings {
         final Op madeBy;
         final Map<Callback, List<Step>> hooks = new EnumMap<>(Callback.class);
         boolean begunDealloc;
+
+        /** The other copies of a variable that threads have made at once. All but one of them and {@link #address} will be discarded. */
+        private final List<Long> rivals = new ArrayList<>(0);
 
         /** What each thread has gained, so that real threads need no lock here. */
         private final long[] gained = new long[Limits.THREADS + 1];
@@ -122,6 +126,32 @@ final class Bindings {
             Arrays.fill(object.gained, 0);
         }
         return object.name;
+    }
+
+    /** Whether the copy is of a variable that another thread has just moved. It then goes by the same name. */
+    boolean isRival(long from, long to) {
+        Named variable = objects.values().stream()
+                .filter(object -> object.madeBy == Op.BYREF && object.firstAddress == from && object.address != from)
+                .findFirst()
+                .orElse(null);
+        if (variable != null) {
+            variable.rivals.add(to);
+            byAddress.put(to, variable);
+        }
+        return variable != null;
+    }
+
+    /** Whether what is being disposed of is one of several copies of a variable. It then loses the name. */
+    boolean discards(long address) {
+        Named variable = byAddress.get(address);
+        if (variable == null || variable.rivals.isEmpty()) {
+            return false;
+        }
+        byAddress.remove(address);
+        if (!variable.rivals.remove(Long.valueOf(address))) {
+            variable.address = variable.rivals.remove(0);
+        }
+        return true;
     }
 
     /** Its address follows from its name alone, so it is the same in every schedule. */

@@ -228,6 +228,9 @@ public final class Interpreter {
     private final class Callbacks implements Host {
         @Override
         public void dealloc(long address) {
+            if (names.discards(address)) {
+                return;
+            }
             Named object = names.at(address);
             if (object == null || object.begunDealloc) {
                 recorder.emit(new Event.Enter(recorder.thread(), Callback.DEALLOC, names.name(address)));
@@ -266,6 +269,9 @@ public final class Interpreter {
 
         @Override
         public void moved(long from, long to) {
+            if (recorder.thread() != 0 && names.isRival(from, to)) {
+                return;
+            }
             recorder.emit(new Event.Placed(recorder.thread(), to));
             recorder.emit(new Event.Sent(recorder.thread(), Selector.MOVE_TO_HEAP, names.moved(from, to), 1));
         }

@@ -20,8 +20,8 @@ public record Reach(
         boolean twoSwitches,
         boolean slow,
         @Nullable String note,
-        Set<Long> pairsSeen,
-        Set<Long> pairsTried,
+        Set<String> pairsSeen,
+        Set<String> pairsTried,
         List<String> places,
         long screened)
         implements Serializable {
@@ -29,7 +29,7 @@ public record Reach(
 
     public static final Reach TWO_SWITCHES = ofSearch(true, Set.of(), Set.of());
 
-    public static Reach ofSearch(boolean twoSwitches, Set<Long> pairsSeen, Set<Long> pairsTried) {
+    public static Reach ofSearch(boolean twoSwitches, Set<String> pairsSeen, Set<String> pairsTried) {
         return new Reach(twoSwitches, false, null, pairsSeen, pairsTried, List.of(), 0);
     }
 

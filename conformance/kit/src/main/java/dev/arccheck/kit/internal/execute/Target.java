@@ -1,5 +1,6 @@
 package dev.arccheck.kit.internal.execute;
 
+import dev.arccheck.kit.internal.code.CodeRecorder;
 import dev.arccheck.model.Undecided;
 import dev.arccheck.spec.history.Event;
 import java.util.List;
@@ -29,6 +30,11 @@ public interface Target extends AutoCloseable {
     /** Whether a program that fails has only histories that are right when the runtime's blocks lie elsewhere. */
     default boolean passesAtOtherAddresses(Program program, Predicate<List<Event>> isRight) {
         return false;
+    }
+
+    /** Has the runs from now on record which of the runtime's code they reach, if that can be seen. */
+    default Optional<CodeRecorder> recorder() {
+        return Optional.empty();
     }
 
     /** The run in progress, if a watchdog has to look after it because it is on a thread that cannot be stopped. */

@@ -1,5 +1,6 @@
 package dev.arccheck.kit.internal.generate;
 
+import dev.arccheck.kit.internal.code.CodeRecorder;
 import dev.arccheck.kit.internal.execute.Descriptor;
 import dev.arccheck.kit.internal.execute.Effort;
 import dev.arccheck.kit.internal.execute.Sampling;
@@ -10,6 +11,7 @@ import dev.arccheck.kit.internal.judge.Verdict;
 import dev.arccheck.model.ValidTrace;
 import dev.arccheck.spec.trace.Trace;
 import java.util.List;
+import java.util.Optional;
 
 /** What a batch has to work with. */
 public interface BatchContext {
@@ -35,4 +37,9 @@ public interface BatchContext {
     void bounded(Search search);
 
     Coverage coverage();
+
+    /** What records the target's code, if anything does. */
+    default Optional<CodeRecorder> recorder() {
+        return Optional.empty();
+    }
 }

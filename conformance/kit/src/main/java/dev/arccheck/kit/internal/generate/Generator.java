@@ -18,7 +18,7 @@ public final class Generator {
     private static final int MOST_THEMES = 4;
     private static final int LEAST_MOVES = 2;
     private static final int MOST_MOVES_USUALLY = 34;
-    private static final int MOST_MOVES = 48;
+    static final int MOST_MOVES = 48;
 
     private Generator() {}
 
@@ -39,16 +39,19 @@ public final class Generator {
     }
 
     private static ValidTrace draw(Descriptor target, long seed) {
-        Dice dice = new Dice(seed);
+        return plan(target, new Dice(seed)).trace(target);
+    }
+
+    static Plan plan(Descriptor target, Dice dice) {
         List<Move> moves = movesOfSomeThemes(target, dice);
         List<Move> weighted = moves.stream()
                 .flatMap(move -> Collections.nCopies(move.weight, move).stream())
                 .toList();
-        TraceBuilder trace = new TraceBuilder(target, moves);
-        for (int left = moveCount(dice); left > 0; left--) {
-            trace.play(dice.oneOf(weighted), dice.seed());
-        }
-        return trace.trace();
+        return new Plan(
+                moves,
+                Stream.generate(() -> new Plan.Play(dice.oneOf(weighted), dice.seed()))
+                        .limit(moveCount(dice))
+                        .toList());
     }
 
     /** With few themes in a trace, a shallow defect in one feature leaves most traces free to find the others. */

@@ -3,8 +3,12 @@ package dev.arccheck.kit.internal.judge;
 import dev.arccheck.kit.internal.execute.Reach;
 import dev.arccheck.model.exact.Boundary;
 import dev.arccheck.spec.rule.Rule;
+import dev.arccheck.spec.trace.Op;
+import dev.arccheck.spec.trace.Step;
+import dev.arccheck.spec.trace.Trait;
 import java.io.Serializable;
 import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -56,9 +60,11 @@ public final class Coverage implements Serializable {
     private final Map<String, Long> undecidedRaces = new LinkedHashMap<>();
 
     private final Map<String, Long> notes = new LinkedHashMap<>();
+    private final Set<Op> operations = EnumSet.noneOf(Op.class);
+    private final Set<Trait> traits = EnumSet.noneOf(Trait.class);
     private final Set<String> toleratedRaces = new TreeSet<>();
-    private final Set<Long> pairsSeen = new HashSet<>();
-    private final Set<Long> pairsTried = new HashSet<>();
+    private final Set<String> pairsSeen = new HashSet<>();
+    private final Set<String> pairsTried = new HashSet<>();
 
     synchronized void add(Reach reach) {
         add(Count.WITH_TWO_SWITCHES, reach.twoSwitches() ? 1 : 0);
@@ -91,6 +97,27 @@ public final class Coverage implements Serializable {
 
     public synchronized int pairsTried() {
         return pairsTried.size();
+    }
+
+    /** The conflicting pairs that no complete search tried, sorted. */
+    public synchronized List<String> pairsNotTried() {
+        return pairsSeen.stream()
+                .filter(pair -> !pairsTried.contains(pair))
+                .sorted()
+                .toList();
+    }
+
+    void called(Step.Call call) {
+        operations.add(call.op());
+        traits.addAll(call.traits());
+    }
+
+    public synchronized boolean wasCalled(Op op) {
+        return operations.contains(op);
+    }
+
+    public synchronized boolean wasUsed(Trait trait) {
+        return traits.contains(trait);
     }
 
     synchronized void undecidedTrace(String reason) {
@@ -128,6 +155,8 @@ public final class Coverage implements Serializable {
     public synchronized void add(Coverage other) {
         other.notes.forEach((note, races) -> notes.merge(note, races, Long::sum));
         toleratedRaces.addAll(other.toleratedRaces);
+        operations.addAll(other.operations);
+        traits.addAll(other.traits);
         pairsSeen.addAll(other.pairsSeen);
         pairsTried.addAll(other.pairsTried);
         other.undecidedTraces.forEach((reason, traces) -> undecidedTraces.merge(reason, traces, Long::sum));

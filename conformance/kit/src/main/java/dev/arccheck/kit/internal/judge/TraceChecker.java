@@ -254,6 +254,9 @@ public final class TraceChecker {
             if (!isRepeated && (!program.isConcurrent() || judged.add(new Key(history)))) {
                 last = History.of(history);
                 violation = judge.judge(last);
+                if (histories == 1) {
+                    last.invocations().forEach(call -> coverage.called(call.step()));
+                }
             } else {
                 violation = Optional.empty();
             }

@@ -3,6 +3,7 @@ package dev.arccheck.kit.internal.report;
 import static java.util.stream.Collectors.joining;
 
 import dev.arccheck.kit.check.Shard;
+import dev.arccheck.kit.internal.code.CodeCoverage;
 import dev.arccheck.kit.internal.generate.Search;
 import dev.arccheck.kit.internal.judge.Coverage;
 import dev.arccheck.kit.internal.judge.Coverage.Count;
@@ -51,6 +52,7 @@ public final class Summary {
         row(text, "not judged", notJudged(coverage));
         row(text, "boundaries", boundaries(result));
         result.searches().forEach(search -> row(text, "exhaustive", search(search)));
+        code(text, result);
         row(
                 text,
                 "rules",
@@ -65,14 +67,7 @@ public final class Summary {
                 result.stoppedEarly()
                         ? List.of("whatever came after the first failure, where the run stopped")
                         : rules(result, RuleStatus.NOT_EXERCISED));
-        row(
-                text,
-                label(RuleStatus.UNSUPPORTED),
-                Stream.of(Rule.values())
-                        .flatMap(rule -> result.target().lacks(rule).stream())
-                        .distinct()
-                        .map(lack -> "rules that need " + lack)
-                        .toList());
+        row(text, label(RuleStatus.UNSUPPORTED), unsupported(result));
         if (!result.target().has(Capability.MEMORY_ORDER)) {
             row(text, "", List.of(HOW_TO_SHOW_ORDERS));
         }
@@ -82,6 +77,33 @@ public final class Summary {
         result.enginesNotReached()
                 .forEach(engine -> row(text, "not run", List.of(engine + ", " + whyNotReached(result))));
         return text.toString();
+    }
+
+    private static void code(StringBuilder text, Result result) {
+        row(text, "code reached", CoverageText.reached(result));
+        // What a run did not come to says nothing if it was cut short.
+        if (result.stoppedEarly()) {
+            return;
+        }
+        CodeCoverage code = result.code();
+        if (code != null) {
+            row(text, "never run", CoverageText.neverRun(code));
+            row(text, "never entered", CoverageText.neverEntered(code));
+        }
+        row(text, "never called", CoverageText.neverCalledItems(result));
+        row(text, "never raced", CoverageText.firstFew(CoverageText.neverRaced(result)));
+    }
+
+    /** What the unsupported rules need. */
+    private static List<String> unsupported(Result result) {
+        List<String> needs = new ArrayList<>(Stream.of(Rule.values())
+                .flatMap(rule -> result.target().lacks(rule).stream())
+                .distinct()
+                .toList());
+        if (!needs.isEmpty()) {
+            needs.set(0, "rules that need " + needs.get(0));
+        }
+        return needs;
     }
 
     /** Why an engine that could have run did not. */

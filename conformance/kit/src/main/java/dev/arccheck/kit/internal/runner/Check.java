@@ -77,6 +77,7 @@ public final class Check implements AutoCloseable {
     private final List<String> problems = new CopyOnWriteArrayList<>();
     private final Gaps gaps = new Gaps();
     private final List<Set<String>> hangs = new ArrayList<>();
+    private final ReachedCode code = new ReachedCode();
     private int lostWorkers;
     private long planned;
     private long done;
@@ -242,7 +243,8 @@ public final class Check implements AutoCloseable {
                 false,
                 Long.MAX_VALUE,
                 options.failFast() && earlier.known().isEmpty(),
-                false);
+                false,
+                work.engine() != Engine.STRESS);
         return new Pending(
                 work, request, isOver() ? new CompletableFuture<>() : pool(work).submit(request));
     }
@@ -274,6 +276,7 @@ public final class Check implements AutoCloseable {
             return;
         }
         coverage.add(result.coverage());
+        Optional.ofNullable(result.hits()).ifPresent(code::add);
         gaps.add(engine, result.coverage(), pending.work().standard());
         searches.addAll(result.searches());
 
@@ -346,6 +349,7 @@ public final class Check implements AutoCloseable {
                 target,
                 options,
                 coverage,
+                code.resolve().orElse(null),
                 triage.findings().causes(),
                 triage.findings().unrepeatable(),
                 triage.fates(),

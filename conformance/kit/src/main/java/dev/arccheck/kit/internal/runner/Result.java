@@ -2,6 +2,7 @@ package dev.arccheck.kit.internal.runner;
 
 import dev.arccheck.kit.check.Options;
 import dev.arccheck.kit.engine.Engine;
+import dev.arccheck.kit.internal.code.CodeCoverage;
 import dev.arccheck.kit.internal.execute.Descriptor;
 import dev.arccheck.kit.internal.generate.Search;
 import dev.arccheck.kit.internal.judge.Coverage;
@@ -14,11 +15,13 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a check found, or has found so far.
  *
  * @param target the target, at the level that was checked
+ * @param code which of the runtime's code was reached, if that could be seen
  * @param causes each distinct failure, shrunk, in groups by cause and in the order found
  * @param unrepeatable failures that did not show again on a fresh worker
  * @param fates what became of each entry of the baseline whose trace is valid
@@ -31,6 +34,7 @@ public record Result(
         Descriptor target,
         Options options,
         Coverage coverage,
+        @Nullable CodeCoverage code,
         List<Cause> causes,
         List<Failure> unrepeatable,
         Map<ListedFailure, Fate> fates,

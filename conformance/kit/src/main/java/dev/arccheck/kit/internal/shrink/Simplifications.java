@@ -144,7 +144,7 @@ final class Simplifications {
         if (call.op() == Op.ALLOC_BESIDE) {
             options.add(Call.of(Op.ALLOC, call.subject()).withTraits(call.traits()));
         }
-        if (Footprint.of(call.op()).accessesProperty()) {
+        if (call.op().accessesProperty()) {
             String ivar = Words.of(Ivars.Kind.STRONG);
             options.add(
                     call.op().answers()

@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param mostSchedules how many to try of each race
  * @param failFast whether to stop once there are enough failures to choose a small one from
  * @param locates whether a failure is to say where in the runtime's code it went wrong
+ * @param recordsCode whether the result is to say which of the runtime's code was reached
  */
 public record BatchRequest(
         Batch batch,
@@ -32,28 +33,59 @@ public record BatchRequest(
         boolean cutsQuickRaces,
         long mostSchedules,
         boolean failFast,
-        boolean locates)
+        boolean locates,
+        boolean recordsCode)
         implements Serializable {
     public static final Duration HANG_TIMEOUT = Duration.ofSeconds(2);
 
     /** A request that is no part of a longer run. */
     public static BatchRequest alone(Batch batch, Level level, Duration hangTimeout) {
         return new BatchRequest(
-                batch, level, List.of(), List.of(), hangTimeout, null, true, Long.MAX_VALUE, true, false);
+                batch, level, List.of(), List.of(), hangTimeout, null, true, Long.MAX_VALUE, true, false, false);
     }
 
     public BatchRequest until(@Nullable Instant other) {
         return new BatchRequest(
-                batch, level, found, avoid, hangTimeout, other, cutsQuickRaces, mostSchedules, failFast, locates);
+                batch,
+                level,
+                found,
+                avoid,
+                hangTimeout,
+                other,
+                cutsQuickRaces,
+                mostSchedules,
+                failFast,
+                locates,
+                recordsCode);
     }
 
     public BatchRequest within(long schedules) {
         return new BatchRequest(
-                batch, level, found, avoid, hangTimeout, deadline, cutsQuickRaces, schedules, failFast, locates);
+                batch,
+                level,
+                found,
+                avoid,
+                hangTimeout,
+                deadline,
+                cutsQuickRaces,
+                schedules,
+                failFast,
+                locates,
+                recordsCode);
     }
 
     public BatchRequest locating() {
         return new BatchRequest(
-                batch, level, found, avoid, hangTimeout, deadline, cutsQuickRaces, mostSchedules, failFast, true);
+                batch,
+                level,
+                found,
+                avoid,
+                hangTimeout,
+                deadline,
+                cutsQuickRaces,
+                mostSchedules,
+                failFast,
+                true,
+                recordsCode);
     }
 }

@@ -1,5 +1,6 @@
 package dev.arccheck.kit.internal.worker;
 
+import dev.arccheck.kit.internal.code.Hits;
 import dev.arccheck.kit.internal.generate.Search;
 import dev.arccheck.kit.internal.judge.Coverage;
 import dev.arccheck.kit.internal.judge.Failure;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param reported failures that cannot be run again, and so cannot be shrunk
  * @param last the verdict on the last trace
  * @param cutShort whether that trace hung or ended the worker, so that the rest of the batch did not run
+ * @param hits the code that was reached, if that was asked for and can be seen
  */
 public record BatchResult(
         Coverage coverage,
@@ -23,5 +25,6 @@ public record BatchResult(
         List<Search> searches,
 
         @Nullable Verdict last,
-        boolean cutShort)
+        boolean cutShort,
+        @Nullable Hits hits)
         implements Serializable {}

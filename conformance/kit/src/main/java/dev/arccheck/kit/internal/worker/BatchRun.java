@@ -2,6 +2,7 @@ package dev.arccheck.kit.internal.worker;
 
 import dev.arccheck.kit.internal.cause.SameCause;
 import dev.arccheck.kit.internal.cause.Signature;
+import dev.arccheck.kit.internal.code.CodeRecorder;
 import dev.arccheck.kit.internal.execute.CallStack;
 import dev.arccheck.kit.internal.execute.Depth;
 import dev.arccheck.kit.internal.execute.Descriptor;
@@ -35,6 +36,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -55,6 +57,7 @@ public final class BatchRun implements BatchContext {
     private final Descriptor descriptor;
     private final Coverage coverage = new Coverage();
     private final TraceChecker judge;
+    private final Optional<CodeRecorder> recorder;
     private final Map<String, Failure> failures = new LinkedHashMap<>();
     /** Two defects may share a symptom, and the larger failure be the only sign of its own. */
     private final Map<Signature, Failure> unexplained = new LinkedHashMap<>();
@@ -70,6 +73,7 @@ public final class BatchRun implements BatchContext {
         this.request = request;
 
         descriptor = target.descriptor().at(request.level());
+        recorder = request.recordsCode() ? target.recorder() : Optional.empty();
         judge = new TraceChecker(target, request.level(), coverage, request.locates());
     }
 
@@ -108,7 +112,14 @@ public final class BatchRun implements BatchContext {
                                         failure -> failure.trace().size())))
                 .filter(kept::add)
                 .toList();
-        return new BatchResult(coverage, commonestFirst, reported, searches, last, cutShort);
+        return new BatchResult(
+                coverage,
+                commonestFirst,
+                reported,
+                searches,
+                last,
+                cutShort,
+                cutShort ? null : recorder.map(CodeRecorder::take).orElse(null));
     }
 
     Duration hangTimeout() {
@@ -192,6 +203,11 @@ public final class BatchRun implements BatchContext {
     @Override
     public void bounded(Search search) {
         searches.add(search);
+    }
+
+    @Override
+    public Optional<CodeRecorder> recorder() {
+        return recorder;
     }
 
     @Override

@@ -132,6 +132,7 @@ class FailureTextTest {
                 new Descriptor("target", Claim.arc(), Set.of()),
                 Options.defaults(),
                 new Coverage(),
+                null,
                 List.of(causes),
                 List.of(),
                 Map.of(),

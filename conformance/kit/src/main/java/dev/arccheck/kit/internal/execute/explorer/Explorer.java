@@ -12,12 +12,10 @@ import dev.arccheck.kit.internal.execute.Sampling;
 import dev.arccheck.kit.internal.execute.Schedule;
 import dev.arccheck.model.Undecided;
 import dev.arccheck.spec.history.Event;
-import dev.arccheck.spec.runtime.RuntimeProvider;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -40,13 +38,11 @@ public final class Explorer implements AutoCloseable {
     /**
      * Loads the copy.
      *
-     * @param opener makes the provider from the classes of a loader
      * @param watch is given each run in progress, and null after it
      * @throws CannotFollow if the copy cannot be made
      */
-    public Explorer(
-            ClassLoader source, Function<ClassLoader, RuntimeProvider> opener, Consumer<@Nullable Progress> watch) {
-        copy = new RuntimeCopy(source, opener, watch);
+    public Explorer(Copies copies, Consumer<@Nullable Progress> watch) {
+        copy = new RuntimeCopy(copies, watch);
     }
 
     /**
@@ -123,7 +119,7 @@ public final class Explorer implements AutoCloseable {
                 switches++;
             }
         }
-        Reach reach = Reach.ofSearch(switches > 2, search.pairsSeen, search.pairsTried);
+        Reach reach = search.reach(switches > 2);
         String words = race.returnsAreFree ? "switches " + Math.max(2, switches) : null;
         if (search.rejected != null) {
             return race.narrate(Plan.of(search.schedule()), search.rejected, search.histories, words)

@@ -13,6 +13,7 @@ import static org.objectweb.asm.Opcodes.ACONST_NULL;
 import static org.objectweb.asm.Opcodes.ALOAD;
 import static org.objectweb.asm.Opcodes.ASTORE;
 import static org.objectweb.asm.Opcodes.ATHROW;
+import static org.objectweb.asm.Opcodes.BASTORE;
 import static org.objectweb.asm.Opcodes.CHECKCAST;
 import static org.objectweb.asm.Opcodes.D2L;
 import static org.objectweb.asm.Opcodes.DASTORE;
@@ -56,6 +57,7 @@ import java.util.function.BiFunction;
 import java.util.function.IntFunction;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Handle;
@@ -83,9 +85,14 @@ final class ProbeInserter {
 
     private static final Pattern MAY_FAIL = Pattern.compile("(weakC|c)ompareAnd\\w+|try\\w+|attempt\\w+");
 
+    private static final String COVERAGE_METHOD = "$jacocoInit";
+
     private final ClassNode type;
     private final MethodNode method;
     private final Members members;
+    /** The local variable that holds JaCoCo's probes, if the class has those. They are no accesses of the runtime's. */
+    private final int coverageProbes;
+
     private int line;
 
     /** In a constructor: the objects made with {@code new} and not yet initialized, or -1 once {@code this} has been. */
@@ -98,12 +105,20 @@ final class ProbeInserter {
         this.method = method;
         this.members = members;
         uninitialized = method.name.equals("<init>") ? 0 : -1;
+        coverageProbes = type.methods.stream().noneMatch(other -> other.name.equals(COVERAGE_METHOD))
+                ? -1
+                : Stream.of(method.instructions.toArray())
+                        .filter(instruction -> instruction.getOpcode() == ASTORE)
+                        .mapToInt(store -> ((VarInsnNode) store).var)
+                        .findFirst()
+                        .orElse(-1);
     }
 
     static byte[] insert(byte[] classFile, Members members) {
         ClassNode type = new ClassNode();
         new ClassReader(classFile).accept(type, ClassReader.EXPAND_FRAMES);
-        if (type.fields.stream().anyMatch(field -> (field.access & (ACC_STATIC | ACC_FINAL)) == ACC_STATIC)
+        if (type.fields.stream()
+                        .anyMatch(field -> (field.access & (ACC_STATIC | ACC_FINAL | ACC_SYNTHETIC)) == ACC_STATIC)
                 && type.methods.stream().noneMatch(method -> method.name.equals("<clinit>"))) {
             // Its probe makes the class known to StaticState.
             type.visitMethod(ACC_STATIC, "<clinit>", "()V", null, null).visitInsn(RETURN);
@@ -118,7 +133,7 @@ final class ProbeInserter {
     }
 
     private void rewrite() {
-        if (method.instructions.size() == 0) {
+        if (method.instructions.size() == 0 || method.name.equals(COVERAGE_METHOD)) {
             return;
         }
         if ((method.access & ACC_SYNCHRONIZED) != 0) {
@@ -139,7 +154,7 @@ final class ProbeInserter {
                 methodReference(lambda);
             } else if (opcode >= IALOAD && opcode <= SALOAD) {
                 before(instruction, probe("access", OBJECT + "I", site("", Mode.READ), DUP2));
-            } else if (opcode >= IASTORE && opcode <= SASTORE) {
+            } else if (opcode >= IASTORE && opcode <= SASTORE && !setsCoverageProbe(instruction)) {
                 elementStore(instruction);
             } else if (opcode == RETURN && setsFinalReference) {
                 method.instructions.insertBefore(instruction, new VarInsnNode(ALOAD, 0));
@@ -151,6 +166,14 @@ final class ProbeInserter {
         if (method.name.equals("<clinit>")) {
             method.instructions.insert(probe("classInitializer", "", site("", Mode.READ)));
         }
+    }
+
+    /** JaCoCo loads its array, an index and true, and stores. */
+    private boolean setsCoverageProbe(AbstractInsnNode store) {
+        return store.getOpcode() == BASTORE
+                && store.getPrevious().getPrevious().getPrevious() instanceof VarInsnNode load
+                && load.getOpcode() == ALOAD
+                && load.var == coverageProbes;
     }
 
     private void field(FieldInsnNode field) {

@@ -1,19 +1,15 @@
 package dev.arccheck.kit.internal.execute.explorer;
 
-import dev.arccheck.kit.internal.execute.Interpreter;
 import dev.arccheck.kit.internal.execute.JdkClasses;
 import dev.arccheck.kit.internal.execute.Resources;
 import dev.arccheck.model.Violation;
 import dev.arccheck.spec.runtime.ArcRuntime;
-import dev.arccheck.spec.runtime.RuntimeProvider;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.security.CodeSource;
 import java.util.List;
-import java.util.ServiceConfigurationError;
-import java.util.function.Function;
-import java.util.function.UnaryOperator;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
 /** Loads a second copy of the runtime's classes, and of the libraries that it uses, with probes in them. */
@@ -24,26 +20,11 @@ final class ProbedLoader extends ClassLoader {
             .toList();
 
     final StaticState statics = new StaticState();
-    private final UnaryOperator<byte[]> insertProbes;
+    private final BiFunction<Class<?>, byte[], byte[]> insertProbes;
 
-    ProbedLoader(ClassLoader source, UnaryOperator<byte[]> insertProbes) {
+    ProbedLoader(ClassLoader source, BiFunction<Class<?>, byte[], byte[]> insertProbes) {
         super("arccheck-probed", source);
         this.insertProbes = insertProbes;
-    }
-
-    /**
-     * The provider, made from this loader's classes.
-     *
-     * @throws CannotFollow if it cannot be made, or cannot make a runtime
-     */
-    RuntimeProvider open(Function<ClassLoader, RuntimeProvider> opener) {
-        try {
-            RuntimeProvider provider = opener.apply(this);
-            Interpreter.capabilities(provider::create);
-            return provider;
-        } catch (RuntimeException | LinkageError | ServiceConfigurationError e) {
-            throw new CannotFollow("its classes cannot be loaded a second time: " + e.getMessage());
-        }
     }
 
     @Override
@@ -61,7 +42,7 @@ final class ProbedLoader extends ClassLoader {
             if (in == null) {
                 throw new CannotFollow("the class " + name + " has no class file");
             }
-            byte[] probed = insertProbes.apply(in.readAllBytes());
+            byte[] probed = insertProbes.apply(original, in.readAllBytes());
             // Given no name here, Lincheck's agent leaves the class alone, and does not put its own copy in its place.
             return defineClass(null, probed, 0, probed.length, original.getProtectionDomain());
         } catch (IOException | RuntimeException e) {

@@ -126,6 +126,7 @@ final class Race {
                 }
             });
         }
+        copy.copies.pausedAt(scheduler.pausedAt);
         if (scheduler.isDeadlocked()) {
             run.hung();
         }

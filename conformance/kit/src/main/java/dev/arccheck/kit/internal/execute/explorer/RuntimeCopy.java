@@ -6,24 +6,25 @@ import dev.arccheck.spec.runtime.RuntimeProvider;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A copy of the runtime that has probes in it, and the threads that its races run on. */
 final class RuntimeCopy implements AutoCloseable {
     final RuntimeProvider provider;
     final StaticState statics;
+    final Copies copies;
     final OwnThreads ownThreads = new OwnThreads();
     final Consumer<@Nullable Progress> watch;
 
     private final List<RaceThread> threads = new ArrayList<>();
 
-    RuntimeCopy(ClassLoader source, Function<ClassLoader, RuntimeProvider> opener, Consumer<@Nullable Progress> watch) {
+    RuntimeCopy(Copies copies, Consumer<@Nullable Progress> watch) {
         this.watch = watch;
-        Members members = new Members(source);
-        ProbedLoader loader = new ProbedLoader(source, classFile -> ProbeInserter.insert(classFile, members));
+        this.copies = copies;
+        Members members = new Members(copies.source);
+        ProbedLoader loader = copies.loader(classFile -> ProbeInserter.insert(classFile, members));
         statics = loader.statics;
-        provider = ownThreads.watch(() -> loader.open(opener));
+        provider = ownThreads.watch(() -> copies.open(loader));
     }
 
     List<RaceThread> threads(int count) {

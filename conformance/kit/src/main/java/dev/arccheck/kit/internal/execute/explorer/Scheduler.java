@@ -59,6 +59,9 @@ final class Scheduler {
 
     final List<Turn> turns = new ArrayList<>();
 
+    /** Where a thread was forced aside. */
+    final List<Site> pausedAt = new ArrayList<>();
+
     /** Whether a class was initialized, which adds accesses that no later run will have. */
     boolean classInitialized;
 
@@ -210,11 +213,16 @@ final class Scheduler {
         if (over) {
             return;
         }
+        int logged = accesses.size();
         if (!followedSchedule()) {
             preemptIfDue();
         } else if (points != null && mode != Mode.EVENT) {
             points.strategy.touches(current, object, index, mode);
             offerPause(points, site.place);
+        }
+        // The other threads have had a turn meanwhile.
+        if (accesses.size() > logged) {
+            pausedAt.add(site);
         }
         int sinceProgress = accesses.size() - progressAt;
         if (mode == Mode.EVENT) {

@@ -1,9 +1,11 @@
 package dev.arccheck.kit.internal.execute.explorer;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
 import dev.arccheck.kit.internal.execute.CallStack;
 import dev.arccheck.kit.internal.execute.RaceRun;
+import dev.arccheck.kit.internal.execute.Reach;
 import dev.arccheck.spec.history.Event;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -54,8 +56,9 @@ final class Search {
     /** For each departure that preempts, how much later it must come to make a difference to any run below it. */
     private final Map<Integer, Integer> advance = new HashMap<>();
 
-    final Set<Long> pairsSeen = new HashSet<>();
-    final Set<Long> pairsTried = new HashSet<>();
+    // Each is the numbers of two sites.
+    private final Set<Long> pairsSeen = new HashSet<>();
+    private final Set<Long> pairsTried = new HashSet<>();
     long histories;
 
     /** The run whose history was not acceptable, once there has been one. */
@@ -81,6 +84,16 @@ final class Search {
         this.runner = runner;
         this.acceptable = acceptable;
         this.prunes = prunes;
+    }
+
+    Reach reach(boolean twoSwitches) {
+        return Reach.ofSearch(twoSwitches, named(pairsSeen), named(pairsTried));
+    }
+
+    private static Set<String> named(Set<Long> pairs) {
+        return pairs.stream()
+                .map(pair -> Site.at((int) (pair >> Integer.SIZE)).where + " then " + Site.at(pair.intValue()).where)
+                .collect(toSet());
     }
 
     /** The schedule that was rejected, once one has been. */
@@ -267,8 +280,7 @@ final class Search {
     private static void addPairs(Set<Long> pairs, Accesses accesses, int first, int from, int to) {
         for (int second = from; second < to && accesses.mode(first) != Mode.EVENT; second++) {
             if (accesses.conflict(first, second) && accesses.thread(first) != accesses.thread(second)) {
-                pairs.add((long) accesses.site(first).stableHash << Integer.SIZE
-                        | Integer.toUnsignedLong(accesses.site(second).stableHash));
+                pairs.add((long) accesses.site(first).id << Integer.SIZE | accesses.site(second).id);
             }
         }
     }

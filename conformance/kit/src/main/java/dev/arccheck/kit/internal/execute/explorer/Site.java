@@ -68,9 +68,6 @@ final class Site {
     /** Whether what is called here may return a view of its receiver. An atomic, or a collection asked for an element, does not. */
     final boolean returnsViews;
 
-    /** The same in every JVM. */
-    final int stableHash;
-
     private Site(
             int id,
             String where,
@@ -93,7 +90,6 @@ final class Site {
         isTimed = descriptor.contains("/TimeUnit;)");
         takesFunction = descriptor.contains("java/util/function/");
         returnsViews = JdkCall.touchesArguments(owner) && !member.matches("get|put|remove|computeIfAbsent");
-        stableHash = 31 * where.hashCode() + member.hashCode();
     }
 
     static Site add(String where, String owner, String member, String descriptor, Mode mode, Order order) {

@@ -60,7 +60,9 @@ final class StaticState {
         Map<String, @Nullable Object> values = new TreeMap<>();
         try {
             for (Field field : type.getDeclaredFields()) {
-                if (Modifier.isStatic(field.getModifiers()) == (instance == null) && field.trySetAccessible()) {
+                if (Modifier.isStatic(field.getModifiers()) == (instance == null)
+                        && !field.getName().equals("$jacocoData")
+                        && field.trySetAccessible()) {
                     values.put(field.getName(), field.get(instance));
                 }
             }

@@ -12,6 +12,7 @@ import dev.arccheck.kit.internal.execute.Reach;
 import dev.arccheck.kit.internal.execute.SerialRun;
 import dev.arccheck.kit.internal.execute.ToolException;
 import dev.arccheck.kit.internal.execute.explorer.CannotFollow;
+import dev.arccheck.kit.internal.execute.explorer.Copies;
 import dev.arccheck.kit.internal.execute.explorer.Explorer;
 import dev.arccheck.kit.internal.execute.lincheck.Agent;
 import dev.arccheck.kit.internal.execute.lincheck.ModelChecker;
@@ -21,7 +22,6 @@ import dev.arccheck.spec.runtime.RuntimeProvider;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -34,20 +34,16 @@ public final class JvmRaces {
     public static final String LINCHECK = "lincheck";
 
     private final RuntimeProvider provider;
-    private final Function<ClassLoader, RuntimeProvider> opener;
+    private final Copies copies;
     private final OwnThreads ownThreads;
     private final Consumer<@Nullable Progress> watch;
     private @Nullable Explorer explorer;
 
     private @Nullable CannotFollow cannotOpen;
 
-    JvmRaces(
-            RuntimeProvider provider,
-            Function<ClassLoader, RuntimeProvider> opener,
-            OwnThreads ownThreads,
-            Consumer<@Nullable Progress> watch) {
+    JvmRaces(RuntimeProvider provider, Copies copies, OwnThreads ownThreads, Consumer<@Nullable Progress> watch) {
         this.provider = provider;
-        this.opener = opener;
+        this.copies = copies;
         this.ownThreads = ownThreads;
         this.watch = watch;
     }
@@ -162,7 +158,7 @@ public final class JvmRaces {
             throw cannotOpen;
         }
         try {
-            explorer = explorer == null ? new Explorer(provider.getClass().getClassLoader(), opener, watch) : explorer;
+            explorer = explorer == null ? new Explorer(copies, watch) : explorer;
             return explorer;
         } catch (CannotFollow unknown) {
             cannotOpen = unknown;

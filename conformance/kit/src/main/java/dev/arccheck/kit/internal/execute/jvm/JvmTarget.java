@@ -1,5 +1,7 @@
 package dev.arccheck.kit.internal.execute.jvm;
 
+import dev.arccheck.kit.internal.code.CodeRecorder;
+import dev.arccheck.kit.internal.code.Hits;
 import dev.arccheck.kit.internal.execute.CallStack;
 import dev.arccheck.kit.internal.execute.Descriptor;
 import dev.arccheck.kit.internal.execute.Effort;
@@ -11,6 +13,8 @@ import dev.arccheck.kit.internal.execute.Progress;
 import dev.arccheck.kit.internal.execute.SetupException;
 import dev.arccheck.kit.internal.execute.StackLog;
 import dev.arccheck.kit.internal.execute.Target;
+import dev.arccheck.kit.internal.execute.explorer.CannotFollow;
+import dev.arccheck.kit.internal.execute.explorer.Copies;
 import dev.arccheck.kit.internal.execute.lincheck.Agent;
 import dev.arccheck.spec.Level;
 import dev.arccheck.spec.Profile;
@@ -31,6 +35,13 @@ public final class JvmTarget implements Target {
     private final Descriptor descriptor;
     private final OwnThreads ownThreads = new OwnThreads();
     private final JvmRaces races;
+    private final Copies copies;
+
+    /** While code is being recorded, the copy that sequential programs run on.  */
+    private @Nullable RuntimeProvider recording;
+
+    private boolean cannotRecord;
+
     private volatile @Nullable Progress current;
 
     private record Run(Interpreter interpreter, List<Event> history) implements Progress {
@@ -58,7 +69,8 @@ public final class JvmTarget implements Target {
      */
     public JvmTarget(RuntimeProvider provider, Function<ClassLoader, RuntimeProvider> opener) {
         this.provider = provider;
-        races = new JvmRaces(provider, opener, ownThreads, progress -> current = progress);
+        copies = new Copies(provider.getClass().getClassLoader(), opener);
+        races = new JvmRaces(provider, copies, ownThreads, progress -> current = progress);
         try {
             descriptor = new Descriptor(
                     provider.name(),
@@ -106,8 +118,49 @@ public final class JvmTarget implements Target {
             return races.explore(program, effort, false, acceptable);
         }
         Agent.idle();
-        boolean unused = acceptable.test(ownThreads.watch(() -> history(program, null)));
+        RuntimeProvider copy = recording;
+        // A failure counts only on the runtime's own classes. If a copy does not do as they do, it is of no more use.
+        if (copy == null || !acceptable.test(ownThreads.watch(() -> history(copy, program, null)))) {
+            if (acceptable.test(ownThreads.watch(() -> history(provider, program, null))) && copy != null) {
+                recording = null;
+                cannotRecord = true;
+            }
+        }
         return Exploration.of(1);
+    }
+
+    @Override
+    public Optional<CodeRecorder> recorder() {
+        if (recording == null && !cannotRecord) {
+            copyAfresh();
+        }
+        return cannotRecord
+                ? Optional.empty()
+                : Optional.of(new CodeRecorder() {
+                    @Override
+                    public Hits take() {
+                        return copies.take();
+                    }
+
+                    @Override
+                    public void startAfresh() {
+                        copyAfresh();
+                    }
+
+                    @Override
+                    public long count() {
+                        return copies.count();
+                    }
+                });
+    }
+
+    private void copyAfresh() {
+        try {
+            recording = copies.recording();
+        } catch (CannotFollow unknown) {
+            recording = null;
+            cannotRecord = true;
+        }
     }
 
     @Override
@@ -116,18 +169,18 @@ public final class JvmTarget implements Target {
             return races.explore(program, effort, true, acceptable);
         }
         StackLog log = new StackLog();
-        boolean unused = acceptable.test(ownThreads.watch(() -> history(program, log)));
+        boolean unused = acceptable.test(ownThreads.watch(() -> history(provider, program, log)));
         if (log.stacks().stream().anyMatch(stack -> stack.role() == CallStack.Role.WAITS)) {
             races.whoLocked(program).forEach(log::add);
         }
         return Exploration.of(1).withStacks(log.stacks());
     }
 
-    private List<Event> history(Program program, @Nullable StackLog log) {
+    private List<Event> history(RuntimeProvider runtimes, Program program, @Nullable StackLog log) {
         List<Event> history = new ArrayList<>();
         Interpreter interpreter = new Interpreter(
                 program,
-                provider::create,
+                runtimes::create,
                 log == null
                         ? history::add
                         : event -> {

@@ -108,6 +108,11 @@ final class Actor {
         }
     }
 
+    void copyFromStack(String block) {
+        emit(Call.of(Op.BLOCK_COPY, block));
+        emit(Call.of(Op.GET_CAPTURE, block));
+    }
+
     // Operands
 
     private Call call(Form form, Aim aim, boolean isOwn, Action.Value value) {

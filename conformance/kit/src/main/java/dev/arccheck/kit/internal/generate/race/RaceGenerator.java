@@ -3,6 +3,7 @@ package dev.arccheck.kit.internal.generate.race;
 import dev.arccheck.kit.internal.execute.Descriptor;
 import dev.arccheck.kit.internal.generate.Dice;
 import dev.arccheck.model.ValidTrace;
+import dev.arccheck.spec.runtime.Capability;
 import dev.arccheck.spec.runtime.Policy;
 import dev.arccheck.spec.trace.Callback;
 import dev.arccheck.spec.trace.Cell;
@@ -17,7 +18,9 @@ import dev.arccheck.spec.trace.Words;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -46,6 +49,9 @@ public final class RaceGenerator {
     private final Actor main;
 
     private final List<Actor> threads;
+
+    /** The block that each thread begins by copying, if they do. */
+    private final Map<Actor, String> onStack = new LinkedHashMap<>();
 
     private RaceGenerator(Commons commons) {
         this.commons = commons;
@@ -171,6 +177,22 @@ public final class RaceGenerator {
         if (sharesVariable) {
             steps.add(Call.of(Op.RELEASE, captured));
         }
+        if (target.has(Capability.LONG_THREADS) && dice.oneIn(2)) {
+            makeBlocksOfThreads();
+        }
+    }
+
+    /** Each thread has a block of its own to move to the heap. They capture one object, or a variable that is still on the stack. */
+    private void makeBlocksOfThreads() {
+        String captured = dice.oneIn(4) ? commons.objects.get(0) : commons.fresh("r");
+        if (!commons.objects.contains(captured)) {
+            steps.add(Call.of(Op.BYREF, captured));
+        }
+        for (Actor thread : threads) {
+            String block = commons.fresh("b");
+            steps.add(Call.of(Op.STACK_BLOCK, block, captured));
+            onStack.put(thread, block);
+        }
     }
 
     /** Any of the threads may hold a reference to an object that does not last. The others meet it only through cells. */
@@ -290,6 +312,7 @@ public final class RaceGenerator {
 
     private void drawThreads() {
         commons.givesLoadsBack = target.supports(Op.RELEASE_LOADED) && !dice.oneIn(4);
+        onStack.forEach(Actor::copyFromStack);
         Rounds.draw(commons, threads);
         for (Actor thread : threads) {
             if (!shape.isShort() && dice.oneIn(4)) {

@@ -84,8 +84,8 @@ class ExplorerTest {
 
     @Test
     void aTimedWaitIsNotFollowed() {
-        try (Explorer explorer =
-                new Explorer(getClass().getClassLoader(), Copied.opener(Guarded.class, Guard.TIMED_LOCK), run -> {})) {
+        try (Explorer explorer = new Explorer(
+                new Copies(getClass().getClassLoader(), Copied.opener(Guarded.class, Guard.TIMED_LOCK)), run -> {})) {
             Program program = Program.of(THREE_THREADS, new Descriptor("core", Claim.arc(), Set.of()));
             assertThatThrownBy(() -> explorer.explore(program, Depth.QUICK, history -> true))
                     .isInstanceOf(CannotFollow.class)
@@ -95,8 +95,8 @@ class ExplorerTest {
 
     @Test
     void aSearchWithTwoSwitchesLeavesTheNextSearchAsItWas() {
-        try (Explorer explorer =
-                new Explorer(getClass().getClassLoader(), Copied.opener(Guarded.class, Guard.MONITOR), run -> {})) {
+        try (Explorer explorer = new Explorer(
+                new Copies(getClass().getClassLoader(), Copied.opener(Guarded.class, Guard.MONITOR)), run -> {})) {
             Program program = Program.of(THREE_THREADS, new Descriptor("core", Claim.arc(), Set.of()));
             Exploration quick = explorer.explore(program, Depth.QUICK, history -> true);
 

@@ -30,7 +30,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class RaceGeneratorTest {
     private static final Descriptor TARGET =
             new Descriptor("complete", Claim.layout(Profile.parse("779.1:x86_64")), EnumSet.allOf(Capability.class));
-    private static final List<Trace> LONG = traces(RaceGenerator.longRaces(TARGET, 1), 300);
+    private static final List<Trace> LONG = traces(RaceGenerator.longRaces(TARGET, 1), 600);
     private static final List<Trace> SHORT = traces(RaceGenerator.shortRaces(TARGET, 1), 300);
 
     private static List<Trace> traces(Stream<ValidTrace> races, int count) {
