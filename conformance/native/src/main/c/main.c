@@ -44,7 +44,8 @@ static void greet(void) {
     adapter_print_claims();
     channel_print(" stacks pristine%s%s%s%s\n", watch_marks_code() ? " coverage" : "",
                   self_test_can_count_objects() ? " heap-accounting placement" : "",
-                  run_can_schedule() ? " threads long-threads" : "", run_can_see_orders() ? " memory-order" : "");
+                  run_can_schedule() ? " threads long-threads" : "",
+                  run_can_see_orders() ? " memory-order data-races stale-reads" : "");
     channel_flush();
 }
 

@@ -43,7 +43,13 @@ extern struct listeners {
     void (*reach)(const struct touch *);
     // The access is being made, with this order.
     void (*order)(const struct touch *, int order);
+    // The same for an atomic load, which has put its result in `value`. It may be given an older one there.
+    void (*load)(const struct touch *, int order, void *value);
+    // A weak compare-and-swap has found what it expected. Returns whether it is to fail all the same.
+    bool (*fails_spuriously)(const struct touch *);
     void (*fence)(int order);
+    // The running thread waits, for what is at this address if that is known.
+    void (*waits)(const volatile void *address);
     // The running thread does something that may order threads, and declares no order for it.
     void (*unfollowed)(void);
     // `detail` is a size or a second address.

@@ -2,6 +2,7 @@
 
 #include "protocol/channel.h"
 #include "protocol/history.h"
+#include "search/orders.h"
 #include "thread/threads.h"
 #include "watch/code.h"
 #include "watch/symbols.h"
@@ -91,6 +92,7 @@ static void print_place(uintptr_t address) {
 
 void stacks_print(void) {
     history_each_place(print_place);
+    orders_each_place(print_place);
     for (const struct entry *entry = kept->entry; entry < kept->entry + kept->count; entry++) {
         for (int i = 0; i < entry->stack.depth; i++)
             print_place(entry->stack.frame[i]);

@@ -10,14 +10,13 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { TEXT_SIZE = 1 << 30, MAX_LINE = 128, MAX_ASIDES = 1 << 14, MAX_REMARKS = 64 };
+enum { TEXT_SIZE = 1 << 30, MAX_LINE = 128, MAX_SWITCHES = 1 << 14 };
 
-struct line_aside {
-    enum aside kind;
+struct switch_line {
     size_t position;
     int thread, thread_of_text;
-    uintptr_t code[2];
-    char text[MAX_LINE];
+    uintptr_t code;
+    const char *text;
 };
 
 static struct history {
@@ -25,7 +24,7 @@ static struct history {
     uintptr_t end_code;
     const char *gap;
     long live_objects, stale_entries;
-    bool is_sealed, is_unordered;
+    bool is_sealed;
     // A line says whose turn it is only once that thread has an event, so that equal histories have equal text.
     int thread, thread_of_text;
     struct message {
@@ -34,12 +33,12 @@ static struct history {
         size_t name_end, end;
         unsigned times;
     } message;
-    size_t length, asides, remarks;
+    size_t length, switches;
 } * history;
 
 static struct {
     char detail[512];
-    struct line_aside remark[MAX_REMARKS], aside[MAX_ASIDES];
+    struct switch_line switches[MAX_SWITCHES];
     char text[TEXT_SIZE];
 } * lines;
 
@@ -118,37 +117,17 @@ void history_thread(int thread) {
         history->thread = thread;
 }
 
-static struct line_aside *new_remark(uintptr_t first, uintptr_t second, const char *text) {
-    for (const struct line_aside *old = lines->remark; old < lines->remark + history->remarks; old++)
-        if (old->code[0] == first && old->code[1] == second && strcmp(old->text, text) == 0)
-            return NULL;
-    return history->remarks < MAX_REMARKS ? &lines->remark[history->remarks++] : NULL;
-}
-
-void history_aside(enum aside kind, uintptr_t first, uintptr_t second, const char *text) {
-    // The last room is for a missing order, which must not be lost.
-    if (is_closed() || (kind == ASIDE_UNORDERED && history->is_unordered) ||
-        (kind == ASIDE_SWITCH && history->asides + 1 >= MAX_ASIDES))
-        return;
-    history->is_unordered |= kind == ASIDE_UNORDERED;
-    struct line_aside *aside =
-        kind == ASIDE_REMARK ? new_remark(first, second, text) : &lines->aside[history->asides++];
-    if (!aside)
+void history_switch(uintptr_t code, const char *line) {
+    if (is_closed() || history->switches == MAX_SWITCHES)
         return;
     // The line stands after the last message, which can therefore grow no longer.
-    if (kind != ASIDE_REMARK)
-        history->message.selector = NULL;
-    aside->kind = kind;
-    aside->position = history->length;
-    aside->thread = history->thread;
-    aside->thread_of_text = history->thread_of_text;
-    aside->code[0] = first;
-    aside->code[1] = second;
-    *append(aside->text, text) = '\0';
+    history->message.selector = NULL;
+    lines->switches[history->switches++] =
+        (struct switch_line){history->length, history->thread, history->thread_of_text, code, line};
 }
 
-bool history_is_unordered(void) {
-    return history->is_unordered;
+size_t history_position(void) {
+    return history->length;
 }
 
 void history_census(long live_objects, long stale_entries) {
@@ -237,29 +216,30 @@ uint64_t history_hash(void) {
         __builtin_memcpy(&word, lines->text + i, sizeof word);
         hash = mix(hash, word);
     }
-    for (const struct line_aside *remark = lines->remark; remark < lines->remark + history->remarks; remark++)
-        hash = mix(mix(hash, remark->code[0]), remark->code[1]);
+
     return hash;
 }
 
 void history_each_place(void (*function)(uintptr_t code)) {
-    for (const struct line_aside *aside = lines->aside; aside < lines->aside + history->asides; aside++)
-        function(aside->code[0]), function(aside->code[1]);
+    for (size_t i = 0; i < history->switches; i++)
+        function(lines->switches[i].code);
     function(history->end_code);
 }
 
-static void print_aside(const struct line_aside *aside, const char *(*name)(uintptr_t)) {
-    const uintptr_t *code = aside->code;
-    for (const char *rest = aside->text; *rest;) {
-        size_t length = strcspn(rest, "@");
-        channel_write(rest, length);
-        if (*(rest += length) == '@') {
-            const char *word = name(*code++);
-            channel_print("%s", word ? word : "outside-the-runtime");
-            rest++;
-        }
+static void print_switch(const struct switch_line *line, const char *(*name)(uintptr_t)) {
+    size_t length = strcspn(line->text, "@");
+    const char *word = line->text[length] ? name(line->code) : "";
+    channel_print("%.*s%s\n", (int)length, line->text, word ? word : "outside-the-runtime");
+}
+
+// A message may have grown since another line took its position, so that line waits for the end of it.
+static void print_text(size_t from, size_t to, size_t (*interleave)(size_t)) {
+    for (size_t next; interleave && (next = interleave(from)) <= to; from = next) {
+        while (lines->text[next - 1] != '\n')
+            next++;
+        channel_write(lines->text + from, next - from);
     }
-    channel_write("\n", 1);
+    channel_write(lines->text + from, to - from);
 }
 
 static void print_change_of_thread(int from, int to) {
@@ -267,26 +247,21 @@ static void print_change_of_thread(int from, int to) {
         channel_print("thread %d\n", to);
 }
 
-void history_print(bool with_unordered, const char *(*name)(uintptr_t)) {
+void history_print(const char *(*name)(uintptr_t), size_t (*interleave)(size_t)) {
     static const char *const outcomes[] = {
         [COMPLETED] = "completed",           [ABORTED] = "aborted",          [CRASHED] = "crashed", [HUNG] = "hung",
         [USED_AFTER_FREE] = "usedAfterFree", [OUT_OF_BOUNDS] = "outOfBounds"};
 
     size_t printed = 0;
-    for (const struct line_aside *aside = lines->aside; aside < lines->aside + history->asides; aside++) {
-        if (aside->kind == ASIDE_UNORDERED && !with_unordered)
-            continue;
-        channel_write(lines->text + printed, aside->position - printed);
-        printed = aside->position;
-        print_change_of_thread(aside->thread_of_text, aside->thread);
-        print_aside(aside, name);
-        print_change_of_thread(aside->thread, aside->thread_of_text);
+    for (const struct switch_line *line = lines->switches; line < lines->switches + history->switches; line++) {
+        print_text(printed, line->position, interleave);
+        printed = line->position;
+        print_change_of_thread(line->thread_of_text, line->thread);
+        print_switch(line, name);
+        print_change_of_thread(line->thread, line->thread_of_text);
     }
-    channel_write(lines->text + printed, history->length - printed);
+    print_text(printed, history->length, interleave);
     print_change_of_thread(history->thread_of_text, history->thread);
-
-    for (const struct line_aside *remark = lines->remark; remark < lines->remark + history->remarks; remark++)
-        print_aside(remark, name);
     if (history->live_objects >= 0)
         channel_print("census %ld %ld\n", history->live_objects, history->stale_entries);
     const char *place = name(history->end_code);

@@ -29,19 +29,12 @@ bool history_repeat_message(const char *selector, const void *object);
 // Says whose events follow.
 void history_thread(int thread);
 
-// An aside is a line that names places in the runtime's code. That is slow, so it is put off until the line is printed.
-enum aside {
-    // Where a thread was stopped. Histories that differ only in these are the same.
-    ASIDE_SWITCH,
-    // A missing order. Only the first is kept, and it can be left out when the history is printed.
-    ASIDE_UNORDERED,
-    // A remark on the whole run. Each is kept once.
-    ASIDE_REMARK,
-};
+// Notes that the running thread was stopped at this place, which the @ in the line stands for. To name a place is slow,
+// so it is put off until the line is printed. Histories that differ only in these are the same.
+void history_switch(uintptr_t code, const char *line);
 
-// Each @ in the text stands for the next of the two places.
-void history_aside(enum aside, uintptr_t first, uintptr_t second, const char *text);
-bool history_is_unordered(void);
+// How much text there is so far.
+size_t history_position(void);
 
 // What is still allocated. A later census replaces an earlier one, and -1 objects withdraw it.
 void history_census(long live_objects, long stale_entries);
@@ -80,5 +73,6 @@ uint64_t history_hash(void);
 // Calls the function with each place that the history names.
 void history_each_place(void (*function)(uintptr_t code));
 
-// `name` gives a place's word, or null for one that is not in the runtime.
-void history_print(bool with_unordered, const char *(*name)(uintptr_t code));
+// `name` gives a place's word, or null for one that is not in the runtime. `interleave` may be null. It prints other
+// lines that belong up to a position, and returns the position of the next.
+void history_print(const char *(*name)(uintptr_t code), size_t (*interleave)(size_t position));

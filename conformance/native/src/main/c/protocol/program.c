@@ -162,6 +162,12 @@ void program_read(void) {
             parsed->focus = strcpy(focus, rest ? rest : "");
         } else if (strcmp(word, "schedule") == 0 && rest) {
             parsed->schedule = strcpy(schedule, rest);
+        } else if (strcmp(word, "relax") == 0 && parsed->relaxations < COUNT_OF(parsed->relaxation)) {
+            struct relaxation *one = &parsed->relaxation[parsed->relaxations++];
+            one->thread = (int)number(next_word(&rest));
+            one->call = number(next_word(&rest));
+            one->ordinal = number(next_word(&rest));
+            one->back = number(next_word(&rest));
         } else if (strcmp(word, "stacks") == 0) {
             parsed->wants_stacks = true;
         } else if (strcmp(word, "pristine") == 0) {

@@ -57,6 +57,12 @@ struct program {
     uint32_t samples, seed;
     const char *focus;    // the places that are to get most of the pauses, or empty
     const char *schedule; // one to try first, or empty
+    // With that schedule, these loads skip so many stores, or if that is 0 these weak updates fail.
+    struct relaxation {
+        int thread;
+        uint32_t call, ordinal, back;
+    } relaxation[8];
+    size_t relaxations;
     bool wants_stacks;
     bool wants_pristine; // each run in a new process
                          // If it is a question about coverage, it has nothing to run.

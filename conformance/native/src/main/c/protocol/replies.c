@@ -42,8 +42,8 @@ void replies_await_program(void) {
     state->programs++;
 }
 
-static bool is_new(void) {
-    uint64_t hash = history_hash() ^ scramble(state->programs), *cell = &state->sent[hash % REMEMBERED];
+static bool is_new(uint64_t extras) {
+    uint64_t hash = history_hash() ^ extras ^ scramble(state->programs), *cell = &state->sent[hash % REMEMBERED];
     bool is_new = *cell != hash;
     *cell = hash;
     return is_new;
@@ -59,8 +59,8 @@ static bool begin_reply(void) {
     return true;
 }
 
-bool replies_offer(void (*print)(void), bool needed) {
-    if (!is_new() && !needed && state->repeated < MOST_REPEATED) {
+bool replies_offer(void (*print)(void), uint64_t extras, bool needed) {
+    if (!is_new(extras) && !needed && state->repeated < MOST_REPEATED) {
         state->repeated++;
         return true;
     }

@@ -34,7 +34,7 @@ static const char *spell(struct result result) {
 
 // Returns the object that it gave, if any.
 static id call(const struct step *step, uint32_t times) {
-    services.before_call(step);
+    services.before_call();
     history_add(times == step->times ? "call %u" : "call %u x%u", step->number, times);
 
     struct result first = perform(step, 0, times), other = first;

@@ -4,9 +4,7 @@ static int thread_0(void) {
     return 0;
 }
 
-static void ignore_call(const struct step *step) {
-    (void)step;
-}
+static void ignore_call(void) {}
 
 static void ignore_repetition(uint32_t done, uint32_t times) {
     (void)done, (void)times;

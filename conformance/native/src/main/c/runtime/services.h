@@ -16,7 +16,7 @@ extern struct services {
     int (*current_thread)(void);
 
     // The running thread is about to begin a call, to make one of its repetitions, or has its result.
-    void (*before_call)(const struct step *);
+    void (*before_call)(void);
     void (*before_repetition)(uint32_t done, uint32_t times);
     void (*after_call)(const struct step *, const struct result *);
     // It has entered a callback of the object with this name.

@@ -8,6 +8,7 @@
 #include "protocol/replies.h"
 #include "search/complete.h"
 #include "search/contention.h"
+#include "search/orders.h"
 #include "search/run.h"
 #include "search/sampled.h"
 #include "search/saved.h"
@@ -21,12 +22,9 @@ static void (*annotate)(void);
 
 static struct exploration {
     const char *gap;
-    bool with_unordered, could_have_reused;
+    bool could_have_reused;
     uint32_t screened;
-    // The first schedule that showed a missing order is put in `saved_schedule`. A wrong result says more, so the
-    // search looks for one first.
-    bool has_unordered;
-    enum heap_mode heap_of_unordered;
+
 } * state;
 
 void explore_set_up(void (*new_annotate)(void)) {
@@ -42,7 +40,7 @@ static void print(void) {
     if (program->threads)
         saved_print(schedule_taken, run_heap());
     annotate();
-    history_print(state->with_unordered, symbols_name);
+    history_print(symbols_name, orders_print_up_to);
 }
 
 static void note_gap(void) {
@@ -50,24 +48,18 @@ static void note_gap(void) {
         state->gap = history_gap_reason();
 }
 
-static bool offer(bool with_unordered) {
+static bool offer(bool needed) {
     note_gap();
-    state->with_unordered = with_unordered;
-    return history_outcome() == ABANDONED || replies_offer(print, with_unordered);
+    return history_outcome() == ABANDONED || replies_offer(print, orders_finish(), needed);
 }
 
-static void note_run(bool is_result) {
+static void note_run(void) {
     note_gap();
     state->could_have_reused |= run_could_have_reused();
-    if (is_result && history_is_unordered() && !state->has_unordered) {
-        state->has_unordered = true;
-        state->heap_of_unordered = run_heap();
-        memcpy(saved_schedule, schedule_taken, offsetof(struct schedule, departure[schedule_taken->length]));
-    }
 }
 
 static bool after_run(bool is_result) {
-    note_run(is_result);
+    note_run();
     return !is_result || offer(false);
 }
 
@@ -79,7 +71,7 @@ static void run_saved(enum heap_mode heap) {
 static bool try_saved(void) {
     enum heap_mode heap;
     bool is_only_run = program->is_sampled && program->samples == 0;
-    bool fits = program->schedule[0] && saved_parse(program->schedule, saved_schedule, &heap);
+    bool fits = (program->schedule[0] || program->relaxations) && saved_parse(program->schedule, saved_schedule, &heap);
     if (!fits && !is_only_run)
         return true;
     if (!fits)
@@ -94,11 +86,6 @@ static int most_preemptions(void) {
     return saved < 0 || saved > 1 || program->preemptions < 1 ? program->preemptions : 1;
 }
 
-static void offer_unordered(void) {
-    run_saved(state->heap_of_unordered);
-    offer(true);
-}
-
 // The program asks for the time of so many samples that are judged. One that is screened out takes a share of that.
 static void sample_schedules(void) {
     enum { RUNS_FOR_A_JUDGED_ONE = 4 };
@@ -107,15 +94,14 @@ static void sample_schedules(void) {
         sampled_prepare(sample);
         enum heap_mode heap = sample % 4 == 3 && state->could_have_reused ? HEAP_REUSE : HEAP_POISON;
         run((struct run){heap, &sampled_strategy, sample == 0});
-        bool is_sent = screen_passes();
-        note_run(true);
+        // Only the checker can tell whether a run lacks an order.
+        bool is_sent = screen_passes() || run_can_see_orders();
+        note_run();
         if (is_sent && !offer(false))
             return;
         spent += is_sent ? RUNS_FOR_A_JUDGED_ONE : 1;
         state->screened += !is_sent;
     }
-    if (state->has_unordered)
-        offer_unordered();
 }
 
 static void print_samples(void) {
@@ -133,10 +119,6 @@ static void search_schedules(void) {
         for (; state->could_have_reused && reused <= preemptions; reused++)
             if (!complete_search(reused, HEAP_REUSE, after_run))
                 return;
-        if (state->has_unordered && (preemptions > 0 || most == 0)) {
-            offer_unordered();
-            return;
-        }
     }
 }
 

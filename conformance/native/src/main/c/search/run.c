@@ -12,11 +12,10 @@
 #include "runtime/play.h"
 #include "runtime/self_test.h"
 #include "runtime/services.h"
-#include "search/data_races.h"
-#include "search/order.h"
+#include "search/orders.h"
 #include "search/saved.h"
 #include "search/screen.h"
-#include "search/uses.h"
+
 #include "thread/background.h"
 #include "watch/code.h"
 #include "watch/marks.h"
@@ -30,19 +29,17 @@ static struct {
 static void (*prologue)(void);
 static bool sees_orders;
 
-static void on_order(const struct touch *touch, int order) {
-    if (order != ORDER_PLAIN)
-        order_atomic(touch, order);
-    else if (sees_orders && current->run.heap == HEAP_POISON && code_is_instrumented(touch->code))
-        data_races_access(touch);
+static size_t ordered_writes;
+
+static void count_ordered_write(const struct touch *touch, int order) {
+    ordered_writes += order != ORDER_PLAIN && touch->action != ACTION_READ;
 }
 
-static void before_call(const struct step *step) {
+static void before_call(void) {
     threads_before_call();
     watch_before_call();
     listeners.moment(MOMENT_CALL, NULL, 0);
-    if (sees_orders)
-        uses_note_call(step);
+    orders_note_call();
 }
 
 // A compare-and-swap of a struct also compares its padding, so what is left on the stack or in a register can
@@ -70,13 +67,10 @@ static void after_call(const struct step *step, const struct result *result) {
     watch_after_call();
     if (program->is_sampled)
         screen_note_result(step, result);
-    if (sees_orders)
-        uses_note_result(step, result->object);
 }
 
 static void in_callback(uint32_t name, enum callback callback) {
-    if (sees_orders && callback == DEALLOC)
-        uses_check(name);
+
     if (program->is_sampled && callback == DEALLOC)
         screen_note_dealloc(name);
     threads_in_callback();
@@ -85,7 +79,7 @@ static void in_callback(uint32_t name, enum callback callback) {
 static void run_threads(int count, void (*body)(int)) {
     bool is_repetition = history_is_sealed();
     if (sees_orders && !is_repetition)
-        order_begin();
+        orders_begin(current->run.heap == HEAP_POISON, current->run.strategy == &saved_strategy);
     watch_begin_threads();
     threads_run(count, body, is_repetition ? &repeating_strategy : current->run.strategy);
     if (!is_repetition)
@@ -97,24 +91,27 @@ static bool release_shows_order(void) {
     if (!code_is_any_instrumented() || !self_test_can_release())
         return false;
     id object = adapter.retain(classes_allocate(0, NULL, NULL));
-    size_t before = order_writes();
+    struct listeners usual = listeners;
+    listeners.order = count_ordered_write;
     adapter.release(object);
-    bool has_written = order_writes() > before;
+    listeners = usual;
     adapter.release(object);
-    return has_written;
+    return ordered_writes > 0;
 }
 
 void run_set_up(void (*new_prologue)(void)) {
     current = reserve_shared(sizeof *current);
     prologue = new_prologue;
     leaks_set_up();
-    order_set_up();
-    uses_set_up();
-    data_races_set_up();
-    listeners.order = on_order;
-    listeners.fence = order_fence;
-    listeners.unfollowed = order_unfollowed;
-    sees_orders = release_shows_order();
+    orders_set_up();
+    if ((sees_orders = release_shows_order())) {
+        listeners.order = orders_access;
+        listeners.load = orders_load;
+        listeners.fails_spuriously = orders_fails_spuriously;
+        listeners.fence = orders_fence;
+        listeners.unfollowed = orders_unfollowed;
+        listeners.waits = orders_waits;
+    }
 
     services.run_threads = run_threads;
     services.current_thread = threads_current;
@@ -140,6 +137,7 @@ static void play_unwatched(void) {
 static void run_body(void) {
     const struct run *run = &current->run;
     accesses->length = 0;
+    orders_reset();
     schedule_taken->length = 0;
     current->could_have_reused = false;
     // A debugger sees a fault, but not a check.

@@ -7,6 +7,9 @@
 // A schedule has to fit on a line of the protocol.
 enum { MOST_DEPARTURES = 1000 };
 
+// A thread's first call is not counted, and a race of one call each needs pauses too.
+enum { LEAST_CALLS = 2 };
+
 enum { RECENT_ADDRESSES = 8, WORD = 8 };
 
 // Shared with the run.
@@ -87,7 +90,8 @@ static void begin(void) {
     contention_begin_run(is_first);
     paused = 0;
     state->calls_in_first = is_first ? 0 : state->calls_in_first;
-    style.share = is_first ? 0.5 : (double)state->calls_in_first / (contention_places() + 1) / (1u << below(4));
+    double calls = state->calls_in_first > LEAST_CALLS ? state->calls_in_first : LEAST_CALLS;
+    style.share = is_first ? 0.5 : calls / (contention_places() + 1) / (1u << below(4));
     style.focus_chance = 0;
     if (!is_first && program->focus[0]) {
         style.share *= below(3) / 8.0;

@@ -77,7 +77,7 @@ static bool offer_pause(uintptr_t place, uint32_t occurrence, const char *line) 
         return false;
     // This thread could have gone on, so the waits until now are the schedule's doing and no sign of a hang.
     fruitless_yields = 0;
-    history_aside(ASIDE_SWITCH, place, 0, line);
+    history_switch(place, line);
     listeners.moment(MOMENT_PAUSED, NULL, 0);
     pass_turn(next);
     return true;
@@ -170,6 +170,7 @@ void threads_note_progress(void) {
 static void let_others_run(const volatile void *lock) {
     threads[current].waits++;
     listeners.moment(MOMENT_WAITS, lock, 0);
+    listeners.waits(lock);
     if (current == 0)
         return;
     if (threads[current].visits[AT_WAIT] == 0)

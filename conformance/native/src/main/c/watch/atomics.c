@@ -16,11 +16,20 @@ static void atomic(const volatile void *address, size_t size, enum action action
     listeners.moment(action == ACTION_UPDATE ? MOMENT_UPDATES : MOMENT_READS, address, size);
 }
 
+static void load(const volatile void *address, void *value, size_t size, int order, uintptr_t code) {
+    struct touch touch = {address, size, ACTION_READ, code};
+    listeners.reach(&touch);
+    listeners.moment(MOMENT_READS, address, size);
+    libc_move(value, (const void *)address, size);
+    listeners.load(&touch, order & ORDER_BITS, value);
+}
+
 static bool swap(volatile void *address, void *expected, const void *value, size_t size, int order, int failure_order,
-                 uintptr_t code) {
+                 bool is_weak, uintptr_t code) {
     listeners.reach(&(struct touch){address, size, ACTION_UPDATE, code});
     listeners.moment(MOMENT_UPDATES, address, size);
-    bool found = memcmp((void *)address, expected, size) == 0;
+    bool found = memcmp((void *)address, expected, size) == 0 &&
+                 !(is_weak && listeners.fails_spuriously(&(struct touch){address, size, ACTION_UPDATE, code}));
     listeners.order(&(struct touch){address, size, found ? ACTION_UPDATE : ACTION_READ, code},
                     (found ? order : failure_order) & ORDER_BITS);
     libc_move(found ? (void *)address : expected, found ? value : (void *)address, size);
@@ -34,8 +43,9 @@ static bool swap(volatile void *address, void *expected, const void *value, size
 
 #define LOAD(symbol, type)                                                                                             \
     DEFINE(type, symbol, const volatile type *address, int order) {                                                    \
-        atomic(address, sizeof(type), ACTION_READ, order, CALLER);                                                     \
-        return *address;                                                                                               \
+        type value;                                                                                                    \
+        load(address, &value, sizeof value, order, CALLER);                                                            \
+        return value;                                                                                                  \
     }
 
 #define STORE(symbol, type)                                                                                            \
@@ -52,9 +62,9 @@ static bool swap(volatile void *address, void *expected, const void *value, size
         return old;                                                                                                    \
     }
 
-#define SWAP(symbol, type)                                                                                             \
+#define SWAP(symbol, type, is_weak)                                                                                    \
     DEFINE(int, symbol, volatile type *address, type *expected, type value, int order, int failure_order) {            \
-        return swap(address, expected, &value, sizeof value, order, failure_order, CALLER);                            \
+        return swap(address, expected, &value, sizeof value, order, failure_order, is_weak, CALLER);                   \
     }
 
 #define OPERATIONS_ON(type, prefix, suffix)                                                                            \
@@ -70,11 +80,11 @@ static bool swap(volatile void *address, void *expected, const void *value, size
 
 #define HOOKS(bits, type)                                                                                              \
     OPERATIONS_ON(type, __tsan_atomic##bits##_, )                                                                      \
-    SWAP(__tsan_atomic##bits##_compare_exchange_strong, type)                                                          \
-    SWAP(__tsan_atomic##bits##_compare_exchange_weak, type)                                                            \
+    SWAP(__tsan_atomic##bits##_compare_exchange_strong, type, false)                                                   \
+    SWAP(__tsan_atomic##bits##_compare_exchange_weak, type, true)                                                      \
     type __tsan_atomic##bits##_compare_exchange_val(volatile type *address, type expected, type value, int order,      \
                                                     int failure_order) {                                               \
-        swap(address, &expected, &value, sizeof value, order, failure_order, CALLER);                                  \
+        swap(address, &expected, &value, sizeof value, order, failure_order, false, CALLER);                           \
         return expected;                                                                                               \
     }
 
@@ -86,14 +96,13 @@ HOOKS(64, uint64_t)
 #ifdef __SIZEOF_INT128__
 HOOKS(128, __uint128_t)
 OPERATIONS_ON(__uint128_t, __atomic_, _16)
-SWAP(__atomic_compare_exchange_16, __uint128_t)
+SWAP(__atomic_compare_exchange_16, __uint128_t, false)
 #endif
 
 // libatomic's forms for any size.
 
 DEFINE(void, __atomic_load, size_t size, void *address, void *result, int order) {
-    atomic(address, size, ACTION_READ, order, CALLER);
-    libc_move(result, address, size);
+    load(address, result, size, order, CALLER);
 }
 
 DEFINE(void, __atomic_store, size_t size, void *address, void *value, int order) {
@@ -113,7 +122,7 @@ DEFINE(void, __atomic_exchange, size_t size, char *address, char *value, char *r
 
 DEFINE(bool, __atomic_compare_exchange, size_t size, void *address, void *expected, void *value, int order,
        int failure_order) {
-    return swap(address, expected, value, size, order, failure_order, CALLER);
+    return swap(address, expected, value, size, order, failure_order, false, CALLER);
 }
 
 void __tsan_atomic_thread_fence(int order) {

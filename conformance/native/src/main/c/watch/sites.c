@@ -129,6 +129,8 @@ bool sites_hook(const struct site *site, const uint64_t registers[REGISTERS]) {
     const struct instruction *it = &site->instruction;
     if (site->linkage || it->flow == FLOW_INDIRECT_JUMP || it->flow == FLOW_INDIRECT_CALL)
         transfer(site, registers);
+    else if (x86_is_full_fence(it))
+        listeners.unfollowed();
     else if (it->use == USE_UNKNOWN)
         access_anything(site);
     else

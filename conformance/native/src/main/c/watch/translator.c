@@ -156,7 +156,7 @@ static void add_site(const struct instruction *it, uintptr_t code, uintptr_t lin
     bool is_on_stack = it->use != USE_UNKNOWN && it->operand.base == RSP && !it->is_atomic;
     if (it->uses_more_than_sse)
         cache->gate_for_sites = (uintptr_t)gate_saving_all;
-    if (!linkage && !is_indirect && (it->use == USE_NONE || is_on_stack))
+    if (!linkage && !is_indirect && !x86_is_full_fence(it) && (it->use == USE_NONE || is_on_stack))
         return;
     struct entry *entry = new_entry();
     const uintptr_t *variable = linkage ? (const uintptr_t *)decode(linkage).operand.displacement : NULL;

@@ -57,6 +57,11 @@ static inline bool x86_is_landing_mark(const struct instruction *it) {
     return it->opcode == 0x1e && it->use == USE_NONE;
 }
 
+// Whether it is mfence.
+static inline bool x86_is_full_fence(const struct instruction *it) {
+    return it->length == 3 && it->bytes[0] == 0x0f && it->bytes[1] == 0xae && it->bytes[2] == 0xf0;
+}
+
 // Whether it is one of those that assemblers pad with.
 static inline bool x86_is_nop(const struct instruction *it) {
     return it->use == USE_NONE && (it->opcode == 0x1f || (it->opcode == 0x90 && it->length <= 2));

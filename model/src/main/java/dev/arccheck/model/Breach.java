@@ -8,6 +8,7 @@ import dev.arccheck.spec.trace.Callback;
 import dev.arccheck.spec.trace.Selector;
 import dev.arccheck.spec.trace.Words;
 import java.io.Serializable;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -254,6 +255,30 @@ public sealed interface Breach extends Serializable {
 
     /** What a sampling run on real threads reported. It has no history, and its harness hands back only text. */
     record Sampled(String expected, String actual) implements Breach {}
+
+    /** What a stale read or a spurious failure was, and what would forbid it, in a few lines. Any other event gives none. */
+    static List<String> cause(Event event) {
+        if (event instanceof Event.SpuriousFailure failure) {
+            return List.of(
+                    "thread " + failure.thread() + ": the weak compare-and-set at " + failure.where()
+                            + " failed spuriously",
+                    "missing: a retry, or a compare-and-set that is not weak");
+        }
+        if (!(event instanceof Event.StaleRead stale)) {
+            return List.of();
+        }
+        int writer = stale.missed().thread();
+        String lack = stale.nearest() != null
+                ? missing(stale.nearest(), writer, stale.thread())
+                : "missing: a full fence after thread " + writer + "'s write and another before thread "
+                        + stale.thread()
+                        + "'s read,\nor sequential consistency for both and for the accesses that they pair with";
+        return (stale.load() + "\nread "
+                        + (stale.read() == null ? "the value from before the threads began" : stale.read())
+                        + "\nand not " + stale.missed() + "\n" + lack)
+                .lines()
+                .toList();
+    }
 
     private static String missing(@Nullable Edge edge, int from, int to) {
         if (edge == null) {

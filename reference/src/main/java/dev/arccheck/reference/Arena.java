@@ -14,24 +14,27 @@ final class Arena {
     private final int firstChunk;
     private final int blockWords;
 
-    private long freeList = NIL;
+    private final int firstStripe;
+
+    // These start at zero, so an arena is whole to any thread that finds it, with whatever order.
+    private long freeList;
     private long unused;
     private long end;
     private int generation;
-    private int nextStripe;
+    private int stripesUsed;
     private long carved;
 
     Arena(Memory memory, int firstChunk, int blockWords, int firstStripe) {
         this.memory = memory;
         this.firstChunk = firstChunk;
         this.blockWords = blockWords;
-        this.nextStripe = firstStripe;
+        this.firstStripe = firstStripe;
     }
 
     long allocate() {
         lock.lock();
         try {
-            return freeList != NIL ? reuse() : carve(nextStripe++);
+            return freeList != NIL ? reuse() : carve(firstStripe + stripesUsed++);
         } finally {
             lock.unlock();
         }

@@ -60,6 +60,10 @@ final class AdapterSource {
                             : List.of("-x", "c++"));
             command.addAll(List.of(source.toAbsolutePath().toString(), "-x", "none"));
             command.addAll(spelledOut(flags));
+            if (flags.contains(INSTRUMENT)) {
+                // With -flto the code would be made as it is linked, which is without the flag.
+                command.add("-fno-lto");
+            }
             Tool cc = Tool.run(command);
             if (cc.status() != 0) {
                 throw new SetupException(

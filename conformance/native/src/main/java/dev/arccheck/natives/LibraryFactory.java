@@ -5,6 +5,7 @@ import dev.arccheck.kit.internal.execute.Target;
 import dev.arccheck.kit.internal.execute.TargetFactory;
 import dev.arccheck.natives.protocol.Launch;
 import dev.arccheck.natives.protocol.ProtocolTarget;
+import dev.arccheck.spec.runtime.Capability;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -13,14 +14,34 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Opens a shared library under the C driver. The one argument is its absolute path. */
+/** Opens a shared library under the C driver. The argument is its absolute path, and a second is that of an instrumented build. */
 public final class LibraryFactory implements TargetFactory {
     /** The driver times each run itself, so this only guards against a fault in the driver. */
     private static final Duration PATIENCE = Duration.ofMinutes(2);
 
     @Override
     public Target open(List<String> arguments) {
-        return open(DriverCache.ofUser().driver(), Path.of(arguments.get(0)));
+        Path driver = DriverCache.ofUser().driver();
+        Target asked = open(driver, Path.of(arguments.get(0)));
+        return arguments.size() == 1 || !asked.descriptor().has(Capability.LONG_THREADS)
+                ? asked
+                : showingOrders(driver, Path.of(arguments.get(1)))
+                        .<Target>map(second -> new TwoBuilds(asked, second))
+                        .orElse(asked);
+    }
+
+    /** Nothing if the build cannot be loaded, or its release is in code that is not instrumented. */
+    private static Optional<Target> showingOrders(Path driver, Path library) {
+        try {
+            Target target = open(driver, library);
+            if (target.descriptor().has(Capability.STALE_READS)) {
+                return Optional.of(target);
+            }
+            target.close();
+        } catch (SetupException unusable) {
+            // The summary then says that the orders were not checked.
+        }
+        return Optional.empty();
     }
 
     static Target open(Path driver, Path library) {

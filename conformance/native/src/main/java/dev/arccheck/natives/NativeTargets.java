@@ -3,6 +3,7 @@ package dev.arccheck.natives;
 import dev.arccheck.kit.internal.execute.Descriptor;
 import dev.arccheck.kit.internal.execute.Program;
 import dev.arccheck.kit.internal.execute.Resources;
+import dev.arccheck.kit.internal.execute.Schedule;
 import dev.arccheck.kit.internal.execute.SetupException;
 import dev.arccheck.kit.internal.execute.TargetSpec;
 import dev.arccheck.kit.internal.judge.Failure;
@@ -10,6 +11,7 @@ import dev.arccheck.natives.protocol.Debugger;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 
 /** Says how a worker opens a target outside the JVM. The label is the target as the user typed it. */
@@ -26,9 +28,24 @@ public final class NativeTargets {
         return AdapterSource.isSource(file);
     }
 
-    /** An adapter in C or C++, which is compiled now, with these flags after it. */
+    /** An adapter in C or C++, which is compiled now, with these flags after it. Unless they ask for that already, it is also compiled instrumented. */
     public static TargetSpec adapter(String label, Path source, List<String> flags) {
-        return library(label, AdapterSource.compile(source, flags));
+        if (flags.contains(AdapterSource.INSTRUMENT)) {
+            return library(label, AdapterSource.compile(source, flags));
+        }
+        CompletableFuture<Stream<Path>> second = CompletableFuture.supplyAsync(() -> Stream.of(AdapterSource.compile(
+                        source,
+                        Stream.concat(flags.stream(), Stream.of(AdapterSource.INSTRUMENT, "-w"))
+                                .toList())))
+                .exceptionally(unsupported -> Stream.of());
+        Path asked = AdapterSource.compile(source, flags);
+        return new TargetSpec(
+                label,
+                List.of(),
+                LibraryFactory.class,
+                Stream.concat(Stream.of(asked), second.join())
+                        .map(Path::toString)
+                        .toList());
     }
 
     /** A built adapter, or a runtime that the driver has one for. */
@@ -57,7 +74,14 @@ public final class NativeTargets {
         }
         Debugger.debug(
                 LibraryFactory.launch(
-                        DriverCache.ofUser().driver(), Path.of(spec.arguments().get(0))),
+                        DriverCache.ofUser().driver(),
+                        Path.of(spec.arguments()
+                                .get(
+                                        Schedule.of(failure.trace())
+                                                        .filter(Schedule::isInstrumented)
+                                                        .isPresent()
+                                                ? spec.arguments().size() - 1
+                                                : 0))),
                 Program.of(failure.trace(), target),
                 failure);
     }

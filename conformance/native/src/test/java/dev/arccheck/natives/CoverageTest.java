@@ -1,7 +1,5 @@
 package dev.arccheck.natives;
 
-import org.junit.jupiter.api.condition.OS;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.arccheck.kit.internal.code.CodeRecorder;
@@ -13,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 @EnabledOnOs(value = OS.LINUX, architectures = "amd64")

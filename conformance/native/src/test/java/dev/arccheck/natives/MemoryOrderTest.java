@@ -107,16 +107,14 @@ class MemoryOrderTest {
     }
 
     @Test
-    void aDataRaceIsOnlyNoted() {
-        withEachDriver(
-                "UNLOCKS_RELAXED",
-                "YIELD",
-                "PLAIN",
-                target -> assertThat(
-                                judge(target, "alloc a; parallel { thread { initWeak v a }; thread { initWeak w a } }"))
-                        .isEqualTo(new Verdict.Passed()));
+    void dataUnderALockThatOrdersNothingFails() {
+        withEachDriver("UNLOCKS_RELAXED", "YIELD", "PLAIN", target -> {
+            Failure failure =
+                    (Failure) judge(target, "alloc a; parallel { thread { initWeak v a }; thread { initWeak w a } }");
 
-        assertThat(coverage.toleratedRaces()).isNotEmpty();
+            assertThat(failure.rule()).isEqualTo(Rule.ORDER_DATA_RACE);
+            assertThat(failure.violation().actual()).contains("missing: release order on thread");
+        });
     }
 
     @Test

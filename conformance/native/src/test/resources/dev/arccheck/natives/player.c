@@ -28,6 +28,6 @@ int main(int count, char **libraries) {
     play_prepare();
     play();
     history_end(COMPLETED, 0, "");
-    history_print(false, no_name);
+    history_print(no_name, NULL);
     channel_flush();
 }

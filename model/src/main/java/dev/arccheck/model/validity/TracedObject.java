@@ -1,7 +1,5 @@
 package dev.arccheck.model.validity;
 
-import dev.arccheck.spec.trace.Primitives.Literal;
-
 import dev.arccheck.spec.trace.Primitives;
 import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.Trait;

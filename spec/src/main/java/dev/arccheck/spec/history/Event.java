@@ -76,7 +76,7 @@ public sealed interface Event extends Serializable {
             String object,
             @Nullable Edge nearest) implements Event {}
 
-    /** Two plain accesses conflict, and neither happens before the other. */
+    /** Two accesses conflict, one of them plain, and neither happens before the other. */
     record DataRace(Access first, Access second, @Nullable Edge nearest) implements Event {
         @Override
         public int thread() {
@@ -86,6 +86,27 @@ public sealed interface Event extends Serializable {
 
     /** The same between two places in the runtime's code, where it may be harmless and on purpose, so that it is only noted. */
     record ToleratedRace(String first, String second) implements Event {}
+
+    /**
+     * An atomic load did not read the latest store, as its declared order allows.
+     *
+     * @param read the store that it read, unless that came before the threads began
+     * @param missed the next store after that
+     * @param nearest how the two threads came nearest to being ordered between that store and the load
+     */
+    record StaleRead(
+            Access load,
+            @Nullable Access read,
+            Access missed,
+            @Nullable Edge nearest) implements Event {
+        @Override
+        public int thread() {
+            return load.thread();
+        }
+    }
+
+    /** A weak compare-and-set failed, though it found what it expected. */
+    record SpuriousFailure(int thread, String where) implements Event {}
 
     record ObjectSnapshot(String object, ObjectState state) implements Event {}
 

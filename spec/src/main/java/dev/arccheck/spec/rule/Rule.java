@@ -203,7 +203,7 @@ public enum Rule {
             "order.data-race",
             ARC,
             DE_FACTO,
-            "Two plain accesses of the runtime to one location are ordered if either writes, unless Java makes that race harmless.",
+            "A plain access of the runtime is ordered with each access that conflicts with it, unless the race has a form that may be on purpose.",
             "Guard both with one lock, or give the lock's two ends, or the write that publishes and the read that finds, their orders."),
 
     COUNT_EXACT(
@@ -424,8 +424,7 @@ public enum Rule {
                     case ASSOC_VALUE, ASSOC_HOLDS, ASSOC_RELEASES, ASSOC_COPY -> Capability.ASSOCIATIONS;
                     case COUNT_EXACT, COUNT_TRY_RETAIN -> Capability.COUNTS;
                     case RACE_LINEARIZABLE, LOCK_OWNER -> Capability.THREADS;
-                    case ORDER_DEALLOC -> Capability.MEMORY_ORDER;
-                    case ORDER_DATA_RACE -> Capability.DATA_RACES;
+                    case ORDER_DEALLOC, ORDER_DATA_RACE -> Capability.MEMORY_ORDER;
                     case MEMORY_NO_LEAK -> Capability.HEAP_ACCOUNTING;
                     case STRONG_VALUE -> Capability.STRONG_VARIABLES;
                     case RETURN_HAND_OFF -> Capability.RETURN_VALUES;

@@ -45,8 +45,10 @@ public enum Capability {
     LONG_THREADS(ArcRuntime.class),
     /** The orders that the target's atomic accesses declare can be seen, as those of every JVM runtime can. */
     MEMORY_ORDER(ArcRuntime.class),
-    /** The target's language gives a data race a meaning, as Java does, so that the harmless ones can be told apart. */
+    /** Each access of each race is checked for data races, which takes over twice as long. */
     DATA_RACES(ArcRuntime.class),
+    /** A load can be given an older value, and a weak compare-and-set be made to fail, where the declared orders allow. */
+    STALE_READS(ArcRuntime.class),
     /** The target can say where in its code a run went wrong. */
     STACKS(ArcRuntime.class);
 

@@ -58,7 +58,10 @@ record Symptom(Sign sign, Step.@Nullable Call after) {
      */
     static Symptom of(Failure failure, History seen, Claim claim, boolean inOwnSchedule) {
         Breach breach = failure.violation().breach().underlying();
-        if (breach instanceof Breach.MissingOrder || breach instanceof Breach.DataRace) {
+        if (breach instanceof Breach.MissingOrder
+                || breach instanceof Breach.DataRace
+                || failure.history().stream()
+                        .anyMatch(event -> !Breach.cause(event).isEmpty())) {
             throw new SetupException(
                     "a missing memory order does not show in a run on most machines, so it cannot be exported");
         } else if (breach instanceof Breach.BadEnd bad && bad.end().outcome() == Outcome.OUT_OF_BOUNDS) {

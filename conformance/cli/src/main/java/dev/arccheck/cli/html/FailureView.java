@@ -26,6 +26,7 @@ record FailureView(
         boolean known,
         boolean open,
         StepperView.Mismatch mismatch,
+        @Nullable String because,
         @Nullable String finder,
         List<StackView> stacks,
         String note,
@@ -64,6 +65,7 @@ record FailureView(
                 known,
                 !known && result.isLead(failure),
                 StepperView.Mismatch.of(failure),
+                FailureText.because(failure).orElse(null),
                 FailureText.finder(failure).orElse(null),
                 failure.exploration().stacks().stream()
                         .map(stack ->

@@ -5,9 +5,11 @@ import dev.arccheck.kit.internal.execute.Target;
 import dev.arccheck.kit.internal.execute.jvm.JvmTarget;
 import dev.arccheck.kit.internal.judge.Coverage;
 import dev.arccheck.kit.internal.judge.Failure;
+import dev.arccheck.kit.internal.judge.StaleSearch;
 import dev.arccheck.kit.internal.judge.TraceChecker;
 import dev.arccheck.kit.internal.judge.Verdict;
 import dev.arccheck.kit.internal.report.FailureText;
+import dev.arccheck.model.ValidTrace;
 import dev.arccheck.spec.runtime.RuntimeProvider;
 import dev.arccheck.spec.trace.InvalidTraceException;
 import dev.arccheck.spec.trace.TraceParser;
@@ -30,8 +32,14 @@ public final class TraceAssertions {
         try (target) {
             // A trace on one line is written out, so that the failing step can be marked.
             String text = trace.lines().count() == 1 ? TraceParser.parse(trace).toString() : trace;
-            Verdict verdict = new TraceChecker(target, target.descriptor().level(), new Coverage())
-                    .judge(TraceParser.parse(text), Depth.DEEP);
+            TraceChecker checker = new TraceChecker(target, target.descriptor().level(), new Coverage());
+            ValidTrace valid = ValidTrace.of(TraceParser.parse(text));
+            Verdict verdict = checker.judge(valid, Depth.DEEP, tried -> true);
+            if (verdict instanceof Verdict.Passed
+                    && valid.trace().isConcurrent()
+                    && checker.relax(valid, new StaleSearch(), StaleSearch.Budget.ALONE) instanceof Failure relaxed) {
+                verdict = relaxed;
+            }
             if (verdict instanceof Failure failure) {
                 Assertions.fail(FailureText.of(failure, text));
             } else if (!(verdict instanceof Verdict.Passed)) {

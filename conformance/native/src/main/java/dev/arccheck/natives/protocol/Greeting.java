@@ -78,7 +78,9 @@ record Greeting(Descriptor target, boolean takesPristine, boolean marksCode) {
             Map.entry(THREADS, List.of()),
             Map.entry(Capability.LONG_THREADS, List.of(THREADS)),
             Map.entry(Capability.STACKS, List.of()),
-            Map.entry(Capability.MEMORY_ORDER, List.of(THREADS))));
+            Map.entry(Capability.MEMORY_ORDER, List.of(THREADS)),
+            Map.entry(Capability.DATA_RACES, List.of(Capability.MEMORY_ORDER)),
+            Map.entry(Capability.STALE_READS, List.of(Capability.DATA_RACES, Capability.LONG_THREADS))));
 
     static Greeting read(Supplier<String> lines) {
         String first = lines.get();

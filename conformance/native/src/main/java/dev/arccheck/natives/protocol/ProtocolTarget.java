@@ -14,7 +14,6 @@ import dev.arccheck.kit.internal.execute.Target;
 import dev.arccheck.kit.internal.execute.ToolException;
 import dev.arccheck.model.Undecided;
 import dev.arccheck.spec.history.Event;
-import dev.arccheck.spec.history.History;
 import dev.arccheck.spec.history.Outcome;
 import dev.arccheck.spec.runtime.Capability;
 import java.io.IOException;
@@ -150,37 +149,24 @@ public final class ProtocolTarget implements Target {
                 Stream.concat(Stream.of(options), Stream.of("pristine").filter(unused -> isPristineDue))
                         .toArray(String[]::new));
         isPristineDue = false;
-        long histories = 0;
-        History last = History.of(List.of());
-        do {
-            Answer answer = ask(request, histories == 0);
-            for (long repeated = 0; repeated < answer.repeated(); repeated++) {
-                histories++;
-                if (!acceptable.test(last)) {
-                    return Exploration.of(histories);
-                }
-            }
+        Histories histories =
+                new Histories(program.isConcurrent() && descriptor.has(Capability.DATA_RACES), effort, acceptable);
+        Reach searched =
+                program.isConcurrent() && effort.reaches(Depth.TWO_SWITCHES) ? Reach.TWO_SWITCHES : Reach.UNKNOWN;
+        for (boolean first = true; first || !runner.isClosed(); first = false) {
+            Answer answer = ask(request, first);
             Reply reply = answer.reply();
-            if (reply == null) {
-                if (answer.gap() != null) {
-                    throw new Undecided(answer.gap());
-                }
-                if (effort instanceof Sampling) {
-                    return Exploration.of(histories).with(answer.reach());
-                }
-                break;
+            if (!histories.repeat(answer.repeated())) {
+                return Exploration.of(histories.count());
+            } else if (reply == null) {
+                return histories.finish(effort instanceof Sampling ? answer.reach() : searched, answer.gap());
             }
-            histories++;
-            last = History.of(reply.events());
-            if (!acceptable.test(last)) {
-                return new Exploration(histories, reply.switches(), reply.schedule()).withStacks(reply.callStacks());
+            Optional<Exploration> rejected = histories.offer(reply);
+            if (rejected.isPresent()) {
+                return rejected.get();
             }
-        } while (!runner.isClosed());
-        return Exploration.of(histories)
-                .with(
-                        program.isConcurrent() && effort.reaches(Depth.TWO_SWITCHES)
-                                ? Reach.TWO_SWITCHES
-                                : Reach.UNKNOWN);
+        }
+        return histories.finish(searched, null);
     }
 
     @Override

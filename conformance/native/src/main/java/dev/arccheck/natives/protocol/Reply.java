@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.arccheck.kit.internal.execute.CallStack;
 import dev.arccheck.kit.internal.execute.Exploration.Switch;
+import dev.arccheck.kit.internal.execute.order.OrderChecker;
 import dev.arccheck.spec.Claim;
 import dev.arccheck.spec.Deviation;
 import dev.arccheck.spec.history.Access;
@@ -23,6 +24,7 @@ import java.util.BitSet;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -47,6 +49,7 @@ final class Reply {
     private final List<Switch> switches = new ArrayList<>();
     private final Places places = new Places();
     private final List<String> stackLines = new ArrayList<>();
+    private final MemoryLog memory = new MemoryLog();
     private final BitSet notYetCalled;
     private final String[] lastResults;
 
@@ -75,6 +78,11 @@ final class Reply {
 
     List<Event> events() {
         return events;
+    }
+
+    /** The orders that the run's accesses declared, unless it made a stale read that is forbidden. */
+    Optional<OrderChecker> orders(boolean seeksRelaxations) {
+        return memory.check(events, seeksRelaxations, places::describe);
     }
 
     List<Switch> switches() {
@@ -113,6 +121,10 @@ final class Reply {
 
     void add(String next) {
         line = next;
+        if (next.startsWith("memory ")) {
+            memory.add(rest(next), events.size(), request.threads());
+            return;
+        }
         require(linesLeft-- > 0, "the history is already longer than this program can make it");
         String rest = rest(line);
         switch (first(line)) {

@@ -7,6 +7,7 @@ import dev.arccheck.kit.internal.execute.Descriptor;
 import dev.arccheck.kit.internal.execute.Effort;
 import dev.arccheck.kit.internal.execute.Program;
 import dev.arccheck.kit.internal.execute.Sampling;
+import dev.arccheck.kit.internal.execute.Schedule;
 import dev.arccheck.spec.runtime.Capability;
 import dev.arccheck.spec.trace.Op;
 import dev.arccheck.spec.trace.Operand;
@@ -16,6 +17,7 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +30,8 @@ final class Request {
     private static final int LONGEST_SCHEDULE = 8_000;
 
     private static final int LONGEST_SCHEDULE_OF_LONG_THREADS = 200_000;
+
+    private static final int MOST_RELAXATIONS = 8;
 
     private final StringBuilder text = new StringBuilder("program\n");
     private final List<Step.Call> calls = new ArrayList<>();
@@ -44,7 +48,14 @@ final class Request {
         block(program.before(), true);
         if (program.isConcurrent()) {
             text.append(schedulesWanted(effort)).append('\n');
-            String schedule = program.schedule();
+            Optional<Schedule> saved = Schedule.parse(program.schedule());
+            String schedule = saved.isPresent()
+                    ? saved.get().instrumented(false).relaxedBy(List.of()).words()
+                    : program.schedule();
+            saved.filter(unused -> target.has(Capability.STALE_READS)).stream()
+                    .flatMap(one -> one.relaxations().stream().limit(MOST_RELAXATIONS))
+                    .forEach(one -> text.append("relax " + one.thread() + " " + one.call() + " " + one.ordinal() + " "
+                            + one.back() + "\n"));
             int longest = target.has(Capability.LONG_THREADS) ? LONGEST_SCHEDULE_OF_LONG_THREADS : LONGEST_SCHEDULE;
             if (schedule != null && schedule.length() <= longest) {
                 text.append("schedule ").append(schedule).append('\n');

@@ -79,6 +79,10 @@ public record Program(
         return !threads.isEmpty();
     }
 
+    public Program withSchedule(@Nullable String words) {
+        return new Program(before, threads, words, after, cleanUp, inspected, movesEndSource);
+    }
+
     private static List<Step> lower(List<Step> steps, boolean hooksMayRace) {
         List<Step> lowered = new ArrayList<>(steps.size());
         for (Step step : steps) {

@@ -17,8 +17,11 @@ import org.jspecify.annotations.Nullable;
  * takes over. Every target that takes long threads words its schedules so, which lets one shrinker edit them.
  *
  * @param reusesAddresses whether the run is on a heap that gives freed blocks out again
+ * @param isInstrumented whether it is on the second, instrumented build of a target that has two
+ * @param relaxations where it departs from sequential consistency
  */
-public record Schedule(boolean reusesAddresses, List<Departure> departures) {
+public record Schedule(
+        boolean reusesAddresses, boolean isInstrumented, List<Departure> departures, List<Relaxation> relaxations) {
     public static final String FORK = "fork";
     public static final String END = "end";
     public static final String WAIT = "wait";
@@ -30,6 +33,7 @@ public record Schedule(boolean reusesAddresses, List<Departure> departures) {
     public static final String DEALLOC = "dealloc";
 
     private static final String REUSE = "reuse";
+    private static final String INSTRUMENTED = "instrumented";
     private static final Pattern DEPARTURE = Pattern.compile("([0-4])/([0-9]{1,9})/([^/]+)/([0-9]{1,9})/([1-4])");
 
     /**
@@ -63,9 +67,15 @@ public record Schedule(boolean reusesAddresses, List<Departure> departures) {
         }
     }
 
+    public static Schedule of(List<Departure> departures) {
+        return new Schedule(false, false, departures, List.of());
+    }
+
     /** Nothing if the words are another scheduler's. With no words it is the default. */
     public static Optional<Schedule> parse(@Nullable String words) {
         boolean reuses = false;
+        boolean isInstrumented = false;
+        List<Relaxation> relaxations = new ArrayList<>();
         List<Departure> departures = new ArrayList<>();
         for (String word : words == null ? new String[0] : words.split(" ", -1)) {
             Matcher parts = DEPARTURE.matcher(word);
@@ -76,11 +86,13 @@ public record Schedule(boolean reusesAddresses, List<Departure> departures) {
                         number.applyAsInt(5)));
             } else if (word.equals(REUSE)) {
                 reuses = true;
-            } else {
+            } else if (word.equals(INSTRUMENTED)) {
+                isInstrumented = true;
+            } else if (Relaxation.parse(word).map(relaxations::add).isEmpty()) {
                 return Optional.empty();
             }
         }
-        return Optional.of(new Schedule(reuses, departures));
+        return Optional.of(new Schedule(reuses, isInstrumented, departures, relaxations));
     }
 
     public static Optional<Schedule> of(Trace trace) {
@@ -88,15 +100,30 @@ public record Schedule(boolean reusesAddresses, List<Departure> departures) {
     }
 
     public Schedule with(List<Departure> others) {
-        return new Schedule(reusesAddresses, List.copyOf(others));
+        return new Schedule(reusesAddresses, isInstrumented, List.copyOf(others), relaxations);
+    }
+
+    public Schedule relaxedBy(List<Relaxation> others) {
+        return new Schedule(reusesAddresses, isInstrumented, departures, List.copyOf(others));
+    }
+
+    public Schedule instrumented(boolean is) {
+        return new Schedule(reusesAddresses, is, departures, relaxations);
+    }
+
+    public Schedule withoutReuse() {
+        return new Schedule(false, isInstrumented, departures, relaxations);
     }
 
     /** For a schedule line, unless it is the default. */
     public @Nullable String words() {
-        String words = Stream.concat(
+        String all = Stream.of(
+                        Stream.of(INSTRUMENTED).filter(word -> isInstrumented),
                         Stream.of(REUSE).filter(word -> reusesAddresses),
-                        departures.stream().map(Departure::toString))
+                        departures.stream(),
+                        relaxations.stream())
+                .flatMap(words -> words.map(Object::toString))
                 .collect(joining(" "));
-        return words.isEmpty() ? null : words;
+        return all.isEmpty() ? null : all;
     }
 }

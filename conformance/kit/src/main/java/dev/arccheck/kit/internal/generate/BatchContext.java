@@ -7,6 +7,7 @@ import dev.arccheck.kit.internal.execute.Sampling;
 import dev.arccheck.kit.internal.judge.Coverage;
 import dev.arccheck.kit.internal.judge.Failure;
 import dev.arccheck.kit.internal.judge.Samples;
+import dev.arccheck.kit.internal.judge.StaleSearch;
 import dev.arccheck.kit.internal.judge.Verdict;
 import dev.arccheck.model.ValidTrace;
 import dev.arccheck.spec.trace.Trace;
@@ -28,6 +29,11 @@ public interface BatchContext {
     /** The same under sampled schedules. {@code isNew} says whether it is the first time for this race. */
     default Samples sample(ValidTrace race, Sampling sampling, boolean isNew) {
         return new Samples(judge(race, sampling), List.of());
+    }
+
+    /** The same with stale reads and spurious failures, for a target that can make them. */
+    default Verdict relax(ValidTrace race, StaleSearch search, StaleSearch.Budget budget) {
+        return judge(race, Sampling.USUAL);
     }
 
     /** Keeps a failure that was found by other means than {@link #judge}. It is reported as it is. */

@@ -40,6 +40,10 @@ public final class Coverage implements Serializable {
         INTERLEAVINGS,
         /** Scenarios whose schedules with two forced switches were all tried. */
         WITH_TWO_SWITCHES,
+        /** Races that were searched for stale reads and spurious failures. They are not among the scenarios. */
+        RELAXED_RACES,
+        /** Their schedules with one or more of those. */
+        RELAXED_SCHEDULES,
         /** Scenarios that a slow scheduler had to take. */
         HANDED_OVER,
         /** Traces that broke a rule, before grouping. */

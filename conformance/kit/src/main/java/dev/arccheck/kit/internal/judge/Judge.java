@@ -39,7 +39,10 @@ public final class Judge {
         History history = History.of(events);
         boolean exact = claim.level().includes(Level.OBJC4) && !program.isConcurrent();
         Optional<Violation> earliest = Stream.of(
-                        decide(() -> Monitor.check(history, claim, coverage::tested)),
+                        decide(() ->
+                                program.isConcurrent() && history.stream().anyMatch(Event.StaleRead.class::isInstance)
+                                        ? StaleHistories.check(history, claim)
+                                        : Monitor.check(history, claim, coverage::tested)),
                         decide(() -> exact
                                 ? Equivalence.check(program, history, requireNonNull(claim.profile()), coverage)
                                 : Optional.empty()),

@@ -82,6 +82,15 @@ public final class FailureText {
                 .replace("; }", " }");
     }
 
+    /** The stale reads and spurious failures that the failure took, in several lines. */
+    public static Optional<String> because(Failure failure) {
+        return Optional.of(failure.history().stream()
+                        .flatMap(event -> Breach.cause(event).stream())
+                        .map(Text::line)
+                        .collect(joining("\n")))
+                .filter(words -> !words.isEmpty());
+    }
+
     /** What ran the threads, if the failure is a race's. */
     public static Optional<String> finder(Failure failure) {
         return Optional.ofNullable(failure.exploration().finder()).map(Finder::words);
@@ -95,6 +104,10 @@ public final class FailureText {
                 + "  actual    "
                 + actual(failure).replace("\n", "\n" + " ".repeat("  actual    ".length()))
                 + "\n"
+                + because(failure)
+                        .map(words ->
+                                "  because   " + words.replace("\n", "\n" + " ".repeat("  because   ".length())) + "\n")
+                        .orElse("")
                 + finder(failure).map(words -> "  found by  " + words + "\n").orElse("")
                 + failure.exploration().stacks().stream()
                         .map(stack -> stack(stack, failure.trace().isConcurrent()))

@@ -48,6 +48,15 @@ public final class Summary {
         row(text, "races", races(coverage));
         row(text, "long races", longRaces(coverage));
         coverage.notes().forEach((note, races) -> row(text, "", List.of(Text.number(races) + " " + Text.line(note))));
+        if (coverage.of(Count.RELAXED_RACES) > 0) {
+            row(
+                    text,
+                    "stale reads",
+                    List.of(
+                            Text.count(coverage.of(Count.RELAXED_RACES), "more race") + " under sampled schedules",
+                            Text.count(coverage.of(Count.RELAXED_SCHEDULES), "schedule")
+                                    + " with a stale read or a spurious failure"));
+        }
         row(text, "data races", toleratedRaces(coverage));
         row(text, "not judged", notJudged(coverage));
         row(text, "boundaries", boundaries(result));

@@ -2,6 +2,7 @@ package dev.arccheck.kit.internal.shrink;
 
 import static java.util.stream.Collectors.toSet;
 
+import dev.arccheck.kit.internal.execute.Relaxation;
 import dev.arccheck.kit.internal.execute.Schedule;
 import dev.arccheck.kit.internal.execute.Schedule.Departure;
 import dev.arccheck.kit.internal.execute.Schedule.Point;
@@ -20,6 +21,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Makes a race's schedule fit a smaller trace, and proposes smaller schedules. A step is known by its line in both traces. */
 final class Schedules {
@@ -28,6 +30,7 @@ final class Schedules {
                     schedule -> schedule.departures().stream()
                             .filter(Schedules::isInsideCall)
                             .count())
+            .thenComparing(schedule -> schedule.relaxations().size())
             .thenComparing(schedule -> schedule.departures().size())
             .thenComparing(Schedule::reusesAddresses);
 
@@ -76,7 +79,8 @@ final class Schedules {
     /** Gives each trace that is made from the failure's a schedule like the failure's. */
     static UnaryOperator<Trace> carrying(Failure failure) {
         return Schedule.of(failure.trace())
-                .filter(schedule -> !schedule.departures().isEmpty())
+                .filter(schedule -> !schedule.departures().isEmpty()
+                        || !schedule.relaxations().isEmpty())
                 .<UnaryOperator<Trace>>map(schedule -> new Schedules(failure, schedule)::carryTo)
                 .orElse(UnaryOperator.identity());
     }
@@ -130,7 +134,10 @@ final class Schedules {
                     threads[departure.next()]);
         }
         kept.removeIf(departure -> departure.next() == 0);
-        return smaller.withSchedule(schedule.with(kept).words());
+        List<Relaxation> relaxations = schedule.relaxations().stream()
+                .flatMap(one -> moved(one, threads[one.thread()], numbers[one.thread()]))
+                .toList();
+        return smaller.withSchedule(schedule.with(kept).relaxedBy(relaxations).words());
     }
 
     /** A step that runs less often loses the runs after its last departure, and then its first runs. */
@@ -163,6 +170,16 @@ final class Schedules {
                 : Point.after(thread, numbers[call]);
     }
 
+    /** One inside a call that is gone goes with it. */
+    private static Stream<Relaxation> moved(Relaxation one, int thread, int[] numbers) {
+        return thread != 0
+                        && one.call() > 0
+                        && one.call() < numbers.length
+                        && numbers[one.call()] > numbers[one.call() - 1]
+                ? Stream.of(new Relaxation(thread, numbers[one.call()], one.ordinal(), one.back()))
+                : Stream.of();
+    }
+
     /** A turn with nothing left in it is skipped, and the thread that came before may then keep its own. */
     private static void append(List<Departure> kept, Point at, int next) {
         Departure last = kept.get(kept.size() - 1);
@@ -183,7 +200,7 @@ final class Schedules {
         return departure.at().isPreemption() && !departure.at().isBetweenCalls();
     }
 
-    /** The schedule without some of its departures, and with those made between calls instead, or on the plainer heap. */
+    /** The schedule without some of its departures, and with those made between calls instead, or on the plainer heap, or sequentially consistent. */
     static List<Schedule> simpler(Schedule schedule, int from, int to) {
         List<Departure> fewer = new ArrayList<>(schedule.departures());
         fewer.subList(from, to).clear();
@@ -198,7 +215,8 @@ final class Schedules {
                             : one);
             simpler.add(schedule.with(inGaps));
         }
-        simpler.add(new Schedule(false, schedule.departures()));
+        simpler.add(schedule.withoutReuse());
+        simpler.add(schedule.relaxedBy(List.of()));
         return simpler.stream()
                 .filter(other -> SIMPLER.compare(other, schedule) < 0)
                 .toList();

@@ -18,6 +18,7 @@ import dev.arccheck.kit.internal.judge.Coverage;
 import dev.arccheck.kit.internal.judge.Coverage.Count;
 import dev.arccheck.kit.internal.judge.Failure;
 import dev.arccheck.kit.internal.judge.Samples;
+import dev.arccheck.kit.internal.judge.StaleSearch;
 import dev.arccheck.kit.internal.judge.TraceChecker;
 import dev.arccheck.kit.internal.judge.Verdict;
 import dev.arccheck.model.ValidTrace;
@@ -151,6 +152,11 @@ public final class BatchRun implements BatchContext {
                     return samples.verdict();
                 }),
                 places);
+    }
+
+    @Override
+    public Verdict relax(ValidTrace race, StaleSearch search, StaleSearch.Budget budget) {
+        return judge(race.trace(), () -> judge.relax(race, search, budget));
     }
 
     private Verdict judge(Trace trace, Supplier<Verdict> run) {

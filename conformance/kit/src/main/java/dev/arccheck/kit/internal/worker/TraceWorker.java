@@ -10,6 +10,7 @@ import dev.arccheck.kit.internal.execute.Sampling;
 import dev.arccheck.kit.internal.execute.Schedule;
 import dev.arccheck.kit.internal.execute.SetupException;
 import dev.arccheck.kit.internal.execute.TargetSpec;
+import dev.arccheck.kit.internal.generate.RelaxedReplay;
 import dev.arccheck.kit.internal.generate.Replay;
 import dev.arccheck.kit.internal.judge.Coverage.Count;
 import dev.arccheck.kit.internal.judge.Failure;
@@ -122,6 +123,12 @@ public final class TraceWorker implements AutoCloseable {
         Verdict verdict = requireNonNull(first.last());
         if (!trace.isConcurrent() || !(verdict instanceof Verdict.Passed)) {
             return new Replayed(verdict, quick, 0, verdict.equals(Verdict.Inconclusive.OUT_OF_TIME));
+        }
+        if (target().has(Capability.STALE_READS)
+                && worker.run(BatchRequest.alone(new RelaxedReplay(trace), level, BatchRequest.HANG_TIMEOUT))
+                                .last()
+                        instanceof Failure failure) {
+            return new Replayed(failure, quick, 0, false);
         }
         BatchResult second = run(trace, time == null ? Depth.DEEP : Depth.ENDLESS, BatchRequest.HANG_TIMEOUT, deadline);
         boolean outOfTime = Verdict.Inconclusive.OUT_OF_TIME.equals(second.last());

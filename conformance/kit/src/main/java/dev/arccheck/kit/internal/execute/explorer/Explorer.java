@@ -2,6 +2,7 @@ package dev.arccheck.kit.internal.execute.explorer;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.arccheck.kit.internal.execute.Alternative;
 import dev.arccheck.kit.internal.execute.Depth;
 import dev.arccheck.kit.internal.execute.Effort;
 import dev.arccheck.kit.internal.execute.Exploration;
@@ -59,34 +60,41 @@ public final class Explorer implements AutoCloseable {
             IntStream.range(0, sampling.samples())
                     .forEach(sample ->
                             plans.add(Plan.of(() -> new SampledStrategy(sampling.seed(), sample, contention))));
-            return follow(program, plans, acceptable)
-                    .orElseGet(() -> Exploration.of(plans.size()).with(Reach.ofSamples(contention.places(), 0)));
+            if (sampling.seeksRelaxations()) {
+                plans.replaceAll(plan -> plan.relaxedBy(requireNonNullElse(plan.relaxations(), List.of())));
+            }
+            List<Alternative> alternatives = new ArrayList<>();
+            return follow(program, plans, acceptable, alternatives)
+                    .orElseGet(() -> Exploration.of(plans.size())
+                            .with(Reach.ofSamples(contention.places(), 0).with(alternatives)));
         }
-        return follow(program, program.schedule() == null ? List.of() : saved(program), acceptable)
+        return follow(program, program.schedule() == null ? List.of() : saved(program), acceptable, new ArrayList<>())
                 .orElseGet(() -> explore(program, (Depth) effort, acceptable, true));
     }
 
     private static List<Plan> saved(Program program) {
-        return Schedule.parse(program.schedule()).map(saved -> Plan.of(() -> new SavedStrategy(saved))).stream()
-                .toList();
+        return Schedule.parse(program.schedule()).map(Plan::of).stream().toList();
     }
 
-    /** Gives nothing unless one of the plans breaks a rule. */
-    private Optional<Exploration> follow(Program program, List<Plan> plans, Predicate<List<Event>> acceptable) {
+    /** Gives nothing unless one of the plans breaks a rule. It adds the alternatives that the runs allow. */
+    private Optional<Exploration> follow(
+            Program program, List<Plan> plans, Predicate<List<Event>> acceptable, List<Alternative> alternatives) {
         Race race = new Race(copy, program);
         Scheduler unordered = null;
         for (int tried = 1; tried <= plans.size(); tried++) {
             Search.Run run = race.run(plans.get(tried - 1), null);
             if (!acceptable.test(run.history())) {
                 Schedule taken = run.scheduler().taken();
-                return Optional.of(race.narrate(Plan.of(() -> new SavedStrategy(taken)), run, tried, taken.words()));
+                return Optional.of(race.narrate(Plan.of(taken), run, tried, taken.words()));
             } else if (unordered == null && run.scheduler().orders.failure().isPresent()) {
                 unordered = run.scheduler();
             }
+            alternatives.addAll(
+                    run.scheduler().orders.alternatives(run.scheduler().taken()));
         }
         return Optional.ofNullable(unordered)
                 .map(first -> race.offerUnordered(
-                        Plan.of(() -> new SavedStrategy(first.taken())),
+                        Plan.of(first.taken()),
                         first.accesses,
                         plans.size(),
                         first.taken().words(),

@@ -143,7 +143,18 @@ final class JdkOrders {
         Order order = order(site.member, action, unqualified);
         return call -> {
             Place place = locate.apply(call);
-            call.access(place.object(), place.index(), action, order);
+            if (call.site().isLoad
+                    && order != Order.PLAIN
+                    && place.index() != ANYWHERE
+                    && call.scheduler().current() != 0) {
+                call.scheduler().relaxer.load(place.object(), place.index(), order, site.where);
+            } else {
+                call.access(place.object(), place.index(), action, order);
+            }
+            if (action != Action.READ && site.takesFunction) {
+                // The value that it replaced is not known, since other threads may have run during its function.
+                call.checker().forgetStores(place.object(), place.index());
+            }
         };
     }
 

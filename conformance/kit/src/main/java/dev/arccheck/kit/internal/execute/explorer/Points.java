@@ -48,6 +48,6 @@ final class Points {
     }
 
     Schedule schedule() {
-        return new Schedule(false, taken);
+        return Schedule.of(taken);
     }
 }

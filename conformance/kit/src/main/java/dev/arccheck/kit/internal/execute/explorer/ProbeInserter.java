@@ -62,6 +62,7 @@ import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Handle;
 import org.objectweb.asm.Type;
+import org.objectweb.asm.commons.GeneratorAdapter;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.FieldInsnNode;
@@ -200,7 +201,7 @@ final class ProbeInserter {
             code.add(new LdcInsnNode(number));
             code.add(probe("access", OBJECT + "I", site));
         }
-        if (writes && order == Order.PLAIN) {
+        if (writes && (order == Order.PLAIN || !constructs)) {
             code.add(new InsnNode(isStatic ? ACONST_NULL : DUP));
             code.add(new LdcInsnNode(number));
             if (!isStatic) {
@@ -208,9 +209,53 @@ final class ProbeInserter {
                 code.add(new InsnNode(POP));
             }
             code.add(new FieldInsnNode(isStatic ? GETSTATIC : GETFIELD, field.owner, field.name, field.desc));
-            code.add(writeProbe(value, site));
+            code.add(order == Order.PLAIN ? writeProbe(value, site) : overwriteProbe(value, site));
         }
         before(field, writes ? withValueAside(value, code) : code);
+        if (!writes && order == Order.VOLATILE) {
+            method.instructions.insert(field, resultProbe(value, site));
+        }
+    }
+
+    /** The stack has the location and its value. */
+    private static InsnList overwriteProbe(Type value, Site site) {
+        InsnList code = new InsnList();
+        new GeneratorAdapter(writing(code), ACC_STATIC, "", "()V").valueOf(value);
+        code.add(probe("overwrite", OBJECT + "I" + OBJECT, site));
+        return code;
+    }
+
+    /** Puts what {@link Probes#loaded} gives in place of the value on the stack. */
+    private static InsnList resultProbe(Type value, Site site) {
+        InsnList code = new InsnList();
+        GeneratorAdapter out = new GeneratorAdapter(writing(code), ACC_STATIC, "", "()V");
+        boolean isObject = value.getSort() >= Type.ARRAY;
+        boolean isFloating = value.getSort() == Type.FLOAT || value.getSort() == Type.DOUBLE;
+        Type passed = isObject || isFloating ? Type.getType(OBJECT) : Type.LONG_TYPE;
+        if (isFloating) {
+            out.valueOf(value);
+        } else if (!isObject) {
+            out.cast(value, passed);
+        }
+        out.push(site.id);
+        out.visitMethodInsn(
+                INVOKESTATIC,
+                Type.getInternalName(Probes.class),
+                "loaded",
+                Type.getMethodDescriptor(passed, passed, Type.INT_TYPE),
+                false);
+        if (isObject || isFloating) {
+            out.unbox(value);
+        } else {
+            out.cast(passed, value);
+        }
+        return code;
+    }
+
+    private static MethodNode writing(InsnList code) {
+        MethodNode node = new MethodNode();
+        node.instructions = code;
+        return node;
     }
 
     private void elementStore(AbstractInsnNode store) {
@@ -324,8 +369,16 @@ final class ProbeInserter {
         code.add(reload);
         before(call, code);
 
-        InsnList after = success(call, parameters, locals);
+        InsnList after = new InsnList();
+        if (AtomicValues.isWeakUpdate(owner, call.name, call.desc)) {
+            after.add(probeOfCall.apply("swapped", "Z"));
+            ((MethodInsnNode) after.getLast()).desc = "(Z" + OBJECT + OBJECT + "JI)Z";
+        }
+        after.add(success(call, parameters, locals));
         after.add(probeOfCall.apply("called", "Z"));
+        if (site.isLoad) {
+            after.add(resultProbe(Type.getReturnType(call.desc), site));
+        }
         if (Type.getReturnType(call.desc).getSort() == Type.OBJECT) {
             after.add(new InsnNode(DUP));
             after.add(new VarInsnNode(ALOAD, receiver));

@@ -4,8 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.arccheck.kit.internal.execute.order.Action;
 import dev.arccheck.kit.internal.execute.order.Change;
+import dev.arccheck.kit.internal.execute.order.HappensBefore;
 import dev.arccheck.kit.internal.execute.order.Order;
+import dev.arccheck.kit.internal.execute.order.OrderChecker;
 import java.lang.invoke.VarHandle;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What rewritten code calls. Each method's last parameter is the number of a {@link Site}. */
@@ -26,9 +29,10 @@ public final class Probes {
             if (racing) {
                 scheduler.access(object, index, at.mode, at);
             }
-            if (at.order != Order.PLAIN || (racing && at.mode == Mode.READ)) {
-                scheduler.orders.access(
-                        object, index, at.mode == Mode.READ ? Action.READ : Action.WRITE, at.order, at.where);
+            if (racing && at.order == Order.VOLATILE && at.mode == Mode.READ) {
+                scheduler.relaxer.load(object, index, at.order, at.where);
+            } else if (at.mode == Mode.READ && (racing || at.order != Order.PLAIN)) {
+                scheduler.orders.access(object, index, Action.READ, at.order, at.where);
             }
         }
     }
@@ -47,6 +51,48 @@ public final class Probes {
         }
     }
 
+    /** Just before a volatile write, with the value that is there. */
+    public static void overwrite(@Nullable Object object, int index, @Nullable Object before, int site) {
+        Scheduler scheduler = followed();
+        if (scheduler != null) {
+            scheduler.orders.replacing(before);
+            scheduler.orders.access(object, index, Action.WRITE, Order.VOLATILE, Site.at(site).where);
+        }
+    }
+
+    /** After an atomic load: the value that it is to give. */
+    public static long loaded(long latest, int site) {
+        Optional<OrderChecker.Stale> stale = staleResult();
+        if (stale.isEmpty()) {
+            return latest;
+        }
+        Object value = stale.get().value();
+        return value instanceof Boolean truth
+                ? (truth ? 1 : 0)
+                : value instanceof Character letter ? letter : ((Number) requireNonNull(value)).longValue();
+    }
+
+    public static @Nullable Object loaded(@Nullable Object latest, int site) {
+        Optional<OrderChecker.Stale> stale = staleResult();
+        return stale.isPresent() ? stale.get().value() : latest;
+    }
+
+    private static Optional<OrderChecker.Stale> staleResult() {
+        return Thread.currentThread() instanceof RaceThread thread
+                ? thread.scheduler().relaxer.result()
+                : Optional.empty();
+    }
+
+    /** After a weak compare-and-set: whether it is to have succeeded. */
+    public static boolean swapped(
+            boolean succeeded, @Nullable Object receiver, @Nullable Object first, long index, int site) {
+        return succeeded
+                && !(Thread.currentThread() instanceof RaceThread thread
+                        && thread.scheduler()
+                                .relaxer
+                                .undoes(old -> AtomicValues.write(receiver, first, index, old), Site.at(site).where));
+    }
+
     /** At the end of a constructor that has set a final reference. */
     public static void constructed(Object object, int site) {
         if (Thread.currentThread() instanceof RaceThread thread) {
@@ -58,7 +104,11 @@ public final class Probes {
     public static void argument(@Nullable Object argument, int site) {
         if (Thread.currentThread() instanceof RaceThread thread && argument != null) {
             Site at = Site.at(site);
-            thread.scheduler().access(thread.scheduler().views.storage(argument), Accesses.WHOLE, at.mode, at);
+            Object storage = thread.scheduler().views.storage(argument);
+            thread.scheduler().access(storage, Accesses.WHOLE, at.mode, at);
+            if (at.mode == Mode.WRITE) {
+                thread.scheduler().orders.forgetStores(storage, HappensBefore.ANYWHERE);
+            }
         }
     }
 
@@ -66,6 +116,9 @@ public final class Probes {
     public static void call(@Nullable Object receiver, @Nullable Object first, long index, int site) {
         if (Thread.currentThread() instanceof RaceThread thread) {
             JdkCall.before(thread.scheduler(), receiver, first, index, Site.at(site));
+            if (thread.scheduler().relaxer.needsValues()) {
+                thread.scheduler().relaxer.beforeWrite(AtomicValues.read(receiver, first, index));
+            }
         } else if (receiver instanceof ThreadLocal<?> local) {
             Scheduler.ofSetUp().ifPresent(scheduler -> scheduler.forgetEarlierRuns(local));
         }

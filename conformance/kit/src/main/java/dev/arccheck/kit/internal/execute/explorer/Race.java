@@ -10,7 +10,6 @@ import dev.arccheck.kit.internal.execute.order.Finding;
 import dev.arccheck.model.Undecided;
 import dev.arccheck.spec.history.Event;
 import dev.arccheck.spec.trace.Step;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -44,7 +43,7 @@ final class Race {
                 || (rejected.hangs()
                         && run(Plan.inTurn(SerialRun.order(program, rejected.history())), null)
                                 .hangs());
-        return needsNoSwitch ? found.needingNoSwitch() : found;
+        return needsNoSwitch && rejected.scheduler().orders.relaxations().isEmpty() ? found.needingNoSwitch() : found;
     }
 
     /** Runs a schedule again whose declared memory orders broke a rule, and offers its history up to that. */
@@ -57,8 +56,7 @@ final class Race {
                 .failure()
                 .orElseThrow(() -> new Undecided("a missing memory order did not show again under the same schedule"
                         + likelyCause(accesses.staticsWritten())));
-        List<Event> history = new ArrayList<>(run.history().subList(0, finding.position()));
-        history.add(finding.event());
+        List<Event> history = run.scheduler().orders.upTo(finding, run.history());
         narrator.switches.removeIf(place -> place.position() > finding.position());
         boolean unused = acceptable.test(history);
         return new Exploration(histories + 1, narrator.switches, words).foundBy(Finder.EXPLORER);
@@ -136,10 +134,7 @@ final class Race {
         } finally {
             AfterJoin.follow(null);
         }
-        List<Event> history = run.history();
-        if (history.get(history.size() - 1).equals(Event.End.COMPLETED)) {
-            history.addAll(history.size() - 1, scheduler.orders.notes());
-        }
+        List<Event> history = scheduler.orders.annotated(run.history());
         return new Search.Run(scheduler, history, narrator == null ? Optional.empty() : run.failedAt());
     }
 

@@ -17,6 +17,9 @@ final class SampledStrategy implements Strategy {
     /** As in the native driver, whose schedule has to fit on a line. */
     private static final int MOST_DEPARTURES = 1_000;
 
+    /** A thread's first call is not counted, and a race of one call each needs pauses too. */
+    private static final int LEAST_CALLS = 2;
+
     private static final int RECENT_USES = 8;
 
     private record Use(@Nullable Object object, long index, Mode mode) {
@@ -79,7 +82,7 @@ final class SampledStrategy implements Strategy {
         boolean focuses = sample > 0 && contention.hasFocus();
         share = sample == 0
                 ? 0.5
-                : contention.callsInFirstRun
+                : Math.max(contention.callsInFirstRun, LEAST_CALLS)
                         / (contention.placesVisited() + 1.0)
                         / (1 << random.nextInt(4))
                         * (focuses ? random.nextInt(3) / 8.0 : 1);

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.arccheck.kit.internal.execute.Frames;
 import dev.arccheck.kit.internal.execute.Schedule;
+import dev.arccheck.kit.internal.execute.order.Language;
 import dev.arccheck.kit.internal.execute.order.OrderChecker;
 import dev.arccheck.spec.history.Event;
 import dev.arccheck.spec.trace.Limits;
@@ -53,6 +54,7 @@ final class Scheduler {
     final Locks locks = new Locks(this);
     final Callbacks callbacks = new Callbacks(this);
     final OrderChecker orders;
+    final Relaxer relaxer;
 
     /** The choices and turns that followed the last departure. */
     final List<Choice> choices = new ArrayList<>();
@@ -103,7 +105,12 @@ final class Scheduler {
         this.threads = List.copyOf(threads);
         schedule = plan.departures();
         this.narrator = narrator;
-        orders = new OrderChecker(this::current, narrator == null ? null : Narrator::placeInRuntime);
+        orders = new OrderChecker(
+                Language.JAVA,
+                this::current,
+                narrator == null ? null : Narrator::placeInRuntime,
+                plan.relaxations() != null);
+        relaxer = new Relaxer(orders, this::current, requireNonNullElse(plan.relaxations(), List.of()));
         OF_SET_UP.set(this);
     }
 
@@ -158,7 +165,7 @@ final class Scheduler {
 
     /** The schedule that the run's strategy made. */
     Schedule taken() {
-        return requireNonNull(points).schedule();
+        return requireNonNull(points).schedule().relaxedBy(orders.relaxations());
     }
 
     int current() {
@@ -253,6 +260,7 @@ final class Scheduler {
                 offerPause(points, Schedule.CALL);
             }
             points.beginCall(current);
+            relaxer.beginCall(current);
         } else if (points != null && event instanceof Event.Enter) {
             offerPause(points, Schedule.DEALLOC);
         }

@@ -52,6 +52,9 @@ final class Site {
     /** Whether it takes a function, which may make accesses in the middle of the call. */
     final boolean takesFunction;
 
+    /** Whether the call is a load whose result can be replaced. */
+    final boolean isLoad;
+
     /** How a field or element is accessed. For a call, the receiver decides. */
     final Mode mode;
 
@@ -87,6 +90,7 @@ final class Site {
         this.mode = mode;
         this.order = order;
 
+        isLoad = AtomicValues.isLoad(owner, member, descriptor);
         isTimed = descriptor.contains("/TimeUnit;)");
         takesFunction = descriptor.contains("java/util/function/");
         returnsViews = JdkCall.touchesArguments(owner) && !member.matches("get|put|remove|computeIfAbsent");

@@ -63,7 +63,7 @@ record ClassHits(Map<String, Reached> classes, Set<String> paused) implements Hi
             String function = type.getName().replaceFirst(".*/", "") + "." + method.getName();
             boolean isEntered = method.getInstructionCounter().getCoveredCount() > 0;
             if (method.getName().equals("<clinit>") || (method.getName().equals("<init>") && !isEntered)) {
-// As a rule it ran while the runtime was set up.
+                // As a rule it ran while the runtime was set up.
                 continue;
             } else if (file == null || method.getFirstLine() == IMethodCoverage.UNKNOWN_LINE) {
                 if (isEntered) {

@@ -9,11 +9,12 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Vector clocks by the rules of C11, which Java's access modes follow: release sequences that read-modify-writes continue,
- * and fences. A volatile write also reaches every later read (JLS 17.4.4). The scheduler's hand-offs add no edge.
+ * Vector clocks by the rules of C++20, which Java's access modes follow: release sequences that read-modify-writes
+ * continue, and fences. The scheduler's hand-offs add no edge.
  */
 public final class HappensBefore {
     /** The index of an access that may touch any part of its object. It gets every edge that it might have. */
@@ -39,6 +40,9 @@ public final class HappensBefore {
     /** The atomic accesses, if a missing edge is to be named. */
     private final @Nullable List<TimedAccess> log;
 
+    /** What has come before any full fence. */
+    final Clock fences = new Clock();
+
     private int time;
 
     HappensBefore(boolean keepsLog) {
@@ -56,13 +60,22 @@ public final class HappensBefore {
         return threads[thread].now;
     }
 
-    TimedAccess access(int thread, @Nullable Object object, long index, Action action, Order order, String where) {
+    Locations locations() {
+        return locations;
+    }
+
+    /** A stale read is given the store that it reads. */
+    TimedAccess access(
+            int thread, Location location, Action action, Order order, String where, Stores.@Nullable Store stale) {
         ThreadClocks clocks = threads[thread];
-        Location location = locations.at(object, index);
+        Object object = location.object;
+        long index = location.index;
         tick(thread);
         if (action != Action.WRITE) {
             Clock into = order.acquires() ? clocks.now : clocks.seen;
-            if (index == ANYWHERE) {
+            if (stale != null) {
+                Optional.ofNullable(stale.released).ifPresent(into::join);
+            } else if (index == ANYWHERE) {
                 locations.of(object).forEach(any -> read(any, into));
             } else {
                 read(location, into);
@@ -70,10 +83,10 @@ public final class HappensBefore {
             }
         }
         if (action != Action.READ) {
-            if (action == Action.WRITE && order != Order.VOLATILE && index != ANYWHERE && location.head != thread) {
+            if (action == Action.WRITE && order != Order.VOLATILE && index != ANYWHERE) {
                 location.released = null;
             }
-            write(location, thread, order.releases() ? clocks.now : clocks.fenced);
+            write(location, order.releases() ? clocks.now : clocks.fenced);
         }
         TimedAccess access = new TimedAccess(
                 thread, time, location, action, order, order.releases() ? time : clocks.releaseFence, where);
@@ -89,24 +102,26 @@ public final class HappensBefore {
         }
     }
 
-    private static void write(Location location, int thread, @Nullable Clock released) {
+    private static void write(Location location, @Nullable Clock released) {
         if (released != null) {
             location.released = requireNonNullElseGet(location.released, Clock::new);
             location.released.join(released);
-            location.head = thread;
         }
     }
 
     void fence(int thread, Fence fence) {
         ThreadClocks clocks = threads[thread];
         tick(thread);
-        if (fence == Fence.ACQUIRE || fence == Fence.FULL) {
+        if (fence == Fence.ACQUIRE || fence == Fence.ACQ_REL || fence == Fence.FULL) {
             clocks.now.join(clocks.seen);
             clocks.acquireFence = time;
         } else if (fence == Fence.LOAD_LOAD) {
             clocks.now.joinWrites(clocks.seen);
         }
-        if (fence == Fence.RELEASE || fence == Fence.FULL) {
+        if (fence == Fence.FULL) {
+            clocks.now.fence(fences, time);
+        }
+        if (fence == Fence.RELEASE || fence == Fence.ACQ_REL || fence == Fence.FULL) {
             clocks.fenced = requireNonNullElseGet(clocks.fenced, Clock::new);
             clocks.fenced.join(clocks.now);
             clocks.releaseFence = time;

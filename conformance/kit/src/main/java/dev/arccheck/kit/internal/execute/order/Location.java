@@ -15,8 +15,12 @@ final class Location {
     @Nullable
     Clock released;
 
-    /** The thread whose store began the current release sequence. */
-    int head;
+    /** Its latest atomic stores, if stale reads are being followed and it has had any. */
+    @Nullable
+    Stores stores;
+
+    /** When each thread last wrote it, if waits are being followed. */
+    int @Nullable [] writtenAt;
 
     /** Its plain accesses, if it has had any. */
     DataRaces.@Nullable History plain;

@@ -7,13 +7,20 @@ public enum Order {
     RELAXED,
     ACQUIRE,
     RELEASE,
+    ACQ_REL,
+    SEQ_CST,
+    /** It is sequentially consistent, and a write also reaches every later read (JLS 17.4.4). */
     VOLATILE;
 
     boolean acquires() {
-        return this == ACQUIRE || this == VOLATILE;
+        return this == ACQUIRE || this == ACQ_REL || isSequential();
     }
 
     boolean releases() {
-        return this == RELEASE || this == VOLATILE;
+        return this == RELEASE || this == ACQ_REL || isSequential();
+    }
+
+    boolean isSequential() {
+        return this == SEQ_CST || this == VOLATILE;
     }
 }

@@ -4,10 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.arccheck.spec.history.Event;
 import dev.arccheck.spec.rule.Rule;
+import dev.arccheck.spec.runtime.Ivars;
 import dev.arccheck.spec.trace.Callback;
+import dev.arccheck.spec.trace.Cell;
 import dev.arccheck.spec.trace.Footprint;
 import dev.arccheck.spec.trace.Limits;
 import dev.arccheck.spec.trace.Op;
+import dev.arccheck.spec.trace.Operand;
 import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.Words;
 import java.util.ArrayDeque;
@@ -39,10 +42,43 @@ final class Uses {
     private final Map<String, Initialized> initialized = new HashMap<>();
     private final Set<String> reclassed = new HashSet<>();
     private final Map<Integer, Deque<Step.Call>> open = new HashMap<>();
-    private boolean anyChecked;
+    private final Language language;
+    private final Unfollowed unfollowed;
 
-    Uses(HappensBefore order) {
+    /** What each object certainly owns: by its cells that were written before the threads began, and not since. */
+    private final Map<String, Map<Cell, String>> owned = new HashMap<>();
+
+    private boolean anyChecked;
+    private boolean anyUnfollowed;
+
+    Uses(HappensBefore order, Language language, Unfollowed unfollowed) {
         this.order = order;
+        this.language = language;
+        this.unfollowed = unfollowed;
+    }
+
+    /** Takes each call, before the fork too. */
+    void noteCells(Step.Call call, boolean isCertain) {
+        Footprint typical = Footprint.of(call.op());
+        if (call.op() == Op.STACK_BLOCK) {
+            owned.put(call.subject(), new HashMap<>(Map.of(Cell.capture(call.subject()), call.operand(1))));
+        } else if (call.op() == Op.REMOVE_ASSOCIATED) {
+            owned.remove(call.subject());
+        } else if (typical.write()
+                .filter(write -> !write.cell().owner().isEmpty())
+                .isPresent()) {
+            Footprint.Write write = Footprint.of(call).write().orElseThrow();
+            Map<Cell, String> cells = owned.computeIfAbsent(call.subject(), unused -> new HashMap<>());
+            boolean owns = call.op().signature().contains(Operand.POLICY)
+                    ? call.policy().owns()
+                    : call.ivar() == Ivars.Kind.STRONG;
+            cells.compute(write.cell(), (cell, old) -> isCertain && owns ? write.value() : null);
+        }
+    }
+
+    /** Whether a dealloc was not ordered, but may have been by something that cannot be followed. */
+    boolean anyUnfollowed() {
+        return anyUnfollowed;
     }
 
     /** Takes each event from the fork on, and returns what it shows. */
@@ -103,7 +139,8 @@ final class Uses {
             use(thread, result, false);
         }
         Initialized earlier = initialized.get(result);
-        boolean messaged = call.op() == Op.RETAIN || call.op().resultRule() == Rule.WEAK_STORE;
+        boolean messaged = language == Language.JAVA
+                && (call.op() == Op.RETAIN || call.op().resultRule() == Rule.WEAK_STORE);
         return earlier != null && messaged && !reclassed.contains(result)
                 ? check(earlier.thread(), earlier.time(), thread, Callback.INITIALIZE, result)
                 : Optional.empty();
@@ -118,15 +155,26 @@ final class Uses {
     }
 
     private Optional<Event> dealloc(int thread, String object) {
+        // The thread that deallocates an owner gives up the owner's references.
+        if (thread != 0) {
+            owned.getOrDefault(object, Map.of()).values().stream()
+                    .filter(value -> !value.equals(object))
+                    .forEach(value -> use(thread, value, true));
+        }
         Times times = objects.remove(object);
         for (int other = 1; times != null && other <= Limits.THREADS; other++) {
             int time = (thread == 0 ? times.gaveUp : times.used)[other];
-            if (other != thread && time != 0) {
-                anyChecked = true;
-                Optional<Event> unordered = check(other, time, thread, Callback.DEALLOC, object);
-                if (unordered.isPresent()) {
-                    return unordered;
-                }
+            if (other == thread
+                    || time == 0
+                    || (language == Language.C && !unfollowed.hasShownOrderSince(other, time))) {
+                continue;
+            }
+            Optional<Event> unordered = check(other, time, thread, Callback.DEALLOC, object);
+            boolean isUnknown = unordered.isPresent() && unfollowed.mayOrder(other, time, thread);
+            anyUnfollowed |= isUnknown;
+            anyChecked |= !isUnknown;
+            if (unordered.isPresent() && !isUnknown) {
+                return unordered;
             }
         }
         return Optional.empty();

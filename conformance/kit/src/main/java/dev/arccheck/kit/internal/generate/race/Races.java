@@ -29,6 +29,8 @@ public final class Races implements Source {
     /** A run takes over twice as long where each access is also checked for data races. */
     private static final int LONG_BATCHES_WITH_DATA_RACES = 9;
 
+    private static final int RELAXED_BATCHES = 5;
+
     private final Predicate<Batch> wanted;
 
     public Races() {
@@ -42,6 +44,11 @@ public final class Races implements Source {
     /** Only the long races, to measure what they find alone. */
     public static Races sampled() {
         return new Races(LongRaces.class::isInstance);
+    }
+
+    /** Only the races with stale reads. */
+    public static Races relaxed() {
+        return new Races(RelaxedRaces.class::isInstance);
     }
 
     /** Only the races that nobody wrote. */
@@ -92,13 +99,18 @@ public final class Races implements Source {
                 .filter(wanted);
     }
 
-    /** The two kinds are spread evenly, so that a run which stops early has had both. */
+    /** The kinds are spread evenly, so that a run which stops early has had each. */
     private static Stream<Batch> generated(Descriptor target, Dice seeds) {
         int all = SHORT_BATCHES + (target.has(Capability.DATA_RACES) ? LONG_BATCHES_WITH_DATA_RACES : LONG_BATCHES);
-        return IntStream.range(0, all)
-                .mapToObj(index -> index * SHORT_BATCHES % all < SHORT_BATCHES || !target.has(Capability.LONG_THREADS)
-                        ? new ShortRaces(seeds.seed())
-                        : new LongRaces(seeds.seed()));
+        return IntStream.range(0, all).boxed().flatMap(index -> {
+            long seed = seeds.seed();
+            Batch batch = index * SHORT_BATCHES % all < SHORT_BATCHES || !target.has(Capability.LONG_THREADS)
+                    ? new ShortRaces(seed)
+                    : new LongRaces(seed);
+            return index * RELAXED_BATCHES % all < RELAXED_BATCHES && target.has(Capability.STALE_READS)
+                    ? Stream.of(batch, new RelaxedRaces(~seed))
+                    : Stream.of(batch);
+        });
     }
 
     /** Whether to draw another race. A target that needs the slow scheduler gets one of each batch, or a check would take hours. */

@@ -96,7 +96,8 @@ class OrderCheckerTest {
             assertThat(verdict).isInstanceOfSatisfying(Failure.class, failure -> {
                 assertThat(failure.rule()).isEqualTo(Rule.ORDER_DATA_RACE);
                 assertThat(FailureText.of(failure))
-                        .contains("thread 1: plain write at Sharing$", "thread 2: plain ", "missing: ");
+                        .containsPattern("thread 1: plain (read|write) at Sharing\\$.*\\s+thread 2: (plain|volatile) ")
+                        .contains("missing: ");
             });
         } else {
             assertThat(verdict).isEqualTo(new Verdict.Passed());

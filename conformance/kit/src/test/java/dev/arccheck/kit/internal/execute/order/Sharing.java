@@ -24,13 +24,15 @@ record Sharing(String style) implements RuntimeProvider {
         LAZY_FROZEN_ARRAY,
         LAST_LOOK_UP,
         OPTIMISTIC_READ,
+        PLAIN_READ_BEFORE_UPDATE,
         // These are not.
         COUNTER,
         ARRAY_COUNTER,
         HASH_MAP,
         LAZY_MUTABLE,
         PUBLISHED_RELAXED,
-        WRITE_UNDER_NO_LOCK
+        WRITE_UNDER_NO_LOCK,
+        PLAIN_READ_OF_ATOMIC
     }
 
     private record Entry(long key) {}
@@ -57,6 +59,7 @@ record Sharing(String style) implements RuntimeProvider {
         private final Style style;
         private final AtomicLong count = new AtomicLong(1);
         private final AtomicInteger tickets = new AtomicInteger();
+        private final AtomicInteger flag = new AtomicInteger();
         private final AtomicReference<Box> published = new AtomicReference<>();
         private final StampedLock stamped = new StampedLock();
         private final List<Long> list = new ArrayList<>(List.of(0L, 0L, 0L));
@@ -143,6 +146,11 @@ record Sharing(String style) implements RuntimeProvider {
                     number += 2;
                     stamped.unlockWrite(stamp);
                     return valid ? seen : 0;
+                }
+                case PLAIN_READ_BEFORE_UPDATE -> flag.compareAndSet(flag.getPlain(), ticket + 1);
+                case PLAIN_READ_OF_ATOMIC -> {
+                    flag.set(ticket + 1);
+                    return flag.getPlain();
                 }
                 case COUNTER -> number++;
                 case ARRAY_COUNTER -> array[0]++;
