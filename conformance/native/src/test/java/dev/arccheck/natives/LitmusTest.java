@@ -30,7 +30,8 @@ import org.junit.jupiter.params.provider.CsvFileSource;
 
 /** The standard litmus tests, each as a runtime that fails if its outcome comes about, under the search of a replay. */
 class LitmusTest {
-    private static final StaleSearch.Budget BUDGET = new StaleSearch.Budget(200, 1, 300);
+    private static final StaleSearch.Budget BUDGET =
+            new StaleSearch.Budget(1, new StaleSearch.Runs(200, 300), StaleSearch.Runs.NONE);
 
     private static final class Built {
         static final Path ADAPTER = AdapterSource.compile(

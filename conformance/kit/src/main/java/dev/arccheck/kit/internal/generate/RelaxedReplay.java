@@ -3,11 +3,15 @@ package dev.arccheck.kit.internal.generate;
 import dev.arccheck.kit.internal.judge.StaleSearch;
 import dev.arccheck.model.ValidTrace;
 import dev.arccheck.spec.trace.Trace;
+import java.util.List;
 
-/** A given race, with stale reads and spurious failures. */
-public record RelaxedReplay(Trace race) implements Batch {
+/** Given races, with stale reads and spurious failures. */
+public record RelaxedReplay(List<Trace> races, StaleSearch.Budget budget) implements Batch {
     @Override
     public void run(BatchContext context) {
-        context.relax(ValidTrace.of(race.withSchedule(null)), new StaleSearch(), StaleSearch.Budget.ALONE);
+        races.stream()
+                .map(race -> ValidTrace.of(race.withSchedule(null)))
+                .filter(race -> context.target().lacks(race).isEmpty())
+                .forEach(race -> context.relax(race, new StaleSearch(), budget));
     }
 }

@@ -92,16 +92,18 @@ public final class TraceChecker {
     /** Searches a race that the target can run for failures that take a stale read, a spurious failure or a missing order. */
     public Verdict relax(ValidTrace valid, StaleSearch search, StaleSearch.Budget budget) {
         Program program = Program.of(valid, descriptor);
-        Verdict verdict = search.search(budget, (schedule, sampling) -> {
+
+        StaleSearch.Outcome outcome = search.search(budget, (schedule, sampling) -> {
             Run run = new Run(schedule == null ? program : program.withSchedule(schedule), coverage);
             Verdict one = run.verdict(valid.trace(), sampling, tried -> true);
             coverage.add(run.reach);
-            coverage.add(Count.RELAXED_RACES, schedule == null && run.histories > 0 ? 1 : 0);
+
             coverage.add(Count.RELAXED_SCHEDULES, schedule == null ? 0 : 1);
-            return new StaleSearch.Outcome(one, run.reach.alternatives());
+            return new StaleSearch.Outcome(one, run.histories > 0, run.reach.alternatives());
         });
-        coverage.add(Count.FAILED, verdict instanceof Failure ? 1 : 0);
-        return verdict;
+        coverage.add(Count.RELAXED_RACES, outcome.hasRun() ? 1 : 0);
+        coverage.add(Count.FAILED, outcome.verdict() instanceof Failure ? 1 : 0);
+        return outcome.verdict();
     }
 
     private Verdict sequential(Trace trace, Program program) {

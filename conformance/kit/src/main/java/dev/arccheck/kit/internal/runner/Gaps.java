@@ -18,7 +18,8 @@ final class Gaps {
     private final Coverage standard = new Coverage();
 
     static boolean decidedNothing(Coverage coverage) {
-        return Stream.of(Count.TRACES, Count.SCENARIOS, Count.FAILED).allMatch(count -> coverage.of(count) == 0);
+        return Stream.of(Count.TRACES, Count.SCENARIOS, Count.RELAXED_RACES, Count.FAILED)
+                .allMatch(count -> coverage.of(count) == 0);
     }
 
     /** Takes what one batch covered. A race of the further work that a time limit buys may be left undecided. */

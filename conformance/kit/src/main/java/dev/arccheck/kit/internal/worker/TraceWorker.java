@@ -14,6 +14,7 @@ import dev.arccheck.kit.internal.generate.RelaxedReplay;
 import dev.arccheck.kit.internal.generate.Replay;
 import dev.arccheck.kit.internal.judge.Coverage.Count;
 import dev.arccheck.kit.internal.judge.Failure;
+import dev.arccheck.kit.internal.judge.StaleSearch;
 import dev.arccheck.kit.internal.judge.Verdict;
 import dev.arccheck.kit.internal.shrink.Shrinker;
 import dev.arccheck.spec.Level;
@@ -125,7 +126,10 @@ public final class TraceWorker implements AutoCloseable {
             return new Replayed(verdict, quick, 0, verdict.equals(Verdict.Inconclusive.OUT_OF_TIME));
         }
         if (target().has(Capability.STALE_READS)
-                && worker.run(BatchRequest.alone(new RelaxedReplay(trace), level, BatchRequest.HANG_TIMEOUT))
+                && worker.run(BatchRequest.alone(
+                                        new RelaxedReplay(List.of(trace), StaleSearch.Budget.ALONE),
+                                        level,
+                                        BatchRequest.HANG_TIMEOUT))
                                 .last()
                         instanceof Failure failure) {
             return new Replayed(failure, quick, 0, false);

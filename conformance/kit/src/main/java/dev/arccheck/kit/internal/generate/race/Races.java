@@ -6,11 +6,13 @@ import dev.arccheck.kit.internal.execute.Descriptor;
 import dev.arccheck.kit.internal.generate.Batch;
 import dev.arccheck.kit.internal.generate.BatchContext;
 import dev.arccheck.kit.internal.generate.Dice;
+import dev.arccheck.kit.internal.generate.RelaxedReplay;
 import dev.arccheck.kit.internal.generate.Replay;
 import dev.arccheck.kit.internal.generate.RunSetup;
 import dev.arccheck.kit.internal.generate.Source;
 import dev.arccheck.kit.internal.generate.StoredTraces;
 import dev.arccheck.kit.internal.judge.Coverage.Count;
+import dev.arccheck.kit.internal.judge.StaleSearch;
 import dev.arccheck.model.ValidTrace;
 import dev.arccheck.spec.runtime.Capability;
 import dev.arccheck.spec.trace.Trace;
@@ -29,7 +31,10 @@ public final class Races implements Source {
     /** A run takes over twice as long where each access is also checked for data races. */
     private static final int LONG_BATCHES_WITH_DATA_RACES = 9;
 
-    private static final int RELAXED_BATCHES = 5;
+    private static final int RELAXED_BATCHES = 3;
+
+    private static final StaleSearch.Budget FOR_A_STORED_RACE =
+            new StaleSearch.Budget(1, new StaleSearch.Runs(30, 50), StaleSearch.Runs.NONE);
 
     private final Predicate<Batch> wanted;
 
@@ -48,12 +53,12 @@ public final class Races implements Source {
 
     /** Only the races with stale reads. */
     public static Races relaxed() {
-        return new Races(RelaxedRaces.class::isInstance);
+        return new Races(batch -> batch instanceof RelaxedRaces || batch instanceof RelaxedReplay);
     }
 
     /** Only the races that nobody wrote. */
     public static Races unwritten() {
-        return new Races(batch -> !(batch instanceof Replay));
+        return new Races(batch -> !(batch instanceof Replay || batch instanceof RelaxedReplay));
     }
 
     @Override
@@ -76,6 +81,8 @@ public final class Races implements Source {
                         Stream.of(
                                 new Replay(stored, Depth.TWO_SWITCHES), Replay.of(CountRaces.forEverySchedule(target))),
                         generated(target, new Dice(setup.seed())),
+                        Stream.of(new RelaxedReplay(stored, FOR_A_STORED_RACE))
+                                .filter(unused -> target.has(Capability.STALE_READS)),
                         Stream.of(Replay.of(CountRaces.forLincheck(target))))
                 .<Batch>flatMap(Function.identity())
                 .filter(wanted)

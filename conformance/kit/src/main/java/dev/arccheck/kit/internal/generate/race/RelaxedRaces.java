@@ -4,14 +4,17 @@ import dev.arccheck.kit.internal.generate.Batch;
 import dev.arccheck.kit.internal.generate.BatchContext;
 import dev.arccheck.kit.internal.generate.Dice;
 import dev.arccheck.kit.internal.judge.StaleSearch;
+import dev.arccheck.kit.internal.judge.StaleSearch.Runs;
 
 /** Short races and a few long ones, with their memory orders followed and their loads made stale where those allow. */
 record RelaxedRaces(long seed) implements Batch {
-    private static final int SHORT_RACES = 80;
-    private static final int LONG_RACES = 8;
-    private static final int SAMPLES_IF_SHORT = 10;
-    private static final int RELAXED_IF_SHORT = 16;
-    private static final int RELAXED_IF_LONG = 8;
+    private static final int SHORT_RACES = 300;
+    private static final int LONG_RACES = 3;
+
+    private static final Runs SHORT = new Runs(3, 2);
+    private static final Runs SHORT_IF_RARE = new Runs(16, 24);
+    private static final Runs LONG = new Runs(1, 4);
+    private static final Runs LONG_IF_RARE = new Runs(0, 4);
 
     @Override
     public void run(BatchContext context) {
@@ -23,14 +26,13 @@ record RelaxedRaces(long seed) implements Batch {
                 .forEach(race -> context.relax(
                         race,
                         search,
-                        new StaleSearch.Budget(
-                                SAMPLES_IF_SHORT, dice.between(0, Integer.MAX_VALUE - 1), RELAXED_IF_SHORT)));
+                        new StaleSearch.Budget(dice.between(0, Integer.MAX_VALUE - 1), SHORT, SHORT_IF_RARE)));
         RaceGenerator.longRaces(context.target(), dice.seed())
                 .limit(LONG_RACES)
                 .takeWhile(race -> Races.canAffordMore(context))
                 .forEach(race -> context.relax(
                         race,
                         search,
-                        new StaleSearch.Budget(1, dice.between(0, Integer.MAX_VALUE - 1), RELAXED_IF_LONG)));
+                        new StaleSearch.Budget(dice.between(0, Integer.MAX_VALUE - 1), LONG, LONG_IF_RARE)));
     }
 }
