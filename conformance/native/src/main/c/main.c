@@ -24,6 +24,7 @@
 #include "thread/fibers.h"
 #include "watch/watch.h"
 
+#include <stdio.h>
 #include <sys/personality.h>
 #include <unistd.h>
 
@@ -40,13 +41,12 @@ static void print_stacks(void) {
 }
 
 static void greet(void) {
-    channel_print("arccheck 1\nname %s\ncapabilities", adapter.name);
-    adapter_print_claims();
-    channel_print(" stacks pristine%s%s%s%s\n", watch_marks_code() ? " coverage" : "",
-                  self_test_can_count_objects() ? " heap-accounting placement" : "",
-                  run_can_schedule() ? " threads long-threads" : "",
-                  run_can_see_orders() ? " memory-order data-races stale-reads" : "");
-    channel_flush();
+    char more[200];
+    snprintf(more, sizeof more, " stacks pristine%s%s%s%s", watch_marks_code() ? " coverage" : "",
+             self_test_can_count_objects() ? " heap-accounting placement" : "",
+             run_can_schedule() ? " threads long-threads" : "",
+             run_can_see_orders() ? " memory-order data-races stale-reads" : "");
+    adapter_print_greeting(more);
 }
 
 static void answer_about_coverage(void) {

@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #ifndef __GLIBC__
-#error "arccheck's driver needs glibc, and this compiler uses another C library"
+#error "only the portable driver can be built without glibc"
 #endif
 
 // clang-format off

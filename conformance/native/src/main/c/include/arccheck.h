@@ -181,6 +181,10 @@ struct arccheck_adapter {
     uintptr_t (*retain_count)(void *object);
     bool (*try_retain)(void *object);
     bool (*is_deallocating)(void *object);
+
+    // May be null. The first half of paired_return, for a runtime that looks only for a marker after the returning
+    // call. What that call does is then seen apart from what the accepting call does.
+    void *(*marked_return)(void *object, bool callee_retains);
 };
 
 // The adapter defines this. It is called once, and may set the runtime up. The version is part of the symbol's name.

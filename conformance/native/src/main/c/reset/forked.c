@@ -3,14 +3,13 @@
 #include "base/accesses.h"
 
 #include "base/progress.h"
-#include "protocol/history.h"
+#include "protocol/child.h"
 #include "reset/signals.h"
 #include "reset/stalls.h"
 #include "reset/trap.h"
 
 #include "thread/fibers.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <string.h>
 #include <sys/prctl.h>
@@ -94,28 +93,6 @@ void forked_set_up(void) {
     close(replies[1]);
 }
 
-// The start of what the run printed, as one line.
-static const char *take_output(char *text, size_t size) {
-    ssize_t length = pread(output, text, size - 1, 0);
-    if (length <= 0)
-        return "";
-    if (ftruncate(output, 0) != 0 || lseek(output, 0, SEEK_SET) != 0)
-        fail("cannot discard a run's output: %s", strerror(errno));
-    while (length > 0 && isspace((unsigned char)text[length - 1]))
-        length--;
-    text[length] = '\0';
-    for (char *c = text; *c; c++)
-        if (!isprint((unsigned char)*c))
-            *c = ' ';
-    return text;
-}
-
-// A person, a supervisor or a resource limit sends these. No fault in a program does.
-static bool comes_from_outside(int signal) {
-    return signal == SIGKILL || signal == SIGTERM || signal == SIGINT || signal == SIGHUP || signal == SIGQUIT ||
-           signal == SIGXCPU || signal == SIGXFSZ;
-}
-
 void forked_run(void (*body)(void), bool has_limit) {
     struct request request = {body, has_limit};
     struct reply reply;
@@ -123,17 +100,5 @@ void forked_run(void (*body)(void), bool has_limit) {
         read(replies[0], &reply, sizeof reply) != sizeof reply)
         fail("the process that forks the runs has ended, perhaps for lack of memory or by a limit");
 
-    char buffer[200];
-    const char *printed = take_output(buffer, sizeof buffer);
-    int signal = WIFSIGNALED(reply.status) ? WTERMSIG(reply.status) : 0;
-    if (reply.stall)
-        history_end(HUNG, 0, reply.stall);
-    else if (WIFEXITED(reply.status) && WEXITSTATUS(reply.status) == FAILED)
-        fail("%s", printed);
-    else if (comes_from_outside(signal))
-        fail("a run was killed from outside (%s), perhaps for lack of memory or by a limit", strsignal(signal));
-    else
-        history_end(CRASHED, 0, signal ? strsignal(signal) : "the runtime called exit");
-    if (printed[0])
-        history_explain(" after \"%s\"", printed);
+    child_end_history(reply.status, reply.stall, output);
 }

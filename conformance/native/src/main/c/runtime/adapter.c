@@ -95,6 +95,7 @@ static void check_description(void) {
     NEEDS(autorelease_return_value, pool_push);
     NEEDS(unsafe_claim_autoreleased_return_value, autorelease_return_value);
     NEEDS(paired_return, autorelease_return_value);
+    NEEDS(marked_return, paired_return);
     TOGETHER(literal, class_object);
     TOGETHER(define_class, allocate_instance);
     NEEDS(traits, define_class);
@@ -154,7 +155,7 @@ static bool has_traits(unsigned traits) {
     return (adapter.traits & traits) == traits;
 }
 
-void adapter_print_claims(void) {
+void adapter_print_greeting(const char *more) {
     unsigned deviations = adapter.deviations;
     const struct {
         const char *word;
@@ -207,6 +208,7 @@ void adapter_print_claims(void) {
         {"no-remove-all", adapter.associate && !adapter.remove_associations},
         {"no-racing-try-retain", deviations & ARCCHECK_NO_RACING_TRY_RETAIN},
     };
+    channel_print("arccheck 1\nname %s\ncapabilities", adapter.name);
     for (size_t i = 0; i < COUNT_OF(claims); i++)
         if (claims[i].holds)
             channel_print(" %s", claims[i].word);
@@ -214,4 +216,6 @@ void adapter_print_claims(void) {
         channel_print(" count-limit=%" PRIu64, adapter.count_limit);
     if (adapter.objc4)
         channel_print(" objc4=%s", adapter.objc4);
+    channel_print("%s\n", more);
+    channel_flush();
 }

@@ -25,5 +25,5 @@ extern const struct observer {
 // else one that is built in. Fails if the description has a mistake.
 void adapter_load(int count, char **paths);
 
-// Prints the words of the greeting's last line that follow from the description, each after a space.
-void adapter_print_claims(void);
+// Sends the greeting, with the claims that follow from the description and then these, each after a space.
+void adapter_print_greeting(const char *more);

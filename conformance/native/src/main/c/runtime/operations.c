@@ -8,7 +8,7 @@
 #include "runtime/services.h"
 
 static const struct result nothing;
-static _Thread_local struct pool *innermost_pool;
+static struct pool *innermost_pools[MAX_THREADS + 1];
 
 static struct result object(id object) {
     return (struct result){.kind = OBJECT, .object = object};
@@ -97,14 +97,20 @@ void operations_abandon_slots(void) {
 
 static struct result push(struct pool *pool) {
     void *token = adapter.pool_push();
-    *pool = (struct pool){token, innermost_pool, true, services.current_thread()};
-    innermost_pool = pool;
+    int thread = services.current_thread();
+    *pool = (struct pool){token, innermost_pools[thread], true, thread};
+    innermost_pools[thread] = pool;
     return word(adapter.objc4 && token == (void *)1 ? "placeholder" : "token");
 }
 
 static void close_pools_inside(const struct pool *outer) {
-    for (; innermost_pool && innermost_pool != outer; innermost_pool = innermost_pool->outer)
-        innermost_pool->open = false;
+    for (struct pool **pool = &innermost_pools[services.current_thread()]; *pool && *pool != outer;
+         *pool = (*pool)->outer)
+        (*pool)->open = false;
+}
+
+void operations_close_pools(void) {
+    close_pools_inside(NULL);
 }
 
 static void pop(const struct pool *pool) {
@@ -205,7 +211,9 @@ static id return_in_pair(const struct step *step, id object) {
 
 static struct result call_runtime(const struct step *step) {
     uint32_t a = step->operand[0], b = step->operand[1], c = step->operand[2], d = step->operand[3];
-    if (step->is_paired && adapter.paired_return)
+    if (step->is_paired && adapter.marked_return && footprints[step->operation].marks & HANDS_OFF)
+        return object(adapter.marked_return(value(a), step->operation == OP_retainAutoreleaseReturnValue));
+    if (step->is_paired && adapter.paired_return && !adapter.marked_return)
         return object(return_in_pair(step, value(a)));
     switch (step->operation) {
         PLAIN_CALLS
@@ -226,7 +234,7 @@ static struct result call_runtime(const struct step *step) {
 
     case OP_push: return push(&pools[a]);
     case OP_pop: pop(&pools[a]); break;
-    case OP_exitThread: adapter.exit_thread(), close_pools_inside(NULL); break;
+    case OP_exitThread: adapter.exit_thread(), operations_close_pools(); break;
 
     case OP_loadStrong: return object(load(variable(a)));
     case OP_setIvar: set_ivar(value(a), b, value(c)); break;

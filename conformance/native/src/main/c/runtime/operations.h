@@ -23,3 +23,6 @@ void operations_abandon_slots(void);
 
 // Ends the run if the runtime wrote to a weak slot that was destroyed or abandoned.
 void operations_verify_slots(void);
+
+// The running thread's exit has closed all its pools.
+void operations_close_pools(void);

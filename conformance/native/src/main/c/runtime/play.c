@@ -32,15 +32,28 @@ static const char *spell(struct result result) {
     return result.kind == NUMBER ? digits : result.kind == WORD ? result.word : names_spell(result.object);
 }
 
+// The results are the first, and the first that differs from it if any does.
+struct repetitions {
+    const struct step *step;
+    uint32_t times;
+    struct result first, other;
+};
+
+static void repeat(void *argument) {
+    struct repetitions *all = argument;
+    all->first = all->other = perform(all->step, 0, all->times);
+    for (uint32_t i = 1; i < all->times && are_same(all->first, all->other); i++)
+        all->other = perform(all->step, i, all->times);
+}
+
 // Returns the object that it gave, if any.
 static id call(const struct step *step, uint32_t times) {
     services.before_call();
     history_add(times == step->times ? "call %u" : "call %u x%u", step->number, times);
 
-    struct result first = perform(step, 0, times), other = first;
-
-    for (uint32_t i = 1; i < times && are_same(first, other); i++)
-        other = perform(step, i, times);
+    struct repetitions all = {.step = step, .times = times};
+    services.on_caller(repeat, &all);
+    struct result first = all.first, other = all.other;
     services.after_call(step, &first);
 
     if (first.kind == TORN)

@@ -4,6 +4,10 @@ static int thread_0(void) {
     return 0;
 }
 
+static void run_here(void (*function)(void *), void *argument) {
+    function(argument);
+}
+
 static void ignore_call(void) {}
 
 static void ignore_repetition(uint32_t done, uint32_t times) {
@@ -37,6 +41,7 @@ static void ignore_ban(const void *address, size_t size, enum ban ban) {
 
 struct services services = {
     .current_thread = thread_0,
+    .on_caller = run_here,
     .before_call = ignore_call,
     .before_repetition = ignore_repetition,
     .after_call = ignore_result,

@@ -15,6 +15,9 @@ extern struct services {
     // The running thread's number; 0 outside run_threads.
     int (*current_thread)(void);
 
+    // Runs a function, which makes one call, on the thread that the runtime is to see.
+    void (*on_caller)(void (*function)(void *), void *argument);
+
     // The running thread is about to begin a call, to make one of its repetitions, or has its result.
     void (*before_call)(void);
     void (*before_repetition)(uint32_t done, uint32_t times);

@@ -1,8 +1,6 @@
-// Apple's objc4, built for Linux. A release that the model knows is compared with it exactly.
-#include "objc.h"
+// Apple's objc4. A release that the model knows is compared with it exactly.
+#include "objc4.h"
 
-#include <dlfcn.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,7 +12,6 @@ static bool (*class_addIvar)(Class, const char *, size_t, uint8_t, const char *)
 static id (*class_createInstance)(Class, size_t);
 static id (*objc_msgSend)(id, SEL);
 
-static struct arccheck_adapter entry;
 static Class root;
 static SEL retainCount, tryRetain, isDeallocating;
 
@@ -83,17 +80,24 @@ static bool is_deallocating(id object) {
     return (uint8_t)(uintptr_t)objc_msgSend(object, isDeallocating);
 }
 
+// Only arm64 has it. There the flag is the top bit, and the tags are shuffled in each process.
+static uint8_t *tag_permutation;
+
 static id tagged(uintptr_t payload) {
-    return (id)(payload << 4 | TAG << 1 | 1);
+    return (id)(tag_permutation ? ~(UINTPTR_MAX >> 1) | payload << 3 | TAG : payload << 4 | TAG << 1 | 1);
 }
 
 static void define_tagged_class(struct arccheck_adapter *adapter) {
-    if (*(uintptr_t *)arccheck_require("objc_debug_taggedpointer_mask") != 1)
+    uintptr_t flag = *(uintptr_t *)arccheck_require("objc_debug_taggedpointer_mask");
+    tag_permutation = flag == 1 ? NULL : arccheck_find("objc_debug_tag60_permutations");
+    if (flag != 1 && !tag_permutation)
         return;
     void (*_objc_registerTaggedPointerClass)(uint16_t, Class);
     REQUIRE(_objc_registerTaggedPointerClass);
     // A random one would make each process hash these pointers differently.
     *(uintptr_t *)arccheck_require("objc_debug_taggedpointer_obfuscator") = 0;
+    for (uint8_t tag = 0; tag_permutation && tag < 8; tag++)
+        tag_permutation[tag] = tag;
     Class class = objc.objc_allocateClassPair(root, "ArccheckTagged", 0);
     objc_add_copying(class);
     objc.objc_registerClassPair(class);
@@ -102,76 +106,36 @@ static void define_tagged_class(struct arccheck_adapter *adapter) {
     adapter->tagged = tagged;
 }
 
-static const char not_registered[] = "in the weak references table";
-
 static enum arccheck_warning warning_in_line(const char *line) {
     return strstr(line, "overreleased while already deallocating") ? ARCCHECK_OVERRELEASE
-           : strstr(line, not_registered)                          ? ARCCHECK_WEAK_NOT_REGISTERED
+           : strstr(line, OBJC4_NOT_REGISTERED)                    ? ARCCHECK_WEAK_NOT_REGISTERED
            : strstr(line, "objc_weak_error")                       ? ARCCHECK_WEAK_ERROR
                                                                    : ARCCHECK_NO_WARNING;
 }
 
-#ifdef __x86_64__
+static void *(*new_class_object)(void);
 
-// The callee skips the pool only if it returns to exactly these instructions, which lead to an accepting call.
-__attribute__((used)) static id (*keeping_call)(id), (*claiming_call)(id);
-__attribute__((visibility("hidden"))) id arccheck_keep_result(id, id (*callee)(id)),
-    arccheck_claim_result(id, id (*callee)(id));
-#define CALL_SEQUENCE(name, target)                                                                                    \
-    __asm__(".pushsection .text\n" #name ":\n.cfi_startproc\n push %rax\n.cfi_adjust_cfa_offset 8\n call *%rsi\n"      \
-            ".byte 0x48, 0x89, 0xc7\n call 1f\n pop %rcx\n ret\n.cfi_endproc\n1: jmp *" #target "(%rip)\n.popsection")
-CALL_SEQUENCE(arccheck_keep_result, keeping_call);
-CALL_SEQUENCE(arccheck_claim_result, claiming_call);
-
-static id paired_return(id object, bool callee_retains, bool caller_keeps) {
-    return (caller_keeps ? arccheck_keep_result : arccheck_claim_result)(
-        object, callee_retains ? entry.retain_autorelease_return_value : entry.autorelease_return_value);
-}
-
-static bool library_has_text(const char *symbol, const char *text) {
-    Dl_info library;
-    FILE *file = dladdr(arccheck_find(symbol), &library) ? fopen(library.dli_fname, "r") : NULL;
-    if (!file)
-        return false;
-    char *string = NULL;
-    bool found = false;
-    for (size_t capacity = 0; !found && getdelim(&string, &capacity, '\0', file) > 0;)
-        found = strstr(string, text);
-    free(string);
-    fclose(file);
-    return found;
-}
-
-// The library does not say which release it is. By its exports, one from 779.1 to 787.1 is taken for the first. One
-// from 950 on is taken for 951.1; it has the exports of 940.4, and differs by a message that the model expects. Any
-// other is checked at the arc level.
-static const char *release_of_objc4(void) {
-    if (arccheck_find("_objc_supportsLazyRealization"))
-        return library_has_text("objc_loadWeakRetained", not_registered) ? "951.1:x86_64" : NULL;
-    return arccheck_find("objc_addLoadImageFunc") && !arccheck_find("_objc_has_weak_formation_callout") ? "779.1:x86_64"
-                                                                                                        : NULL;
+static void *initialized_class_object(void) {
+    Class class = new_class_object();
+    look_up(class, retainCount);
+    return class;
 }
 
 static void claim_release(struct arccheck_adapter *adapter) {
-    keeping_call = adapter->retain_autoreleased_return_value;
-    claiming_call = adapter->unsafe_claim_autoreleased_return_value;
-    adapter->paired_return = paired_return;
-    adapter->objc4 = release_of_objc4();
+    objc4_bind_returns(adapter);
+    adapter->objc4 = adapter->paired_return ? objc4_release() : NULL;
+    // Where autorelease parks, it does so for a class only once that has been sent a message, and the model takes it to
+    // have been.
+    if (adapter->objc4 && adapter->marked_return) {
+        new_class_object = adapter->class_object;
+        adapter->class_object = initialized_class_object;
+    }
 }
-
-#else
-
-static void claim_release(struct arccheck_adapter *adapter) {
-    (void)adapter;
-}
-
-#endif
 
 void objc4_describe(struct arccheck_adapter *adapter) {
     static struct objc_dialect dialect = {
         .begin_base_class = begin_base_class, .subclass = subclass, .allocate = create_instance, .look_up = look_up};
     objc_bind(adapter);
-    entry = *adapter;
     BIND(dialect.dispose, "_objc_rootDealloc");
     REQUIRE(objc_getClass);
     REQUIRE(object_getClass);

@@ -16,9 +16,9 @@ __attribute__((used)) static void deinit(void *self) {
 
 // Swift passes self in a register of its own.
 __attribute__((visibility("hidden"))) void arccheck_swift_destroy(void);
-#if defined(__x86_64__)
+#if defined(__ELF__) && defined(__x86_64__)
 #define PASS_SELF "mov %r13, %rdi\n jmp deinit"
-#elif defined(__aarch64__)
+#elif defined(__ELF__) && defined(__aarch64__)
 #define PASS_SELF "mov x0, x20\n b deinit"
 #endif
 #ifdef PASS_SELF
@@ -40,7 +40,7 @@ static void *allocate(void) {
 #ifdef PASS_SELF
     return swift_allocObject(&metadata.kind, OBJECT_SIZE, ALIGNMENT_MASK);
 #else
-    arccheck_refuse("arccheck knows Swift's calling convention only on x86-64 and arm64");
+    arccheck_refuse("arccheck knows Swift's calling convention and class layout only for Linux on x86-64 and arm64");
 #endif
 }
 

@@ -16,6 +16,7 @@ final class Messages {
     private final Releaser releaser;
     private final Counts counts;
     private final Deallocator deallocator;
+    private final Parking parking;
 
     Messages(
             Dialect dialect,
@@ -27,7 +28,8 @@ final class Messages {
             Retainer retainer,
             Releaser releaser,
             Counts counts,
-            Deallocator deallocator) {
+            Deallocator deallocator,
+            Parking parking) {
         this.dialect = dialect;
         this.layout = layout;
         this.pointers = pointers;
@@ -38,6 +40,7 @@ final class Messages {
         this.releaser = releaser;
         this.counts = counts;
         this.deallocator = deallocator;
+        this.parking = parking;
     }
 
     /** Like {@link #release}, it takes over from {@link FastPaths}, which has dealt with nil and tagged pointers. */
@@ -90,6 +93,9 @@ final class Messages {
     }
 
     long rootAutorelease(ThreadState thread, long object) {
+        if (parking.parkAutoreleased(thread, object)) {
+            return object;
+        }
         if (!dialect.filtersAutoreleases() || belongsInPool(memory.load(object))) {
             thread.pools.add(object);
         }

@@ -14,6 +14,8 @@ final class PoolStack {
     /** The token of a pool that was pushed when the thread had no page. */
     private static final long PLACEHOLDER = 1;
 
+    final ParkedObject parked = new ParkedObject();
+
     private final Dialect dialect;
     private final Architecture architecture;
     private final ArcRuntime arc;
@@ -48,6 +50,7 @@ final class PoolStack {
     }
 
     void pop(long token) {
+        releaseAllParked();
         if (token == PLACEHOLDER) {
             popEverything();
             return;
@@ -63,6 +66,7 @@ final class PoolStack {
 
     /** Drains what is left, with a pool in place or not, and frees every page. */
     void exit() {
+        releaseAllParked();
         popEverything();
         hot = null;
         spare = null;
@@ -77,8 +81,9 @@ final class PoolStack {
 
     /** A release can run a dealloc that adds cells, so the top is looked up afresh each time. */
     private void popTo(PoolPage page, int index) {
-        while (page.used() > index) {
-            long cell = topPage().removeTop();
+        while (page.used() > index || parked.object != ArcRuntime.NIL) {
+            // What a dealloc parks waits until the pages have been drained.
+            long cell = page.used() > index ? topPage().removeTop() : parked.take();
             if (cell != PoolPage.BOUNDARY) {
                 for (int left = PoolPage.autoreleasesOf(cell); left > 0; left--) {
                     arc.release(PoolPage.objectOf(cell));
@@ -88,6 +93,12 @@ final class PoolStack {
         hot = page;
         // Hysteresis: a page that is likely to fill again keeps one child.
         freeDescendants(page.child == null || page.isLessThanHalfFull() ? page : page.child);
+    }
+
+    private void releaseAllParked() {
+        while (parked.object != ArcRuntime.NIL) {
+            arc.release(parked.take());
+        }
     }
 
     /** Steps back over empty pages. */
@@ -167,6 +178,6 @@ final class PoolStack {
                 top.add(new PoolState.Cell(PoolPage.objectOf(cell), PoolPage.autoreleasesOf(cell)));
             }
         }
-        return new PoolState(placeholder, pages, cells, top);
+        return new PoolState(placeholder, pages, cells, top, parked.object);
     }
 }

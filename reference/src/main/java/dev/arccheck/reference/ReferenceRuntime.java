@@ -78,6 +78,7 @@ final class ReferenceRuntime
     private final AssociationTable associations;
     private final FastPaths fastPaths;
     private final Messages messages;
+    private final Parking parking;
     private final Inspector inspector;
     private final Accessors accessors;
     private final BlockRuntime blocks;
@@ -101,8 +102,19 @@ final class ReferenceRuntime
         Deallocator deallocator = new Deallocator(
                 layout, memory, classes, sideTables, instances, weakStores, strongStores, associations, host);
         fastPaths = new FastPaths(dialect, layout, pointers, memory);
+        parking = new Parking(profile, layout, pointers, memory, classes, this);
         messages = new Messages(
-                dialect, layout, pointers, memory, classes, sideTables, retainer, releaser, counts, deallocator);
+                dialect,
+                layout,
+                pointers,
+                memory,
+                classes,
+                sideTables,
+                retainer,
+                releaser,
+                counts,
+                deallocator,
+                parking);
         inspector = new Inspector(layout, pointers, memory, classes, sideTables, associations);
         accessors = new Accessors(architecture, pointers, memory, classes, this, host);
         blocks = new BlockRuntime(memory, classes, instances, deallocator, this, this, host);
@@ -348,6 +360,7 @@ final class ReferenceRuntime
 
     @Override
     public long autoreleasePoolPush(ThreadContext thread) {
+        parking.flush(ThreadState.of(thread));
         return ThreadState.of(thread).pools.push();
     }
 
@@ -368,6 +381,9 @@ final class ReferenceRuntime
 
     @Override
     public long autoreleaseReturnValue(ThreadContext thread, long object, boolean callerAccepts) {
+        if (parking.parkReturned(ThreadState.of(thread), object, callerAccepts)) {
+            return object;
+        }
         if (!callerAccepts) {
             return autorelease(thread, object);
         }
@@ -377,17 +393,20 @@ final class ReferenceRuntime
 
     @Override
     public long retainAutoreleaseReturnValue(ThreadContext thread, long object, boolean callerAccepts) {
+        if (parking.parkReturned(ThreadState.of(thread), object, callerAccepts)) {
+            return retain(object);
+        }
         return callerAccepts ? object : retainAutorelease(thread, object);
     }
 
     @Override
     public long retainAutoreleasedReturnValue(ThreadContext thread, long object) {
-        return ThreadState.of(thread).acceptHandOff() ? object : retain(object);
+        return parking.accept(ThreadState.of(thread)) ? object : retain(object);
     }
 
     @Override
     public long unsafeClaimAutoreleasedReturnValue(ThreadContext thread, long object) {
-        if (ThreadState.of(thread).acceptHandOff()) {
+        if (parking.accept(ThreadState.of(thread))) {
             release(object);
         }
         return object;

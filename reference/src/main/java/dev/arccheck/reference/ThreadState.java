@@ -5,11 +5,13 @@ import dev.arccheck.spec.runtime.ThreadContext;
 /** objc4's thread-local storage: the pools, and the flag of the return-value handshake. */
 final class ThreadState implements ThreadContext {
     final PoolStack pools;
+    final ParkedObject parked;
 
     private boolean resultIsOwned;
 
     ThreadState(PoolStack pools) {
         this.pools = pools;
+        parked = pools.parked;
     }
 
     static ThreadState of(ThreadContext thread) {

@@ -34,6 +34,12 @@ public record Profile(Release release, Architecture architecture) implements Ser
         return release != Release.OBJC4_779_1 || architecture != Architecture.ARM64E;
     }
 
+    /** Whether an autoreleased object waits in a cell of its thread, for an accepting call, before it goes to the pool. */
+    public boolean parksAutoreleases() {
+        return release == Release.OBJC4_951_1
+                && (architecture == Architecture.ARM64 || architecture == Architecture.ARM64E);
+    }
+
     @Override
     public String toString() {
         return release + ":" + architecture;

@@ -6,6 +6,7 @@ import dev.arccheck.kit.internal.execute.SetupException;
 import dev.arccheck.kit.internal.execute.TargetSpec;
 import dev.arccheck.kit.internal.execute.jvm.ServiceTargets;
 import dev.arccheck.natives.NativeTargets;
+import dev.arccheck.natives.Platform;
 import dev.arccheck.reference.ReferenceProvider;
 import dev.arccheck.spec.Profile;
 import dev.arccheck.spec.trace.Words;
@@ -56,6 +57,9 @@ final class Targets {
                     || (typed.equalsIgnoreCase(REFERENCE) && profile.equals(Profile.DEFAULT))) {
                 return ServiceTargets.spec(typed, List.of(Resources.origin(ReferenceProvider.class)), profile);
             }
+        }
+        if (Platform.CURRENT.mayHaveCached(Path.of(typed))) {
+            return NativeTargets.library(typed, Path.of(typed));
         }
         List<Path> entries =
                 Stream.of(typed.split(File.pathSeparator, -1)).map(Path::of).toList();

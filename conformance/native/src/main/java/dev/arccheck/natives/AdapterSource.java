@@ -60,6 +60,7 @@ final class AdapterSource {
                             : List.of("-x", "c++"));
             command.addAll(List.of(source.toAbsolutePath().toString(), "-x", "none"));
             command.addAll(spelledOut(flags));
+            command.addAll(Platform.CURRENT.adapterFlags());
             if (flags.contains(INSTRUMENT)) {
                 // With -flto the code would be made as it is linked, which is without the flag.
                 command.add("-fno-lto");
@@ -95,10 +96,14 @@ final class AdapterSource {
             return Stream.of("-Wp," + flag);
         } else if (flag.matches("-L.+")) {
             return Stream.of(
-                    flag, "-Xlinker", "-rpath=" + Path.of(flag.substring(2)).toAbsolutePath());
-        } else if (flag.matches("[^-].*\\.so(\\.[0-9]+)*")) {
+                    flag,
+                    "-Xlinker",
+                    "-rpath",
+                    "-Xlinker",
+                    Path.of(flag.substring(2)).toAbsolutePath().toString());
+        } else if (flag.matches("[^-].*\\.(so(\\.[0-9]+)*|dylib)")) {
             Path library = Path.of(flag).toAbsolutePath();
-            return Stream.of(library.toString(), "-Xlinker", "-rpath=" + library.getParent());
+            return Stream.of(library.toString(), "-Xlinker", "-rpath", "-Xlinker", String.valueOf(library.getParent()));
         }
         return Stream.of(flag);
     }

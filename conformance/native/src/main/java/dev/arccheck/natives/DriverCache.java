@@ -15,18 +15,24 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFileAttributes;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.nio.file.attribute.UserPrincipal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
  * Compiles the C driver on first use, and keeps it under a name that depends on its sources.
  *
  * @param compiler the C compiler, with any flags beyond those that the driver needs
+ * @param wantsPortable whether to build only the sequential core, even where the whole driver would compile
  */
-record DriverCache(Path folder, List<String> compiler) {
+record DriverCache(Path folder, List<String> compiler, boolean wantsPortable) {
+    /** The folders that need nothing but POSIX, and the one that takes the place of all the others. */
+    private static final Pattern PORTABLE = Pattern.compile("(base|protocol|runtime|portable)/(?!libc\\.c).*");
+
     /** The driver defines malloc and the like: the library must see them, and the compiler must assume nothing. It also sets function pointers from {@code dlsym}. */
     private static final List<String> FLAGS = List.of(
             "-std=gnu11",
@@ -38,7 +44,6 @@ record DriverCache(Path folder, List<String> compiler) {
             "-fno-strict-aliasing",
             "-pthread",
             "-rdynamic",
-            "-Wl,-z,now",
             "-ldl");
 
     static DriverCache ofUser() {
@@ -55,18 +60,18 @@ record DriverCache(Path folder, List<String> compiler) {
                 .findFirst()
                 .orElseThrow(() -> new SetupException("this user has no home folder to keep the compiled driver in;"
                         + " set XDG_CACHE_HOME to the absolute path of a folder that you can write to"));
-        return new DriverCache(caches.resolve("arccheck"), List.of("cc"));
+        return new DriverCache(
+                caches.resolve("arccheck"), List.of("cc"), "1".equals(environment.get("ARCCHECK_PORTABLE")));
     }
 
     Path driver() {
-        String system = System.getProperty("os.name");
-        if (!system.equals("Linux")) {
-            throw new SetupException("checking a shared library needs Linux, and this is " + system);
+        if (System.getProperty("os.name").startsWith("Windows")) {
+            throw new SetupException("checking a shared library needs Linux, macOS or another POSIX system");
         }
         try {
             Map<String, String> sources = Resources.read(DriverCache.class, "driver");
             sources.put(OperationTable.FILE, OperationTable.source());
-            String inputs = List.of(sources, compiler, FLAGS, System.getProperty("os.arch"))
+            String inputs = List.of(sources, compiler, wantsPortable, FLAGS, System.getProperty("os.arch"))
                     .toString();
             Path driver = privateFolder().resolve("driver-" + UUID.nameUUIDFromBytes(inputs.getBytes(UTF_8)));
             if (!Files.isExecutable(driver)) {
@@ -84,13 +89,20 @@ record DriverCache(Path folder, List<String> compiler) {
         Files.createDirectories(
                 folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
         PosixFileAttributes attributes = Files.readAttributes(folder, PosixFileAttributes.class);
-        if (!attributes.owner().equals(Files.getOwner(Path.of("/proc/self")))
+        if (!attributes.owner().equals(self())
                 || attributes.permissions().contains(GROUP_WRITE)
                 || attributes.permissions().contains(OTHERS_WRITE)) {
             throw new SetupException("other users can write to " + folder
                     + ", so arccheck will not run its driver from there; remove it, or set XDG_CACHE_HOME");
         }
         return folder;
+    }
+
+    /** A user id need not have a name to look it up by. */
+    private static UserPrincipal self() throws IOException {
+        try (TempFolder own = TempFolder.create()) {
+            return Files.getOwner(own.folder());
+        }
     }
 
     /** Two workers may do this at once. Each builds apart, and the move is atomic. */
@@ -103,11 +115,24 @@ record DriverCache(Path folder, List<String> compiler) {
                 Files.createDirectories(file.getParent());
                 Files.writeString(file, source.getValue());
             }
-            sources.keySet().stream().filter(name -> name.endsWith(".c")).forEach(command::add);
+            boolean isPortable = wantsPortable || !hasGlibc(scratch);
+            sources.keySet().stream()
+                    .filter(name -> name.endsWith(".c"))
+                    .filter(name -> isPortable ? PORTABLE.matcher(name).matches() : !name.startsWith("portable/"))
+                    .forEach(command::add);
+            if (!isPortable) {
+                command.add("-Wl,-z,now");
+            }
             command.addAll(FLAGS);
             compile(new ProcessBuilder(command).directory(scratch.toFile()));
             Files.move(scratch.resolve("a.out"), driver, StandardCopyOption.ATOMIC_MOVE);
         }
+    }
+
+    private boolean hasGlibc(Path sources) {
+        List<String> command = Stream.concat(compiler.stream(), Stream.of("-E", "-I.", "base/libc.h"))
+                .toList();
+        return Tool.run(new ProcessBuilder(command).directory(sources.toFile())).status() == 0;
     }
 
     private void compile(ProcessBuilder builder) {
@@ -118,7 +143,7 @@ record DriverCache(Path folder, List<String> compiler) {
                     + " (on Debian: apt install gcc libc6-dev)");
         } else if (cc.status() != 0) {
             throw new SetupException(
-                    compiler.get(0) + " could not compile the driver, which needs glibc and its headers"
+                    compiler.get(0) + " could not compile the driver, which needs the C library's headers"
                             + " (on Debian: libc6-dev). It said:\n" + cc.output());
         }
     }

@@ -49,13 +49,15 @@ public final class LibraryFactory implements TargetFactory {
     }
 
     static Launch launch(Path driver, Path library) {
-        if (!Files.isRegularFile(library)) {
+        if (!Files.isRegularFile(library) && !Platform.CURRENT.mayHaveCached(library)) {
             throw new SetupException(library + ": no such file");
         }
         List<String> command = new ArrayList<>(List.of(driver.toString()));
         Stream.concat(siblingRuntime(library).stream(), Stream.of(library)).forEach(file -> {
-            Elf.requireLoadable(file, driver);
-            Sanitizers.requireNone(file);
+            if (Platform.CURRENT == Platform.ELF) {
+                Elf.requireLoadable(file, driver);
+                Sanitizers.requireNone(file);
+            }
             command.add(file.toString());
         });
         return new Launch("the driver for " + library.getFileName(), command, Duration.ofSeconds(20), PATIENCE);

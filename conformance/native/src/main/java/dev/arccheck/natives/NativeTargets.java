@@ -8,6 +8,7 @@ import dev.arccheck.kit.internal.execute.SetupException;
 import dev.arccheck.kit.internal.execute.TargetSpec;
 import dev.arccheck.kit.internal.judge.Failure;
 import dev.arccheck.natives.protocol.Debugger;
+import dev.arccheck.spec.runtime.Capability;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -69,7 +70,9 @@ public final class NativeTargets {
 
     /** Runs a failure of such a target again, under gdb. */
     public static void debug(TargetSpec spec, Descriptor target, Failure failure) {
-        if (failure.mayBeAbridged()) {
+        if (!target.has(Capability.STACKS)) {
+            throw new SetupException("--debug needs Linux and glibc");
+        } else if (failure.mayBeAbridged()) {
             throw new SetupException("the trace is too long to debug; shrink it first");
         }
         Debugger.debug(

@@ -26,9 +26,9 @@ class DriverCacheTest {
     @Test
     void itCompilesOnceIntoAPrivateFolder() throws IOException {
         Path folder = home.resolve("my cache");
-        Path driver = new DriverCache(folder, COUNTING).driver();
+        Path driver = new DriverCache(folder, COUNTING, false).driver();
 
-        assertThat(new DriverCache(folder, COUNTING).driver()).isEqualTo(driver);
+        assertThat(new DriverCache(folder, COUNTING, false).driver()).isEqualTo(driver);
         assertThat(Files.readAllLines(home.resolve("uses"))).hasSize(1);
         assertThat(folder.toFile().listFiles()).containsExactly(driver.toFile());
         assertThat(Files.getPosixFilePermissions(folder)).isEqualTo(PosixFilePermissions.fromString("rwx------"));
@@ -38,14 +38,14 @@ class DriverCacheTest {
     void itRefusesAFolderThatOthersCanWriteTo() throws IOException {
         Files.setPosixFilePermissions(home, PosixFilePermissions.fromString("rwxrwxrwx"));
 
-        assertThatThrownBy(new DriverCache(home, COUNTING)::driver)
+        assertThatThrownBy(new DriverCache(home, COUNTING, false)::driver)
                 .isInstanceOf(SetupException.class)
                 .hasMessageContaining("other users can write to");
     }
 
     @Test
     void withoutACompilerItSaysWhatToInstall() {
-        assertThatThrownBy(new DriverCache(home, List.of("no-such-cc"))::driver)
+        assertThatThrownBy(new DriverCache(home, List.of("no-such-cc"), false)::driver)
                 .isInstanceOf(SetupException.class)
                 .hasMessageContainingAll("'no-such-cc' is not on the PATH", "apt install gcc");
         assertThat(home).isEmptyDirectory();
@@ -53,7 +53,7 @@ class DriverCacheTest {
 
     @Test
     void aCompilersComplaintIsPassedOn() {
-        assertThatThrownBy(new DriverCache(home, List.of("sh", "-c", "echo no stdio.h >&2; exit 1"))::driver)
+        assertThatThrownBy(new DriverCache(home, List.of("sh", "-c", "echo no stdio.h >&2; exit 1"), false)::driver)
                 .isInstanceOf(SetupException.class)
                 .hasMessageContainingAll("could not compile the driver", "no stdio.h")
                 .hasMessageNotContaining("Install gcc");
@@ -64,7 +64,7 @@ class DriverCacheTest {
     void theDriverCallsNoFunctionThatOnlyALaterGlibcHas() {
         List<String> compiler = List.of("cc", "-Wl,--wrap=gettid,--wrap=tgkill,--wrap=memfd_create");
 
-        assertThat(new DriverCache(home, compiler).driver()).isExecutable();
+        assertThat(new DriverCache(home, compiler, false).driver()).isExecutable();
     }
 
     @Test

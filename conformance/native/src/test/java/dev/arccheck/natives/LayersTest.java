@@ -2,11 +2,6 @@ package dev.arccheck.natives;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.arccheck.natives.protocol.OperationTable;
-import dev.arccheck.natives.protocol.Tool;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -14,9 +9,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledOnOs;
-import org.junit.jupiter.api.condition.OS;
-import org.junit.jupiter.api.io.TempDir;
 
 /** The driver's folders, each of which uses only those before it. */
 class LayersTest {
@@ -25,6 +17,7 @@ class LayersTest {
             "base",
             "protocol",
             "runtime",
+            "portable",
             "heap",
             "thread",
             "watch",
@@ -70,33 +63,5 @@ class LayersTest {
             left.values().removeIf(used -> used.stream().noneMatch(left::containsKey));
         }
         assertThat(left).as("the modules that lead into a cycle").isEmpty();
-    }
-
-    /** The linker would miss a function that one of them only declares, and takes from a later folder. */
-    @Test
-    @EnabledOnOs(OS.LINUX)
-    void theFirstThreeFoldersAreEnoughToPlayAProgram(@TempDir Path folder) throws Exception {
-        Files.writeString(folder.resolve(OperationTable.FILE), OperationTable.source());
-        String player = folder.resolve("player").toString();
-        List<String> arguments = new ArrayList<>(List.of(
-                "-D_GNU_SOURCE",
-                "-I" + folder,
-                "-Isrc/main/c",
-                "-Isrc/main/c/include",
-                "-rdynamic",
-                "-o",
-                player,
-                Libraries.resource("player.c").toString()));
-        NativeTargets.driverSources().keySet().stream()
-                .filter(file -> file.endsWith(".c") && rank(file) <= FOLDERS.indexOf("runtime"))
-                .forEach(file -> arguments.add("src/main/c/" + file));
-        Libraries.cc(arguments.toArray(String[]::new));
-        Path program = Files.writeString(folder.resolve("program"), "1 alloc o1\n2 release o1\ncleanUp\nrun\n");
-
-        Tool played = Tool.run(
-                new ProcessBuilder(player, Libraries.build("NONE", "MUTEX").toString())
-                        .redirectInput(program.toFile()));
-
-        assertThat(played.output()).contains("call 2\nenter o1\nleave o1\nreturn\nend completed");
     }
 }

@@ -30,9 +30,14 @@ final class Libraries {
     }
 
     static Path driverFrom(List<String> compiler) {
+        return driverFrom(compiler, false);
+    }
+
+    static Path driverFrom(List<String> compiler, boolean portable) {
         return new DriverCache(
                         FOLDER,
-                        Stream.concat(compiler.stream(), STRICT.stream()).toList())
+                        Stream.concat(compiler.stream(), STRICT.stream()).toList(),
+                        portable)
                 .driver();
     }
 

@@ -14,6 +14,7 @@ public enum Boundary {
     PAGE_FREED("pool page freed"),
     COALESCING("autorelease coalesced"),
     HAND_OFF("return value handed off"),
+    PARKED_RELEASE("parked object released"),
     ADDRESS_REUSE("address reused");
 
     private final String label;

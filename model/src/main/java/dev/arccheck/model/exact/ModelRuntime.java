@@ -3,6 +3,7 @@ package dev.arccheck.model.exact;
 import static java.util.Objects.requireNonNull;
 
 import dev.arccheck.model.exact.AssociationMaps.Association;
+import dev.arccheck.model.exact.PoolStack.Parked;
 import dev.arccheck.spec.Architecture;
 import dev.arccheck.spec.Profile;
 import dev.arccheck.spec.runtime.ArcRuntime;
@@ -81,6 +82,7 @@ public final class ModelRuntime
 
     private final Architecture architecture;
     private final Dialect dialect;
+    private final boolean parks;
     private final Environment environment;
     private final Host host;
     private final Heap heap;
@@ -92,6 +94,7 @@ public final class ModelRuntime
     public ModelRuntime(Profile profile, Environment environment, Host host) {
         this.architecture = profile.architecture();
         this.dialect = Dialect.of(profile.release());
+        this.parks = profile.parksAutoreleases();
         this.environment = environment;
         this.host = host;
         heap = new Heap(environment);
@@ -410,6 +413,7 @@ public final class ModelRuntime
 
     @Override
     public long autoreleasePoolPush(ThreadContext thread) {
+        unpark((PoolStack) thread);
         return ((PoolStack) thread).push();
     }
 
@@ -430,11 +434,53 @@ public final class ModelRuntime
     @Override
     public long rootAutorelease(ThreadContext thread, long address) {
         Instance object = heap.at(address);
-        if (!(dialect.filtersAutoreleases()
-                && (object.isClass || (object.form == Form.PACKED && object.deallocating)))) {
+        boolean isSkipped = dialect.filtersAutoreleases() && isDyingAndPacked(object);
+        if (isSkipped || park((PoolStack) thread, new Parked(address, true), false)) {
+            return address;
+        }
+        if (!(dialect.filtersAutoreleases() && object.isClass)) {
             ((PoolStack) thread).add(address);
         }
         return address;
+    }
+
+    private static boolean isDyingAndPacked(Instance object) {
+        return object.form == Form.PACKED && object.deallocating;
+    }
+
+    /** Returns whether the object needs no autorelease. */
+    private boolean park(PoolStack thread, Parked next, boolean callerAccepts) {
+        if (!parks || thread.isUnparking) {
+            return false;
+        }
+        unpark(thread);
+        if (!heap.isObject(next.object())) {
+            return true;
+        }
+        Instance object = receiver(next.object());
+        unpark(thread);
+        // objc4 parks a dying object here, and the pop then releases freed memory (R6).
+        if (!next.wasSentAutorelease()
+                && !callerAccepts
+                && (object.cls.overrides != null || isDyingAndPacked(object))) {
+            return false;
+        }
+        thread.parked = next;
+        thread.handedOff = callerAccepts;
+        return true;
+    }
+
+    /** Moves the parked object to the pool. */
+    private void unpark(PoolStack thread) {
+        Parked parked = thread.parked;
+        thread.parked = Parked.NONE;
+        if (!parked.wasSentAutorelease()) {
+            thread.isUnparking = true;
+            autorelease(thread, parked.object());
+            thread.isUnparking = false;
+        } else if (parked.object() != NIL) {
+            thread.add(parked.object());
+        }
     }
 
     @Override
@@ -444,7 +490,9 @@ public final class ModelRuntime
 
     @Override
     public long autoreleaseReturnValue(ThreadContext thread, long value, boolean callerAccepts) {
-        if (!callerAccepts) {
+        if (park((PoolStack) thread, new Parked(value, false), callerAccepts)) {
+            return value;
+        } else if (!callerAccepts) {
             return autorelease(thread, value);
         }
         ((PoolStack) thread).handedOff = true;
@@ -453,6 +501,9 @@ public final class ModelRuntime
 
     @Override
     public long retainAutoreleaseReturnValue(ThreadContext thread, long value, boolean callerAccepts) {
+        if (park((PoolStack) thread, new Parked(value, false), callerAccepts)) {
+            return retain(value);
+        }
         return callerAccepts ? value : retainAutorelease(thread, value);
     }
 
@@ -471,9 +522,11 @@ public final class ModelRuntime
 
     private boolean accept(PoolStack thread) {
         if (!thread.handedOff) {
+            unpark(thread);
             return false;
         }
         thread.handedOff = false;
+        thread.parked = Parked.NONE;
         environment.crossed(Boundary.HAND_OFF);
         return true;
     }
@@ -525,7 +578,7 @@ public final class ModelRuntime
     @Override
     public long getProperty(ThreadContext thread, long object, boolean atomic) {
         long value = getIvar(object, Kind.STRONG);
-        return atomic ? retainAutorelease(thread, value) : value;
+        return atomic ? autoreleaseReturnValue(thread, retain(value), false) : value;
     }
 
     @Override

@@ -19,6 +19,11 @@ final class PoolStack implements ThreadContext {
     private static final int LOOK_BACK = 4;
     private static final Cell BOUNDARY = new Cell(NIL, 1);
 
+    /** A returning call parks an object without sending it autorelease. */
+    record Parked(long object, boolean wasSentAutorelease) {
+        static final Parked NONE = new Parked(NIL, true);
+    }
+
     private record Position(List<Cell> page, int depth, int cell) {}
 
     private final List<List<Cell>> pages = new ArrayList<>();
@@ -31,6 +36,12 @@ final class PoolStack implements ThreadContext {
 
     /** Whether a returning call has left its reference for the accepting call that comes next. */
     boolean handedOff;
+
+    /** The latest autorelease, in a profile that parks it. */
+    Parked parked = Parked.NONE;
+
+    /** Whether the parked object is being sent a real autorelease, which must not park it again. */
+    boolean isUnparking;
 
     PoolStack(Architecture architecture, Dialect dialect, Environment environment) {
         this.architecture = architecture;
@@ -76,6 +87,9 @@ final class PoolStack implements ThreadContext {
     }
 
     void pop(long token, LongConsumer release) {
+        while (parked.object() != NIL) {
+            releaseParked(release);
+        }
         if (token == PLACEHOLDER && pages.isEmpty()) {
             placeholder = false;
             return;
@@ -84,7 +98,12 @@ final class PoolStack implements ThreadContext {
                 token == PLACEHOLDER ? new Position(pages.get(0), 0, 0) : tokens.get((int) (token - FIRST_TOKEN));
         List<Cell> page = target.page();
         checkPop(target);
-        while (page.size() > target.cell()) {
+        while (page.size() > target.cell() || parked.object() != NIL) {
+            // What a dealloc parks waits until the pages have been drained.
+            if (page.size() <= target.cell()) {
+                releaseParked(release);
+                continue;
+            }
             while (pages.get(hot).isEmpty()) {
                 hot--;
             }
@@ -99,6 +118,13 @@ final class PoolStack implements ThreadContext {
             pages.remove(pages.size() - 1);
             environment.crossed(Boundary.PAGE_FREED);
         }
+    }
+
+    private void releaseParked(LongConsumer release) {
+        long object = parked.object();
+        parked = Parked.NONE;
+        environment.crossed(Boundary.PARKED_RELEASE);
+        release.accept(object);
     }
 
     @SuppressWarnings("ReferenceEquality") // a freed page is not the page that took its place
@@ -125,6 +151,7 @@ final class PoolStack implements ThreadContext {
                 placeholder,
                 pages.size(),
                 (long) hot * architecture.poolPageCells() + page.size(),
-                List.copyOf(page.subList(Math.max(0, page.size() - PoolState.TOP), page.size())));
+                List.copyOf(page.subList(Math.max(0, page.size() - PoolState.TOP), page.size())),
+                parked.object());
     }
 }

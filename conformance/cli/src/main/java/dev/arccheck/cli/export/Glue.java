@@ -28,7 +28,17 @@ final class Glue {
                             "objfw.c"),
             "GNUstep libobjc2",
                     List.of("gnustep_describe", "objc.h", "objc.c", "objc_properties.c", "objc_blocks.c", "gnustep.c"),
-            "objc4", List.of("objc4_describe", "objc.h", "objc.c", "objc_properties.c", "objc_blocks.c", "objc4.c"),
+            "objc4",
+                    List.of(
+                            "objc4_describe",
+                            "objc.h",
+                            "objc.c",
+                            "objc_properties.c",
+                            "objc_blocks.c",
+                            "objc4.h",
+                            "objc4_release.c",
+                            "objc4_returns.c",
+                            "objc4.c"),
             "GObject", List.of("gobject_describe", "gobject.c"),
             "Swift", List.of("swift_describe", "swift.c"));
 

@@ -103,9 +103,10 @@ final class ReferenceStepper {
         long below = pools.cells() - pools.top().size();
         return new StepperView.PoolView(
                 "autorelease pools",
-                pools.pages() == 0
-                        ? "a placeholder, and no page yet"
-                        : Text.count(pools.cells(), "cell") + " on " + Text.count(pools.pages(), "page"),
+                (pools.pages() > 0
+                                ? Text.count(pools.cells(), "cell") + " on " + Text.count(pools.pages(), "page")
+                                : pools.placeholder() ? "a placeholder, and no page yet" : "no page yet")
+                        + (pools.parked().isEmpty() ? "" : ", and " + pools.parked() + " parked"),
                 below == 0 ? "" : Text.number(below),
                 pools.top().stream()
                         .map(cell -> new StepperView.Cell(cell, cell.equals(Heap.Pools.BOUNDARY)))

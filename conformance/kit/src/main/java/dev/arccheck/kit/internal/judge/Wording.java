@@ -40,7 +40,8 @@ final class Wording {
 
     private String pools(PoolState state) {
         return (state.placeholder() ? "the placeholder, " : "") + "pages " + state.pages() + ", cells " + state.cells()
-                + ", top " + state.top().stream().map(this::cell).toList();
+                + ", top " + state.top().stream().map(this::cell).toList()
+                + (state.parked() == ArcRuntime.NIL ? "" : ", parked " + cell(new PoolState.Cell(state.parked(), 1)));
     }
 
     private String cell(PoolState.Cell cell) {

@@ -77,7 +77,7 @@ public final class Summary {
                         ? List.of("whatever came after the first failure, where the run stopped")
                         : rules(result, RuleStatus.NOT_EXERCISED));
         row(text, label(RuleStatus.UNSUPPORTED), unsupported(result));
-        if (!result.target().has(Capability.MEMORY_ORDER)) {
+        if (!result.target().has(Capability.MEMORY_ORDER) && result.target().has(Capability.STACKS)) {
             row(text, "", List.of(HOW_TO_SHOW_ORDERS));
         }
         result.unsupported()

@@ -210,8 +210,8 @@ final class DataRaces {
             return !race.isAwaited();
         }
         boolean isOnPurpose = first.order() == Order.PLAIN && race.second().order() == Order.PLAIN
-                ? history.setOnlyAfterCheck || history.onlyImmutables || race.secondChangesNothing()
-                : readAgain.contains(first) || readAgain.contains(race.second());
+                ? (history.setOnlyAfterCheck || history.onlyImmutables || race.secondChangesNothing())
+                : (readAgain.contains(first) || readAgain.contains(race.second()));
         return isOnPurpose
                 || fencedReads.stream().anyMatch(reads -> reads.include(first) || reads.include(race.second()))
                 || (first.action() != Action.READ

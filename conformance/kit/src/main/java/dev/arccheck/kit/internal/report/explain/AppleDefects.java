@@ -60,7 +60,7 @@ final class AppleDefects {
                 .toList();
     }
 
-    /** R2, the one defect that needs no threads. */
+    /** R2. */
     static Optional<String> inClassChange(Profile profile, ObjectState before, ObjectState after) {
         return profile.release() == Release.OBJC4_951_1
                         && before.form() == Form.PACKED

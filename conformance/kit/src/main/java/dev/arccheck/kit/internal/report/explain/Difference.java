@@ -177,6 +177,10 @@ final class Difference {
         if (now.placeholder() && !was.placeholder() && now.pages() == 0) {
             notes.add("placeholder: a thread's first pool gets no page until it is used");
         }
+        if (!now.parked().isEmpty() && !now.parked().equals(was.parked())) {
+            notes.add("parked: " + now.parked()
+                    + " waits outside the pool for an accepting call, until the next autorelease, push or pop");
+        }
         if (now.pages() != was.pages()) {
             notes.add(Text.count(Math.abs(now.pages() - was.pages()), "pool page")
                     + (now.pages() > was.pages() ? " allocated" : " freed"));

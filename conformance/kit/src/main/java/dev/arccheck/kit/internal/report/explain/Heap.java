@@ -15,13 +15,17 @@ import java.util.Set;
 public record Heap(Map<String, ObjectState> objects, Map<String, String> slots, Pools pools) {
     static final Heap EMPTY = new Heap(Map.of(), Map.of(), Pools.NONE);
 
-    /** The pool pages, with the few most recent cells in words, oldest first. */
-    public record Pools(boolean placeholder, int pages, long cells, List<String> top) {
-        public static final Pools NONE = new Pools(false, 0, 0, List.of());
+    /** The pool pages, with the few most recent cells in words, oldest first. {@code parked} is empty unless an object waits outside them. */
+    public record Pools(boolean placeholder, int pages, long cells, List<String> top, String parked) {
+        public static final Pools NONE = new Pools(false, 0, 0, List.of(), "");
         public static final String BOUNDARY = "(boundary)";
 
         @Override
         public String toString() {
+            return pagesInWords() + (parked.isEmpty() ? "" : " with " + parked + " parked");
+        }
+
+        private String pagesInWords() {
             if (top.isEmpty()) {
                 return placeholder ? "the placeholder" : cells == 0 ? "empty" : cells + " cells";
             }

@@ -45,7 +45,8 @@ final class HeapBuilder {
                         state.placeholder(),
                         state.pages(),
                         state.cells(),
-                        state.top().stream().map(this::cell).toList());
+                        state.top().stream().map(this::cell).toList(),
+                        state.parked() == ArcRuntime.NIL ? "" : names.getOrDefault(state.parked(), "?"));
             }
         }
         return new Heap(objects, slots, pools);

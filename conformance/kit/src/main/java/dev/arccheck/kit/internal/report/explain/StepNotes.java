@@ -40,12 +40,17 @@ final class StepNotes {
         ObjectState subject =
                 call.operands().isEmpty() ? null : before.objects().get(call.subject());
         boolean counted = subject != null && subject.form() != Form.IMMORTAL;
-        handedOff = counted && call.op().returns() && before.equals(after);
+        handedOff = !profile.parksAutoreleases() && counted && call.op().returns() && before.equals(after);
         if (handedOff) {
             return Optional.of(
                     "hand-off: the caller's next call accepts " + call.subject() + ", so the pool is skipped");
         } else if (accepted && before.equals(after)) {
             return Optional.of("hand-off: the caller takes over the callee's reference, with no retain");
+        } else if (call.op().accepts()
+                && before.pools().parked().equals(call.subject())
+                && before.pools().top().equals(after.pools().top())) {
+            return Optional.of("hand-off: the caller takes the parked reference");
+
         } else if (call.op() == Op.SET_CLASS && subject != null) {
             return AppleDefects.inClassChange(profile, subject, after.objects().getOrDefault(call.subject(), subject));
         } else if (call.op() == Op.STACK_BLOCK) {
@@ -64,6 +69,7 @@ final class StepNotes {
                         call.subject() + " still holds " + held + ", but a load refuses what is deallocating");
             }
         } else if (call.op() == Op.AUTORELEASE
+                && !profile.parksAutoreleases()
                 && !before.pools().equals(after.pools())
                 && after.pools().cells() == before.pools().cells()) {
             return Optional.of("coalesced: a recent cell for " + call.subject() + " stands for this autorelease too");
