@@ -8,7 +8,7 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>arccheck-examples</artifactId>
-  <description>Lints the standalone example, and builds it as a user would: against an installed kit</description>
+  <description>Lints the standalone examples, and builds them as a user would: against an installed kit</description>
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
@@ -21,12 +21,42 @@
       <artifactId>arccheck-kit</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-common</artifactId>
+      <version>4.2.21.Final</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
     <sourceDirectory>naive-runtime/src/main/java</sourceDirectory>
-    <testSourceDirectory>naive-runtime/src/test/java</testSourceDirectory>
     <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-testCompile</id>
+            <configuration>
+              <compileSourceRoots>
+                <root>${project.basedir}/naive-runtime/src/test/java</root>
+                <root>${project.basedir}/netty/src/test/java</root>
+              </compileSourceRoots>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>com.diffplug.spotless</groupId>
+        <artifactId>spotless-maven-plugin</artifactId>
+        <configuration>
+          <java>
+            <includes>
+              <include>*/src/**/*.java</include>
+            </includes>
+          </java>
+        </configuration>
+      </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
@@ -39,9 +69,10 @@
         <configuration>
           <skipInstallation>${skipTests}</skipInstallation>
           <skipInvocation>${skipTests}</skipInvocation>
-          <projectsDirectory>naive-runtime</projectsDirectory>
+          <projectsDirectory>.</projectsDirectory>
           <pomIncludes>
-            <pomInclude>pom.xml</pomInclude>
+            <pomInclude>naive-runtime/pom.xml</pomInclude>
+            <pomInclude>netty/pom.xml</pomInclude>
           </pomIncludes>
           <cloneProjectsTo>${project.build.directory}/standalone</cloneProjectsTo>
           <cloneClean>true</cloneClean>

@@ -10,6 +10,22 @@
       <directory>target/notices</directory>
       <outputDirectory/>
     </fileSet>
+    <fileSet>
+      <directory>../../spec/target</directory>
+      <outputDirectory>api</outputDirectory>
+      <includes>
+        <include>*-sources.jar</include>
+        <include>*-javadoc.jar</include>
+      </includes>
+    </fileSet>
+    <fileSet>
+      <directory>../kit/target</directory>
+      <outputDirectory>api</outputDirectory>
+      <includes>
+        <include>*-sources.jar</include>
+        <include>*-javadoc.jar</include>
+      </includes>
+    </fileSet>
   </fileSets>
   <files>
     <file>

@@ -177,7 +177,7 @@ struct arccheck_adapter {
     // May be null. The warning that a line of the runtime's output stands for, if it cannot call arccheck_warned.
     enum arccheck_warning (*warning_in_line)(const char *line);
 
-    // Questions about a count, for that level too.
+    // Questions about a count.
     uintptr_t (*retain_count)(void *object);
     bool (*try_retain)(void *object);
     bool (*is_deallocating)(void *object);
@@ -185,6 +185,18 @@ struct arccheck_adapter {
     // May be null. The first half of paired_return, for a runtime that looks only for a marker after the returning
     // call. What that call does is then seen apart from what the accepting call does.
     void *(*marked_return)(void *object, bool callee_retains);
+
+    // For a runtime in which an object's memory outlives its count. The first returns the object with a new reference,
+    // or null if it is dying or dead. The second may be null. It releases a dead object, and says if that was refused.
+    void *(*retain_if_live)(void *object);
+    bool (*refuses_release)(void *object);
+
+    // Each may be null. They come before a racing thread's first call and after its last, with no switch inside.
+    void (*thread_start)(void);
+    void (*thread_end)(void);
+
+    // May be null. It runs each dealloc that has been put off until the calling thread would ask.
+    void (*collect)(void);
 };
 
 // The adapter defines this. It is called once, and may set the runtime up. The version is part of the symbol's name.

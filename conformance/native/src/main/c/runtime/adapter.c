@@ -96,6 +96,7 @@ static void check_description(void) {
     NEEDS(unsafe_claim_autoreleased_return_value, autorelease_return_value);
     NEEDS(paired_return, autorelease_return_value);
     NEEDS(marked_return, paired_return);
+    NEEDS(refuses_release, retain_if_live);
     TOGETHER(literal, class_object);
     TOGETHER(define_class, allocate_instance);
     NEEDS(traits, define_class);
@@ -172,6 +173,9 @@ void adapter_print_greeting(const char *more) {
         {"strong-variables", adapter.store_strong},
         {"associations", adapter.associate},
         {"counts", adapter.retain_count},
+        {"dead-objects", adapter.retain_if_live},
+        {"surplus-releases", adapter.refuses_release},
+        {"collect", adapter.collect},
         {"presets", adapter.retain_many},
         {"tagged", adapter.tagged},
         {"immortals", adapter.literal},

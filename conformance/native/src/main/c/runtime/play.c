@@ -46,6 +46,12 @@ static void repeat(void *argument) {
         all->other = perform(all->step, i, all->times);
 }
 
+// A thread's end may run deallocs that were put off, so with `collect` it belongs to the thread's last call.
+static bool ends_thread(const struct step *step) {
+    int thread = services.current_thread();
+    return thread != 0 && adapter.collect && step == program->thread[thread].end - 1;
+}
+
 // Returns the object that it gave, if any.
 static id call(const struct step *step, uint32_t times) {
     services.before_call();
@@ -55,6 +61,8 @@ static id call(const struct step *step, uint32_t times) {
     services.on_caller(repeat, &all);
     struct result first = all.first, other = all.other;
     services.after_call(step, &first);
+    if (adapter.thread_end && ends_thread(step))
+        services.unscheduled(adapter.thread_end);
 
     if (first.kind == TORN)
         other.object = first.other;
@@ -117,7 +125,11 @@ static void clean_up(void) {
 }
 
 static void run_thread(int number) {
+    if (adapter.thread_start)
+        services.unscheduled(adapter.thread_start);
     run_block(program->thread[number]);
+    if (adapter.thread_end && !adapter.collect)
+        services.unscheduled(adapter.thread_end);
 }
 
 bool play_prepare(void) {

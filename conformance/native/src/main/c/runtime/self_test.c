@@ -184,22 +184,28 @@ static void describe(const struct part *part, unsigned traits) {
     snprintf(trace + length, sizeof trace - (size_t)length, "; %srelease a%s", part->trace, part->hint);
 }
 
+static void release_and_collect(id object) {
+    adapter.release(object);
+    if (adapter.collect)
+        adapter.collect();
+}
+
 static void check(const struct part *part, unsigned traits) {
     describe(part, traits);
     // The first allocation may set the class up, and so allocate more than the object.
     id first = part->steps ? NULL : classes_allocate(traits, NULL, NULL);
     if (first)
-        adapter.release(first);
+        release_and_collect(first);
 
     deallocs = 0;
     long objects = services.live_objects();
     id object = classes_allocate(traits, NULL, NULL);
     expect(object != NULL, "no object could be allocated");
-    objects_are_blocks &= services.live_objects() > objects;
+    objects_are_blocks &= !adapter.retain_if_live && services.live_objects() > objects;
     if (part->steps)
         part->steps(object);
     expect(deallocs == 0, "an object was deallocated while it was still owned");
-    adapter.release(object);
+    release_and_collect(object);
     expect(deallocs == 1,
            "releasing a new object did not run its dealloc method once, with a call of arccheck_dealloc");
     expect(last_dealloc == object, "arccheck_dealloc was given another pointer than the one that allocate returned");

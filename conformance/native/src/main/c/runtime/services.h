@@ -12,6 +12,8 @@ enum ban { BAN_NONE, BAN_FREED, BAN_SLOT, BAN_OUTSIDE };
 extern struct services {
     // Runs `body` on threads 1 to `count`, and returns when all have ended. Null if that cannot be done.
     void (*run_threads)(int count, void (*body)(int thread));
+    // Runs a hook of the adapter's, in which the running thread is not preempted, though it may have to wait.
+    void (*unscheduled)(void (*hook)(void));
     // The running thread's number; 0 outside run_threads.
     int (*current_thread)(void);
 

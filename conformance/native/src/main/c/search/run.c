@@ -114,6 +114,7 @@ void run_set_up(void (*new_prologue)(void)) {
     }
 
     services.run_threads = run_threads;
+    services.unscheduled = threads_unscheduled;
     services.current_thread = threads_current;
     services.before_call = before_call;
     services.before_repetition = before_repetition;

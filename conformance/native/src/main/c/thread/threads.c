@@ -21,6 +21,7 @@ static struct thread {
     uint32_t visits[PLACES];
 } threads[MAX_THREADS + 1];
 static int current;
+static bool is_unscheduled[MAX_THREADS + 1];
 
 void threads_set_up(void) {
     schedule_taken = reserve_shared(sizeof *schedule_taken);
@@ -138,7 +139,13 @@ bool threads_need_every_point(void) {
 }
 
 bool threads_pass(uintptr_t code, uint32_t occurrence) {
-    return offer_pause(code, occurrence, "switch @");
+    return !is_unscheduled[current] && offer_pause(code, occurrence, "switch @");
+}
+
+void threads_unscheduled(void (*hook)(void)) {
+    is_unscheduled[current] = true;
+    hook();
+    is_unscheduled[current] = false;
 }
 
 void threads_before_call(void) {

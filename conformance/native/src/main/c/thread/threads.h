@@ -71,6 +71,9 @@ bool threads_need_every_point(void);
 // The running thread stands before this place in the runtime's code. Returns whether others have run meanwhile.
 bool threads_pass(uintptr_t code, uint32_t occurrence);
 
+// The running thread is not preempted in this, though it may have to wait.
+void threads_unscheduled(void (*hook)(void));
+
 // It is about to begin a call, has just entered a callback, or is half way through copying a struct property.
 void threads_before_call(void);
 void threads_in_callback(void);

@@ -45,6 +45,9 @@ public record Needs(
         if (reliances.onLongThreads()) {
             capabilities.add(Capability.LONG_THREADS);
         }
+        if (reliances.onDeadObjects()) {
+            capabilities.add(Capability.DEAD_OBJECTS);
+        }
         Set<Level> levels = EnumSet.of(reliances.onObjc4() ? Level.OBJC4 : Level.ARC);
         Trace.walk(steps, step -> {
             if (step instanceof Step.Call call) {

@@ -66,6 +66,7 @@ final class PoolStack {
 
     /** Drains what is left, with a pool in place or not, and frees every page. */
     void exit() {
+        placeholder = false;
         releaseAllParked();
         popEverything();
         hot = null;

@@ -18,7 +18,8 @@ public enum Deviation {
     NO_ATOMIC_POLICIES("an association's getter takes no reference"),
     NO_COPY_POLICIES("an association never copies"),
     NO_REMOVE_ALL("there is no removeAssociated"),
-    NO_RACING_TRY_RETAIN("tryRetain and isDeallocating take no lock");
+    NO_RACING_TRY_RETAIN("tryRetain and isDeallocating take no lock"),
+    DEFERS_DEALLOCS("a dealloc may be put off until collect");
 
     private final String meaning;
 

@@ -141,6 +141,8 @@ final class PoolStack implements ThreadContext {
     }
 
     void exit(LongConsumer release) {
+        // A thread that exits has lost its placeholder by the time that the parked object is released.
+        placeholder &= parked.object() == NIL;
         pop(PLACEHOLDER, release);
         pages.clear();
     }

@@ -14,8 +14,9 @@ import java.util.Map;
  * one exists, and is dead as soon as none may. Nil and immortal values are not listed, so nothing affects them.
  *
  * @param overdue dead objects whose dealloc has yet to begin, each with the rule that requires it
+ * @param defers whether an object with no reference left may stay alive until the next collect. It is overdue, and a weak load may still give it
  */
-record Counts(Map<String, Life> objects, Map<String, Rule> overdue) {
+record Counts(Map<String, Life> objects, Map<String, Rule> overdue, boolean defers) {
     /** With {@code maySaturate} it is a block, whose count may stay where it is once it has been large. */
     record Life(long certain, long possible, boolean dead, boolean maySaturate) {
         Life(long certain, long possible, boolean dead) {
@@ -26,12 +27,12 @@ record Counts(Map<String, Life> objects, Map<String, Rule> overdue) {
     /** So many references to one object, and the rule that is broken if they outlast their holder. */
     record Ref(String object, long times, Rule releasedBy) {}
 
-    Counts() {
-        this(new HashMap<>(), new HashMap<>());
+    Counts(boolean defers) {
+        this(new HashMap<>(), new HashMap<>(), defers);
     }
 
     Counts copy() {
-        return new Counts(SharedMap.copyOf(objects), SharedMap.copyOf(overdue));
+        return new Counts(SharedMap.copyOf(objects), SharedMap.copyOf(overdue), defers);
     }
 
     void allocate(String object) {
@@ -89,7 +90,11 @@ record Counts(Map<String, Life> objects, Map<String, Rule> overdue) {
         }
         if (life.certain() + certain == 0 && life.possible() + possible == 0) {
             markDead(object, releasedBy);
+            objects.put(object, new Life(0, 0, !defers));
         } else {
+            if (defers) {
+                overdue.remove(object);
+            }
             boolean saturates = life.maySaturate()
                     && life.certain() + certain + life.possible() + possible > Limits.BLOCK_REFERENCES;
             objects.put(
@@ -125,14 +130,14 @@ record Counts(Map<String, Life> objects, Map<String, Rule> overdue) {
         }
     }
 
-    void counted(String object, String result) {
+    void counted(String object, String result, boolean isExact) {
         Life life = objects.get(object);
         if (life == null || life.dead()) {
             return;
         }
         long count = result.matches("[0-9]{1,18}") ? Long.parseLong(result) : Long.MAX_VALUE;
         long most = life.certain() + life.possible();
-        if (most < Limits.COUNT / 4 && (count < life.certain() || count > most)) {
+        if (most < Limits.COUNT / 4 && (count < life.certain() || (isExact && count > most))) {
             throw new RuleBroken(Rule.COUNT_EXACT, new Breach.WrongCount(life.certain(), most, result));
         }
     }

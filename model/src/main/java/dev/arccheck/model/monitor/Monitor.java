@@ -5,6 +5,7 @@ import dev.arccheck.model.Undecided;
 import dev.arccheck.model.Violation;
 import dev.arccheck.model.monitor.Linearizer.Atom;
 import dev.arccheck.spec.Claim;
+import dev.arccheck.spec.Deviation;
 import dev.arccheck.spec.Level;
 import dev.arccheck.spec.history.Event;
 import dev.arccheck.spec.history.Outcome;
@@ -60,7 +61,7 @@ public final class Monitor {
         this.history = history;
         this.claim = claim;
         this.tested = tested;
-        state = new ReferenceState(tested);
+        state = new ReferenceState(claim.has(Deviation.DEFERS_DEALLOCS), tested);
         callbacks = new Callbacks(tested);
     }
 
@@ -193,6 +194,7 @@ public final class Monitor {
                     .push(new OpenCall(
                             call,
                             position,
+                            thread(thread).calls.isEmpty(),
                             claim,
                             callbacks,
                             action -> step(thread, action),
@@ -227,7 +229,7 @@ public final class Monitor {
             noteClassesOfThreads();
         } else if (event instanceof Event.Join) {
             thread(0).lastEvent = position;
-            quiesce();
+            quiesce(false);
         } else if (event instanceof Event.Census census) {
             callbacks.census(census);
         } else if (event instanceof Event.End end) {
@@ -264,16 +266,19 @@ public final class Monitor {
     }
 
     private void returned(int thread, String result) {
-        thread(thread).calls.pop().returned(result);
+        OpenCall call = thread(thread).calls.pop();
+        call.returned(result);
         if (thread == 0 && thread(0).calls.isEmpty()) {
-            quiesce();
+            quiesce(call.call.op() == Op.COLLECT);
         }
         thread(thread).lastEvent = position;
     }
 
-    private void quiesce() {
+    private void quiesce(boolean hasCollected) {
         callbacks.quiesce();
-        step(0, state -> state.counts().quiesce());
+        if (hasCollected || !claim.has(Deviation.DEFERS_DEALLOCS)) {
+            step(0, state -> state.counts().quiesce());
+        }
     }
 
     private void ended(Event.End end) {

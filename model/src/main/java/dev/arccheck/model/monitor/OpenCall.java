@@ -34,6 +34,7 @@ final class OpenCall implements Primitives {
     final Step.Call call;
     private final int thread;
     private final int id;
+    private final boolean isOutermost;
     private final Claim claim;
     private final Callbacks callbacks;
     private final Consumer<Consumer<ReferenceState>> steps;
@@ -53,12 +54,14 @@ final class OpenCall implements Primitives {
      * Notes a call.
      *
      * @param id the position of its event in the history
+     * @param isOutermost whether it is in no callback
      * @param steps takes each atomic step
      * @param mayBeAccepted whether the thread's next call may accept this one's value
      */
     OpenCall(
             Event.Call event,
             int id,
+            boolean isOutermost,
             Claim claim,
             Callbacks callbacks,
             Consumer<Consumer<ReferenceState>> steps,
@@ -66,6 +69,7 @@ final class OpenCall implements Primitives {
         this.call = event.step();
         this.thread = event.thread();
         this.id = id;
+        this.isOutermost = isOutermost;
         this.claim = claim;
         this.callbacks = callbacks;
         this.steps = steps;
@@ -189,15 +193,18 @@ final class OpenCall implements Primitives {
     @Override
     public void ask(String object, Question question) {
         String answer = result;
-        if (answer != null && claim.level().includes(Level.OBJC4)) {
+        // While another call is in progress, a runtime may hold a reference of its own.
+        boolean isExact = claim.level().includes(Level.OBJC4) || (isOutermost && thread == 0);
+        if (answer != null) {
             steps.accept(
                     switch (question) {
-                        case COUNT -> state -> state.counted(object, answer);
+                        case COUNT -> state -> state.counted(object, answer, isExact, isOutermost && thread == 0);
                         case IS_DEALLOCATING ->
                             state -> state.expect(
                                     Rule.COUNT_TRY_RETAIN,
                                     String.valueOf(state.counts().isDead(object)),
                                     answer);
+                        case REFUSES_RELEASE -> state -> state.expect(Rule.DEAD_RELEASE, "true", answer);
                         case HAS_DIED -> state -> {};
                     });
         }
@@ -215,7 +222,6 @@ final class OpenCall implements Primitives {
         steps.accept(state -> state.counts().gain(value, times));
     }
 
-    /** Its answer is judged at every level, since the trace goes on to release what it gave. */
     @Override
     public void tryAcquire(String object, long times) {
         String answer = result;
@@ -229,6 +235,13 @@ final class OpenCall implements Primitives {
                                     answer);
                             state.counts().gain(object, times);
                         });
+    }
+
+    @Override
+    public void acquireIfLive(String object) {
+        String answer = result;
+        steps.accept(
+                answer == null ? state -> mayGain(state, object, 1) : state -> state.acquireIfLive(object, answer));
     }
 
     private static void mayGain(ReferenceState state, String value, long times) {

@@ -44,8 +44,8 @@ record ReferenceState(
         static final Held EMPTY = new Held(NIL, Policy.ASSIGN);
     }
 
-    ReferenceState(Consumer<Rule> tested) {
-        this(new Counts(), new HashMap<>(), new HashMap<>(), new HashMap<>(), new HashMap<>(), tested);
+    ReferenceState(boolean defersDeallocs, Consumer<Rule> tested) {
+        this(new Counts(defersDeallocs), new HashMap<>(), new HashMap<>(), new HashMap<>(), new HashMap<>(), tested);
     }
 
     /** A copy to search with. */
@@ -124,9 +124,23 @@ record ReferenceState(
         }
     }
 
-    void counted(String object, String result) {
+    /** Inside its own dealloc an object's count is the runtime's affair. With no other call in progress, a dead one's is zero. */
+    void counted(String object, String result, boolean isExact, boolean isOnlyCall) {
+        if (isOnlyCall && counts.isDead(object)) {
+            expect(Rule.DEAD_RETAIN, "0", result);
+        }
         tested.accept(Rule.COUNT_EXACT);
-        counts.counted(object, result);
+        counts.counted(object, result, isExact);
+    }
+
+    void acquireIfLive(String object, String result) {
+        if (result.equals(NIL) && counts.mayBeDead(object)) {
+            tested.accept(Rule.DEAD_RETAIN);
+            counts.markDead(object, Rule.DEAD_RETAIN);
+        } else {
+            expect(Rule.DEAD_RETAIN, counts.isDead(object) ? NIL : object, result);
+            counts.gain(object, 1);
+        }
     }
 
     // Pools

@@ -223,18 +223,27 @@ final class CallRules implements Primitives {
         if (question == Question.IS_DEALLOCATING) {
             noteUnlocked();
         }
-        if (question != Question.HAS_DIED) {
-            message(instance(name));
-            return;
-        }
         TracedObject object = named(name);
+        if (question == Question.HAS_DIED) {
+            requireMade(object);
+        } else if (object.life == Life.DEAD && object.literal == null) {
+            ownership.reliances.needDeadObjects();
+        } else {
+            Refusal.NOT_OWNED.unless(
+                    question != Question.REFUSES_RELEASE,
+                    () -> "a surplus release needs an object that is certainly dead, and " + name + " may not be");
+            message(instance(name));
+        }
+    }
+
+    private void requireMade(TracedObject object) {
         AsyncBlock maker = object.allocatedBy;
         Refusal.UNKNOWN_TIME.unless(
                 maker == null
                         || !maker.open
                         || maker.equals(ownership.context.block)
                         || ownership.isInOwnDealloc(object),
-                () -> name + " may not exist yet: " + maker + " makes it");
+                () -> object.name + " may not exist yet: " + maker + " makes it");
     }
 
     /** The primitive that the message serves has its own conditions. */
@@ -257,6 +266,21 @@ final class CallRules implements Primitives {
                 .map(this::message)
                 .filter(object -> !ownership.isInOwnDealloc(object))
                 .ifPresent(object -> ownership.gain(object, times));
+    }
+
+    /** If it is not known to succeed or to fail, the object is taken to live until the end of the trace, as after a weak load. */
+    @Override
+    public void acquireIfLive(String name) {
+        TracedObject object = named(name);
+        requireMade(object);
+        Refusal.WRONG_KIND.unless(
+                object.mortal && object.literal == null && object.initialize == null,
+                () -> name + " is not a plain allocated object");
+        if (ownership.context.block == null && object.isCertain()) {
+            acquire(name, 1);
+        } else {
+            ownership.escape(object);
+        }
     }
 
     @Override

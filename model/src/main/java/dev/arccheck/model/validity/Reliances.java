@@ -14,6 +14,7 @@ public final class Reliances {
     private boolean objc4;
     private boolean threadExit;
     private boolean longThreads;
+    private boolean deadObjects;
     private long mostOwned;
     private long otherCalls;
 
@@ -29,6 +30,11 @@ public final class Reliances {
 
     public boolean onLongThreads() {
         return longThreads;
+    }
+
+    /** That an object's memory outlives its count. */
+    public boolean onDeadObjects() {
+        return deadObjects;
     }
 
     public Set<Deviation> undefinedUnder() {
@@ -50,6 +56,10 @@ public final class Reliances {
 
     void needLongThreads() {
         longThreads = true;
+    }
+
+    void needDeadObjects() {
+        deadObjects = true;
     }
 
     void ruleOut(Deviation deviation) {

@@ -205,19 +205,31 @@ public enum Rule {
             DE_FACTO,
             "A plain access of the runtime is ordered with each access that conflicts with it, unless the race has a form that may be on purpose.",
             "Guard both with one lock, or give the lock's two ends, or the write that publishes and the read that finds, their orders."),
-
     COUNT_EXACT(
             "count.exact",
-            OBJC4,
-            APPLE,
-            "retainCount gives the exact count, inside dealloc too.",
+            ARC,
+            DE_FACTO,
+            "retainCount gives the number of references. At objc4 level it is exact inside callbacks and races too, where otherwise it may be more.",
             "Add the inline and side counts under the stripe lock, with the release's bias."),
     COUNT_TRY_RETAIN(
             "count.try-retain",
-            OBJC4,
-            APPLE,
+            ARC,
+            DE_FACTO,
             "tryRetain fails, and isDeallocating is true, exactly when the object is deallocating.",
             "A packed object keeps the mark in its isa, a raw one in its record."),
+    DEAD_RETAIN(
+            "dead.retain",
+            ARC,
+            DE_FACTO,
+            "A count that has reached zero never rises: retainIfLive gives nil exactly when the object is dying or dead.",
+            "Do not add first and look afterwards, since another thread can see the count before it is taken back."),
+    DEAD_RELEASE(
+            "dead.release",
+            ARC,
+            DE_FACTO,
+            "The release of a dead object is refused.",
+            "Test the count that the decrement found, and leave it at zero."),
+
     COUNT_OVERRELEASE(
             "count.overrelease",
             OBJC4,
@@ -423,6 +435,8 @@ public enum Rule {
                             POOL_COALESCING -> Capability.POOLS;
                     case ASSOC_VALUE, ASSOC_HOLDS, ASSOC_RELEASES, ASSOC_COPY -> Capability.ASSOCIATIONS;
                     case COUNT_EXACT, COUNT_TRY_RETAIN -> Capability.COUNTS;
+                    case DEAD_RETAIN -> Capability.DEAD_OBJECTS;
+                    case DEAD_RELEASE -> Capability.SURPLUS_RELEASES;
                     case RACE_LINEARIZABLE, LOCK_OWNER -> Capability.THREADS;
                     case ORDER_DEALLOC, ORDER_DATA_RACE -> Capability.MEMORY_ORDER;
                     case MEMORY_NO_LEAK -> Capability.HEAP_ACCOUNTING;

@@ -10,4 +10,9 @@ public interface ArcRuntime {
     long retain(long object);
 
     void release(long object);
+
+    /** Whether a capability whose interface this class implements is to be used, for a class that only sometimes has it. */
+    default boolean offers(Capability capability) {
+        return true;
+    }
 }

@@ -18,6 +18,9 @@ public enum Capability {
     STRONG_VARIABLES(StrongVariables.class),
     ASSOCIATIONS(Associations.class),
     COUNTS(RetainCounts.class),
+    DEAD_OBJECTS(DeadObjects.class),
+    SURPLUS_RELEASES(SurplusReleases.class),
+    COLLECT(DeferredDeallocs.class),
     TAGGED(TaggedPointers.class),
     IMMORTALS(Immortals.class),
     RAW_ISA(Classes.class, ClassFlag.RAW_ISA),
@@ -72,6 +75,7 @@ public enum Capability {
 
     private boolean isIn(ArcRuntime runtime) {
         return type.isInstance(runtime)
+                && runtime.offers(this)
                 && (flag == null || ((Classes) runtime).supportedFlags().contains(flag));
     }
 

@@ -188,6 +188,11 @@ public final class Footprint {
         }
 
         @Override
+        public void acquireIfLive(String object) {
+            acquire(LOADED, 1);
+        }
+
+        @Override
         public void release(String value, long times) {
             acquire(value, -times);
         }

@@ -65,19 +65,26 @@ public enum Op {
         to.release(call.subject(), call.times());
     }),
     TRY_RETAIN(
-            takes(OBJECT)
-                    .calls("try_retain")
-                    .needs(COUNTS)
-                    .atObjc4()
-                    .inBulk()
-                    .gives(Answer.TRUTH, Rule.COUNT_TRY_RETAIN),
+            takes(OBJECT).calls("try_retain").needs(COUNTS).inBulk().gives(Answer.TRUTH, Rule.COUNT_TRY_RETAIN),
             (call, to) -> to.tryAcquire(call.subject(), call.times())),
     RETAIN_COUNT(
-            takes(OBJECT).calls("retain_count").needs(COUNTS).atObjc4().gives(Answer.NUMBER, Rule.COUNT_EXACT),
+            takes(OBJECT).calls("retain_count").needs(COUNTS).gives(Answer.NUMBER, Rule.COUNT_EXACT),
             (call, to) -> to.ask(call.subject(), Question.COUNT)),
     IS_DEALLOCATING(
-            takes(OBJECT).calls("is_deallocating").needs(COUNTS).atObjc4().gives(Answer.TRUTH, Rule.COUNT_TRY_RETAIN),
+            takes(OBJECT).calls("is_deallocating").needs(COUNTS).gives(Answer.TRUTH, Rule.COUNT_TRY_RETAIN),
             (call, to) -> to.ask(call.subject(), Question.IS_DEALLOCATING)),
+    RETAIN_IF_LIVE(
+            takes(OBJECT).calls("retain_if_live").needs(Capability.DEAD_OBJECTS).gives(Answer.VALUE, Rule.DEAD_RETAIN),
+            (call, to) -> to.acquireIfLive(call.subject())),
+    /** It answers whether the runtime refused. */
+    SURPLUS_RELEASE(
+            takes(OBJECT)
+                    .calls("refuses_release")
+                    .needs(Capability.SURPLUS_RELEASES)
+                    .gives(Answer.TRUTH, Rule.DEAD_RELEASE),
+            (call, to) -> to.ask(call.subject(), Question.REFUSES_RELEASE)),
+    /** A program has one wherever a deferred dealloc is due, so a trace needs none. */
+    COLLECT(takes().calls("collect").needs(Capability.COLLECT), (call, to) -> {}),
     PRESET_COUNT(takes(OBJECT, COUNT).needs(PRESETS), (call, to) -> to.presetCount(call.subject(), call.count())),
     PRESET_COUNT_FROM_ABOVE(
             takes(OBJECT, COUNT).needs(PRESETS), (call, to) -> to.presetCount(call.subject(), call.count())),

@@ -21,6 +21,8 @@ public interface Primitives {
     enum Question {
         COUNT,
         IS_DEALLOCATING,
+        /** The object must be dead. */
+        REFUSES_RELEASE,
         /** The runner answers this from the deallocs that it has seen, so the object may be dead. */
         HAS_DIED
     }
@@ -54,6 +56,9 @@ public interface Primitives {
 
     /** Acquires unless the object is deallocating, and answers whether it did. */
     void tryAcquire(String object, long times);
+
+    /** Like a weak load of a cell that holds the object, which may be dead. */
+    void acquireIfLive(String object);
 
     void release(String value, long times);
 

@@ -57,6 +57,9 @@ record Greeting(Descriptor target, boolean takesPristine, boolean marksCode) {
             Map.entry(Capability.RAW_SLOTS, List.of(WEAK)),
             Map.entry(Capability.THREAD_EXIT, List.of(POOLS)),
             Map.entry(Capability.COUNTS, List.of()),
+            Map.entry(Capability.DEAD_OBJECTS, List.of()),
+            Map.entry(Capability.SURPLUS_RELEASES, List.of(Capability.DEAD_OBJECTS)),
+            Map.entry(Capability.COLLECT, List.of()),
             Map.entry(Capability.IMMORTALS, List.of()),
             Map.entry(Capability.RAW_ISA, List.of()),
             Map.entry(Capability.FORBIDDING_CLASSES, List.of(ASSOCIATIONS)),
@@ -116,6 +119,11 @@ record Greeting(Descriptor target, boolean takesPristine, boolean marksCode) {
             }
             if (capabilities.contains(ASSOCIATIONS) && !capabilities.contains(POOLS)) {
                 deviations.add(Deviation.NO_ATOMIC_POLICIES);
+            }
+            if (capabilities.contains(Capability.COLLECT)) {
+                deviations.add(Deviation.DEFERS_DEALLOCS);
+            } else if (deviations.contains(Deviation.DEFERS_DEALLOCS)) {
+                throw new ProtocolViolation(line, Deviation.DEFERS_DEALLOCS + " needs " + Capability.COLLECT + " too");
             }
             requireBases(capabilities, line);
             Claim claim = new Claim(profile == null ? Level.ARC : Level.OBJC4, profile, deviations, countLimit);

@@ -71,34 +71,36 @@ final class MemoryLog {
     }
 
     private BiConsumer<Replaying, String> step(String[] words) {
-        switch (words[1]) {
-            case "unfollowed":
-                return (run, where) -> run.orders.unfollowed();
-            case "waits":
+        return switch (words[1]) {
+            case "unfollowed" -> (run, where) -> run.orders.unfollowed();
+            case "waits" -> {
                 long awaited = Long.parseUnsignedLong(words[2], 16);
-                return (run, where) -> run.orders.waits(awaited);
-            case "fence":
+                yield (run, where) -> run.orders.waits(awaited);
+            }
+            case "fence" -> {
                 Optional<Fence> fence = words[2].equals("relaxed")
                         ? Optional.empty()
                         : Optional.of(
                                 words[2].equals("seqCst")
                                         ? Fence.FULL
                                         : Words.parse(Fence.class, words[2]).orElseThrow());
-                return (run, where) -> fence.ifPresent(run.orders::fence);
-            case "weakUpdate":
+                yield (run, where) -> fence.ifPresent(run.orders::fence);
+            }
+            case "weakUpdate" -> {
                 int ordinal = Integer.parseInt(words[2]);
                 boolean failed = words[3].equals("1");
                 isRelaxed |= failed;
-                return (run, where) -> run.orders.weakUpdate(ordinal, failed, where);
-            default:
-                return access(
+                yield (run, where) -> run.orders.weakUpdate(ordinal, failed, where);
+            }
+            default ->
+                access(
                         known(ACTIONS, words[1]),
                         known(ORDERS, words[2]),
                         Long.parseUnsignedLong(words[3], 16),
                         Objects.checkIndex(Integer.parseInt(words[4]), 1 << 16),
                         Integer.parseInt(words[5]),
                         Integer.parseInt(words[6]));
-        }
+        };
     }
 
     private static <T> T known(Map<String, T> byWord, String word) {

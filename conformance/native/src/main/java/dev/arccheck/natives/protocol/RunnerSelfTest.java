@@ -38,7 +38,7 @@ final class RunnerSelfTest {
             return "releasing a new object did not run its dealloc";
         } else if (history.stream()
                 .noneMatch(event -> event instanceof Event.Call call
-                        && call.step().subject().equals("b"))) {
+                        && call.step().operands().contains("b"))) {
             return "an onDealloc block did not run";
         } else if (!deallocated("b", history)) {
             return "the clean-up did not release an object that the runner held";

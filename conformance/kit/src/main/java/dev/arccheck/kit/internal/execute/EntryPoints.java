@@ -13,6 +13,8 @@ import dev.arccheck.spec.runtime.Blocks;
 import dev.arccheck.spec.runtime.ClassChanges;
 import dev.arccheck.spec.runtime.Classes;
 import dev.arccheck.spec.runtime.CountPresets;
+import dev.arccheck.spec.runtime.DeadObjects;
+import dev.arccheck.spec.runtime.DeferredDeallocs;
 import dev.arccheck.spec.runtime.Host;
 import dev.arccheck.spec.runtime.Immortals;
 import dev.arccheck.spec.runtime.Ivars;
@@ -23,6 +25,7 @@ import dev.arccheck.spec.runtime.RawSlots;
 import dev.arccheck.spec.runtime.RetainCounts;
 import dev.arccheck.spec.runtime.ReturnValues;
 import dev.arccheck.spec.runtime.StrongVariables;
+import dev.arccheck.spec.runtime.SurplusReleases;
 import dev.arccheck.spec.runtime.TaggedPointers;
 import dev.arccheck.spec.runtime.ThreadContext;
 import dev.arccheck.spec.runtime.ThreadExit;
@@ -108,6 +111,9 @@ final class EntryPoints {
                         bit -> String.valueOf(bit == 1));
             case RETAIN_COUNT -> Long.toUnsignedString(((RetainCounts) runtime).retainCount(value(call, 0)));
             case IS_DEALLOCATING -> String.valueOf(((RetainCounts) runtime).isDeallocating(value(call, 0)));
+            case RETAIN_IF_LIVE -> names.name(((DeadObjects) runtime).retainIfLive(value(call, 0)));
+            case SURPLUS_RELEASE -> String.valueOf(((SurplusReleases) runtime).refusesRelease(value(call, 0)));
+            case COLLECT -> done(((DeferredDeallocs) runtime)::collect);
             case PRESET_COUNT, PRESET_COUNT_FROM_ABOVE ->
                 done(() -> ((CountPresets) runtime)
                         .presetCount(value(call, 0), call.count(), call.op() != Op.PRESET_COUNT));

@@ -11,6 +11,7 @@ import dev.arccheck.spec.runtime.Fault;
 import dev.arccheck.spec.runtime.HeapAccounting;
 import dev.arccheck.spec.runtime.Host;
 import dev.arccheck.spec.runtime.Inspection;
+import dev.arccheck.spec.runtime.ThreadHooks;
 import dev.arccheck.spec.runtime.Warning;
 import dev.arccheck.spec.runtime.WeakReferences;
 import dev.arccheck.spec.trace.Callback;
@@ -86,8 +87,29 @@ public final class Interpreter {
 
     /** Runs one thread of the {@code parallel} block, counting from 1. */
     public void thread(int thread) {
+        thread(thread, Runnable::run);
+    }
+
+    /** The same. {@code unscheduled} runs the runtime's hooks for a thread's start and end. */
+    public void thread(int thread, Consumer<Runnable> unscheduled) {
         recorder.become(thread);
-        run(thread, program.threads().get(thread - 1), true);
+        List<Step> steps = program.threads().get(thread - 1);
+        if (!(runtime instanceof ThreadHooks hooks)) {
+            run(thread, steps, true);
+            return;
+        }
+        unscheduled.accept(hooks::threadStarted);
+        // A thread's end may run deallocs that were put off, so it belongs to the last collect.
+        if (!steps.isEmpty() && steps.get(steps.size() - 1) instanceof Call last && last.op() == Op.COLLECT) {
+            run(thread, steps.subList(0, steps.size() - 1), true);
+            recorder.called(thread, last);
+            String result = entryPoints.invoke(thread, last, false);
+            unscheduled.accept(hooks::threadEnded);
+            recorder.returned(thread, result);
+        } else {
+            run(thread, steps, true);
+            unscheduled.accept(hooks::threadEnded);
+        }
     }
 
     public void after() {

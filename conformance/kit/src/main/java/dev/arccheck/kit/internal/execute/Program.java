@@ -12,6 +12,7 @@ import dev.arccheck.spec.trace.Trace;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,6 +50,37 @@ public record Program(
     }
 
     public static Program of(ValidTrace trace, Descriptor target) {
+        Program program = lowered(trace, target);
+        return target.claim().has(Deviation.DEFERS_DEALLOCS) ? program.collecting() : program;
+    }
+
+    /** Outside the threads, each call's deallocs are collected before the next. In them, a dealloc can be put off until all have ended. */
+    private Program collecting() {
+        Call collect = Call.of(Op.COLLECT).at(Step.CLEAN_UP);
+        return new Program(
+                collectingAfterEach(before),
+                threads.stream()
+                        .map(steps -> Stream.concat(steps.stream(), Stream.of(collect))
+                                .toList())
+                        .toList(),
+                schedule,
+                Stream.concat(Stream.of(collect).filter(unused -> isConcurrent()), collectingAfterEach(after).stream())
+                        .toList(),
+                cleanUp.stream().flatMap(call -> Stream.of(call, collect)).toList(),
+                inspected,
+                movesEndSource);
+    }
+
+    /** Nothing may come between a returning call and the one that accepts it. */
+    private static List<Step> collectingAfterEach(List<Step> steps) {
+        return steps.stream()
+                .flatMap(step -> step instanceof Call call && !call.op().returns()
+                        ? Stream.of(call, Call.of(Op.COLLECT).at(call.line()))
+                        : Stream.of(step))
+                .toList();
+    }
+
+    private static Program lowered(ValidTrace trace, Descriptor target) {
         List<Step> steps = trace.steps();
         List<Call> cleanUp = CleanUp.after(steps, target);
         for (int i = 0; i < steps.size(); i++) {

@@ -1,6 +1,7 @@
 package dev.arccheck.kit.internal.execute;
 
 import dev.arccheck.spec.history.Event;
+import dev.arccheck.spec.runtime.Counted;
 import dev.arccheck.spec.trace.Callback;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -47,9 +48,10 @@ public final class StackLog {
 
     private static boolean isKit(String name) {
         try {
-            return name.startsWith("dev.arccheck.kit.")
-                    && Resources.origin(Class.forName(name, false, StackLog.class.getClassLoader()))
-                            .equals(KIT);
+            return name.startsWith(Counted.class.getName())
+                    || (name.startsWith("dev.arccheck.kit.")
+                            && Resources.origin(Class.forName(name, false, StackLog.class.getClassLoader()))
+                                    .equals(KIT));
         } catch (ClassNotFoundException hidden) {
             return true;
         }

@@ -22,6 +22,8 @@ import org.jspecify.annotations.Nullable;
 /** Any operation at all, applied to a given object. The other moves are what programs do; this is what they might. */
 final class AnyCall {
     private static final Set<Op> LEFT_OUT = EnumSet.of(
+            Op.COLLECT,
+            Op.SURPLUS_RELEASE,
             Op.EXPECT,
             Op.EXIT_THREAD,
             Op.PUSH,

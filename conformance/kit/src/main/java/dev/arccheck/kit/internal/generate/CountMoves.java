@@ -40,6 +40,17 @@ final class CountMoves {
         trace.add(trace.oneOf(Op.RETAIN_COUNT, Op.RETAIN_COUNT, Op.TRY_RETAIN, Op.IS_DEALLOCATING), object);
     }
 
+    /** Most often of an object that has died. */
+    static void askDead(TraceBuilder trace) {
+        if (trace.isNested() || trace.oneIn(4)) {
+            trace.add(Op.RETAIN_IF_LIVE, trace.object());
+            return;
+        }
+        trace.pick(trace.objects, object -> !trace.isUsable(object))
+                .ifPresent(dead -> trace.add(
+                        trace.oneOf(Op.RETAIN_IF_LIVE, Op.SURPLUS_RELEASE, Op.RETAIN_COUNT, Op.IS_DEALLOCATING), dead));
+    }
+
     /** Goes to one boundary and often back to another, since a borrow needs an overflow before it. */
     static void toBoundary(TraceBuilder trace) {
         String object = trace.object();

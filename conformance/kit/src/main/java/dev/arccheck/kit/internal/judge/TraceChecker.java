@@ -131,7 +131,7 @@ public final class TraceChecker {
                         && step.op() == Op.RELEASE
                         && previous.op() == Op.RELEASE
                         && step.operands().equals(previous.operands());
-                steps += secondHalf || step.line() == Step.CLEAN_UP ? 0 : 1;
+                steps += secondHalf || step.op() == Op.COLLECT || step.line() == Step.CLEAN_UP ? 0 : 1;
                 previous = step;
             }
         }

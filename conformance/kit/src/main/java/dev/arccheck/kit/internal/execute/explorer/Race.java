@@ -115,7 +115,7 @@ final class Race {
         run.play(Interpreter::before, Race::triage);
         if (!run.isOver()) {
             scheduler.run(thread -> {
-                run.play(interpreter -> interpreter.thread(thread), thrown -> {
+                run.play(interpreter -> interpreter.thread(thread, scheduler::unscheduled), thrown -> {
                     triage(thrown);
                     scheduler.requireRunning();
                 });

@@ -83,6 +83,7 @@ final class Scheduler {
     private final Thread main = Thread.currentThread();
     private final @Nullable BooleanSupplier[] blockedUntil = new BooleanSupplier[Limits.THREADS + 1];
     private final boolean[] hasWaited = new boolean[Limits.THREADS + 1];
+    private final boolean[] isUnscheduled = new boolean[Limits.THREADS + 1];
     private final Set<List<Object>> threadLocalsUsed = new HashSet<>();
     private final @Nullable Narrator narrator;
     private IntConsumer body = thread -> {};
@@ -215,9 +216,17 @@ final class Scheduler {
         }
     }
 
+    /** The thread is not preempted in this, though it may have to wait. */
+    void unscheduled(Runnable hook) {
+        int self = current;
+        isUnscheduled[self] = true;
+        hook.run();
+        isUnscheduled[self] = false;
+    }
+
     /** Comes just before an access, and is where a thread can be preempted. */
     void access(@Nullable Object object, long index, Mode mode, Site site) {
-        if (over) {
+        if (over || (isUnscheduled[current] && mode != Mode.EVENT)) {
             return;
         }
         int logged = accesses.size();

@@ -98,7 +98,7 @@ record ClassHits(Map<String, Reached> classes, Set<String> paused) implements Hi
 
     /** JaCoCo says how many of a line's sides were taken and not which, so those come first. */
     private static SortedMap<SourceLine.Side, Boolean> sides(IMethodCoverage method, ILine line) {
-        long branch = (method.getName() + method.getDesc()).hashCode() >>> 1;
+        long branch = Integer.toUnsignedLong((method.getName() + method.getDesc()).hashCode()) >>> 1;
         SortedMap<SourceLine.Side, Boolean> sides = new TreeMap<>();
         for (int side = 0; side < line.getBranchCounter().getTotalCount(); side++) {
             sides.put(

@@ -16,10 +16,12 @@ import dev.arccheck.kit.internal.execute.Target;
 import dev.arccheck.kit.internal.execute.explorer.CannotFollow;
 import dev.arccheck.kit.internal.execute.explorer.Copies;
 import dev.arccheck.kit.internal.execute.lincheck.Agent;
+import dev.arccheck.spec.Deviation;
 import dev.arccheck.spec.Level;
 import dev.arccheck.spec.Profile;
 import dev.arccheck.spec.history.Event;
 import dev.arccheck.spec.runtime.Capability;
+import dev.arccheck.spec.runtime.DeferredDeallocs;
 import dev.arccheck.spec.runtime.Inspection;
 import dev.arccheck.spec.runtime.RuntimeProvider;
 import java.util.ArrayList;
@@ -78,6 +80,10 @@ public final class JvmTarget implements Target {
                     ownThreads.watch(() -> Interpreter.capabilities(provider::create)));
         } catch (RuntimeException | LinkageError e) {
             throw new SetupException(provider.getClass().getName() + " could not make a runtime: " + e);
+        }
+        if (descriptor.claim().has(Deviation.DEFERS_DEALLOCS) != descriptor.has(Capability.COLLECT)) {
+            throw new SetupException(descriptor.name() + " must both claim " + Deviation.DEFERS_DEALLOCS.name()
+                    + " and implement " + DeferredDeallocs.class.getName() + ", or do neither");
         }
         if (descriptor.level() == Level.LAYOUT && !descriptor.has(Capability.INSPECTION)) {
             throw new SetupException(descriptor.name() + " claims the layout level, so its runtime must implement "

@@ -209,7 +209,8 @@ final class DataRaces {
         if (language == Language.C) {
             return !race.isAwaited();
         }
-        boolean isOnPurpose = first.order() == Order.PLAIN && race.second().order() == Order.PLAIN
+        boolean areBothPlain = first.order() == Order.PLAIN && race.second().order() == Order.PLAIN;
+        boolean isOnPurpose = areBothPlain
                 ? (history.setOnlyAfterCheck || history.onlyImmutables || race.secondChangesNothing())
                 : (readAgain.contains(first) || readAgain.contains(race.second()));
         return isOnPurpose

@@ -118,7 +118,7 @@ final class Uses {
         if (footprint.presets()) {
             // No program can do this, so it need not keep a release sequence going.
             objects.remove(call.subject());
-        } else if (thread != 0 && call.op() != Op.EXPECT) {
+        } else if (thread != 0 && call.op() != Op.EXPECT && call.op() != Op.RETAIN_IF_LIVE) {
             for (int i = 0; i < call.operands().size(); i++) {
                 if (call.op().operand(i).isObject() && call.names(i)) {
                     // A hand-off may come straight back to the thread, and leave the count alone.
@@ -135,7 +135,7 @@ final class Uses {
         if (thread == 0 || !call.op().answers()) {
             return Optional.empty();
         }
-        if (call.op().resultRule() == Rule.WEAK_LOAD && !result.equals(Words.NIL)) {
+        if ((call.op().resultRule() == Rule.WEAK_LOAD || call.op() == Op.RETAIN_IF_LIVE) && !result.equals(Words.NIL)) {
             use(thread, result, false);
         }
         Initialized earlier = initialized.get(result);

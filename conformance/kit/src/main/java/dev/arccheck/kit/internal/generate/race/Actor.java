@@ -145,6 +145,12 @@ final class Actor {
         Footprint footprint = Footprint.of(form.op());
         if (form.takesBlock()) {
             return usable(commons.blocks, position);
+        } else if (form.op() == Op.SURPLUS_RELEASE
+                || (!commons.dead.isEmpty() && form.op() == Op.RETAIN_IF_LIVE && dice.oneIn(3))) {
+            return commons.dead.get(0);
+        } else if (form.op() == Op.RETAIN_IF_LIVE) {
+            // The last objects are those that can die.
+            return commons.objects.get(Math.floorMod(-1 - position, commons.objects.size()));
         } else if (self != null && footprint.cells().isPresent() && dice.oneIn(3)) {
             return self;
         } else if (!isOwn) {

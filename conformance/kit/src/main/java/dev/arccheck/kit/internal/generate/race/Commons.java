@@ -27,6 +27,9 @@ final class Commons {
     final List<String> blocks = new ArrayList<>();
     final List<String> slots = new ArrayList<>();
 
+    /** The objects that have died before the threads begin, if calls may name those. */
+    final List<String> dead = new ArrayList<>();
+
     /** The objects and blocks that outlive the threads, so that any may use them at any time. */
     final Set<String> lasting = new HashSet<>();
 

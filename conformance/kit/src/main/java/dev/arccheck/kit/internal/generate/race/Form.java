@@ -45,7 +45,9 @@ record Form(Op op, String word, boolean isShared) {
 
     /** What the operations of one feature have in common: the kind of cell that they use, or else their capability. */
     static Object feature(Op op) {
-        return Footprint.of(op).cells().<Object>map(kind -> kind).orElse(op.capability());
+        return isForTheDead(op)
+                ? Capability.DEAD_OBJECTS
+                : Footprint.of(op).cells().<Object>map(kind -> kind).orElse(op.capability());
     }
 
     /** Most often with the word under which threads can share the cell. */
@@ -63,6 +65,10 @@ record Form(Op op, String word, boolean isShared) {
             return new Form(op, "", false);
         }
         return new Form(op, Words.of(word), false);
+    }
+
+    static boolean isForTheDead(Op op) {
+        return op == Op.RETAIN_IF_LIVE || op == Op.SURPLUS_RELEASE;
     }
 
     boolean takesBlock() {

@@ -141,6 +141,10 @@ public final class RaceGenerator {
             commons.objects.add(object);
             share(object, i < shape.objects() - shape.mortals());
         }
+        if (commons.swarm.has(form -> Form.isForTheDead(form.op()))) {
+            commons.dead.add(commons.fresh("d"));
+            Collections.addAll(steps, Call.of(Op.ALLOC, commons.dead.get(0)), Call.of(Op.RELEASE, commons.dead.get(0)));
+        }
         if (commons.swarm.has(Form::takesBlock)) {
             makeBlocks();
         }
@@ -331,6 +335,7 @@ public final class RaceGenerator {
                     .filter(commons.lasting::contains)
                     .limit(MOST_CELLS_READ)
                     .forEach(object -> steps.add(Call.of(Op.RETAIN_COUNT, object)));
+            commons.dead.forEach(object -> steps.add(Call.of(Op.RETAIN_COUNT, object)));
         }
         List<Step> reads = new ArrayList<>();
         commons.written.entrySet().stream()
