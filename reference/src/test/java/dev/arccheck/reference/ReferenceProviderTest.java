@@ -6,6 +6,7 @@ import dev.arccheck.spec.Claim;
 import dev.arccheck.spec.Profile;
 import dev.arccheck.spec.runtime.Capability;
 import dev.arccheck.spec.runtime.RuntimeProvider;
+import java.util.EnumSet;
 import java.util.ServiceLoader;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -21,9 +22,11 @@ class ReferenceProviderTest {
 
     @ParameterizedTest
     @MethodSource("dev.arccheck.spec.Profile#all")
-    void everyProfileClaimsLayoutWithEveryCapability(Profile profile) {
+    void everyProfileClaimsLayoutWithEveryCapabilityOfObjc4(Profile profile) {
         RuntimeProvider provider = new ReferenceProvider().as(profile);
         assertThat(provider.claim()).isEqualTo(Claim.layout(profile));
-        assertThat(Capability.of(provider.create(new QuietHost()))).containsExactly(Capability.values());
+        assertThat(Capability.of(provider.create(new QuietHost())))
+                .isEqualTo(EnumSet.complementOf(
+                        EnumSet.of(Capability.DEAD_OBJECTS, Capability.SURPLUS_RELEASES, Capability.COLLECT)));
     }
 }

@@ -37,6 +37,8 @@ class StoredTracesTest {
     private static final Set<Rule> ABOUT_RACES =
             EnumSet.of(Rule.RACE_LINEARIZABLE, Rule.LOCK_OWNER, Rule.ORDER_DEALLOC, Rule.ORDER_DATA_RACE);
 
+    private static final Set<Rule> NOT_IN_OBJC4 = EnumSet.of(Rule.DEAD_RETAIN, Rule.DEAD_RELEASE);
+
     @ParameterizedTest
     @MethodSource("dev.arccheck.spec.Profile#all")
     void passAtEveryLevelAndReachEveryRuleAndBoundary(Profile profile) {
@@ -57,12 +59,16 @@ class StoredTracesTest {
         assertThat(complaints).isEmpty();
 
         boolean coalesces = profile.release() == Release.OBJC4_951_1;
-        assertThat(Stream.of(Rule.values()).filter(rule -> coverage.of(rule) == 0 && !ABOUT_RACES.contains(rule)))
+        assertThat(Stream.of(Rule.values())
+                        .filter(rule ->
+                                coverage.of(rule) == 0 && !ABOUT_RACES.contains(rule) && !NOT_IN_OBJC4.contains(rule)))
                 .as("rules that no trace exercises")
                 .isEqualTo(coalesces ? List.of() : List.of(Rule.POOL_COALESCING));
-        assertThat(Stream.of(Boundary.values()).filter(boundary -> coverage.of(boundary) == 0))
+        assertThat(Stream.of(Boundary.values())
+                        .filter(boundary -> boundary != Boundary.PARKED_RELEASE && coverage.of(boundary) == 0))
                 .as("boundaries that no trace crosses")
                 .isEqualTo(coalesces ? List.of() : List.of(Boundary.COALESCING));
+        assertThat(coverage.of(Boundary.PARKED_RELEASE) > 0).isEqualTo(profile.parksAutoreleases());
     }
 
     @Test
@@ -78,11 +84,11 @@ class StoredTracesTest {
     }
 
     @Test
-    void useEveryOperation() {
+    void useEveryOperationOfObjc4() {
         assertThat(TRACES.values().stream()
                         .flatMap(trace -> trace.allSteps().stream())
                         .flatMap(step -> step instanceof Step.Call call ? Stream.of(call.op()) : Stream.of()))
-                .contains(Op.values());
+                .containsAll(EnumSet.complementOf(EnumSet.of(Op.RETAIN_IF_LIVE, Op.SURPLUS_RELEASE, Op.COLLECT)));
     }
 
     private static String describe(Verdict verdict, Trace trace) {

@@ -130,7 +130,7 @@ record DriverCache(Path folder, List<String> compiler, boolean wantsPortable) {
     }
 
     private boolean hasGlibc(Path sources) {
-        List<String> command = Stream.concat(compiler.stream(), Stream.of("-E", "-I.", "base/libc.h"))
+        List<String> command = Stream.concat(compiler.stream(), Stream.of("-E", "-D_GNU_SOURCE", "-I.", "base/libc.c"))
                 .toList();
         return Tool.run(new ProcessBuilder(command).directory(sources.toFile())).status() == 0;
     }

@@ -75,8 +75,7 @@ class PortableTest {
                 .resolve(System.getenv("ARCCHECK_OBJFW"))
                 .resolve("trixie/libobjfw.so.1");
         try (Target target = LibraryFactory.open(DRIVER, library)) {
-            assertThat(Runs.brokenByGeneration(target, 60))
-                    .contains(Rule.WEAK_NIL_AFTER_DEALLOC, Rule.WEAK_STORE_DYING);
+            assertThat(Runs.brokenByGeneration(target, 60)).contains(Rule.RUN_NO_HANG, Rule.LIFE_ONCE, Rule.WEAK_STORE);
         }
     }
 

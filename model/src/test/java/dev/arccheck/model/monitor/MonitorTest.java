@@ -120,13 +120,28 @@ class MonitorTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            count.exact     | retainCount a = 2
-            count.try-retain | isDeallocating a = true
+            count.exact     | alloc z; > release z; enter z; retainCount a = 2; leave z; <
             weak.load       | initWeak w a = a; moveWeak x w; loadWeakRetained w = a
             """)
     void someHistoriesAreWrongOnlyForObjc4(String rule, String history) {
         assertThat(check(history, Claim.arc())).isEmpty();
         assertThat(check(history, Claim.objc4(Profile.DEFAULT)).map(Violation::rule))
+                .isEqualTo(Rule.withId(rule))
+                .isPresent();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+count.exact      | retainCount a = 2
+count.exact      | alloc z; > release z; enter z; retainCount a = 0; leave z; <
+count.try-retain | isDeallocating a = true
+dead.retain      | > release a; dealloc a; <; retainIfLive a = a
+dead.retain      | > release a; dealloc a; <; retainCount a = 1
+dead.retain      | retainIfLive a = nil
+dead.release     | > release a; dealloc a; <; surplusRelease a = false
+""")
+    void aQuestionAboutACountIsJudgedAtEveryLevel(String rule, String history) {
+        assertThat(check(history, Claim.arc()).map(Violation::rule))
                 .isEqualTo(Rule.withId(rule))
                 .isPresent();
     }

@@ -1,12 +1,13 @@
 package dev.arccheck.natives.protocol;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.arccheck.kit.internal.code.CodeCoverage;
 import dev.arccheck.kit.internal.code.Hits;
 import dev.arccheck.kit.internal.code.SourceLine;
 import dev.arccheck.kit.internal.code.Tally;
 import dev.arccheck.kit.internal.execute.CallStack;
 import java.io.Serializable;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
@@ -38,6 +39,9 @@ final class LibraryHits implements Hits {
     private static final Pattern INSTRUCTION = Pattern.compile("(\\p{XDigit}{1,15}) (\\p{XDigit}{1,2})( branch)?");
 
     /** A line of {@code nm}'s for a function: its offset and size. */
+    /** An address can take a millisecond to look up, so past this a function that was never entered gets only its first line. */
+    private static final long MOST_BYTES_NEVER_ENTERED = 100_000;
+
     private static final Pattern SYMBOL = Pattern.compile("(?m)^(\\p{XDigit}{1,16}) (\\p{XDigit}{1,16}) [tTwW] ");
 
     /** The marks are by offset in the library. */
@@ -193,16 +197,20 @@ final class LibraryHits implements Hits {
             sizes.keySet().removeAll(entered.keySet());
             Iterator<Addr2line.Answer> starts =
                     Addr2line.of(library, List.copyOf(sizes.keySet())).iterator();
-            List<Long> offsets = new ArrayList<>();
-            sizes.forEach((start, size) -> {
+            sizes.keySet().removeIf(start -> {
                 List<CallStack.Frame> frames = starts.next().frames();
-                if (!frames.isEmpty()
-                        && files.contains(frames.get(frames.size() - 1).file())) {
-                    // Where its instructions begin is not known, and few lines have only one byte.
-                    LongStream.iterate(start, offset -> offset < start + size, offset -> offset + 2)
-                            .forEach(offsets::add);
-                }
+                return frames.isEmpty()
+                        || !files.contains(frames.get(frames.size() - 1).file());
             });
+            boolean isWhole = sizes.values().stream().mapToLong(Long::longValue).sum() <= MOST_BYTES_NEVER_ENTERED;
+            // Where its instructions begin is not known, and few lines have only one byte.
+            List<Long> offsets = sizes.keySet().stream()
+                    .flatMap(start -> LongStream.iterate(
+                                    start,
+                                    offset -> offset < start + (isWhole ? requireNonNull(sizes.get(start)) : 1),
+                                    offset -> offset + 2)
+                            .boxed())
+                    .toList();
             Addr2line.of(library, offsets).stream()
                     .distinct()
                     .filter(answer -> !answer.function().startsWith(ADAPTER_SET_UP))

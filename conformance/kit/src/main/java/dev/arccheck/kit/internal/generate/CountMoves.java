@@ -46,6 +46,9 @@ final class CountMoves {
             trace.add(Op.RETAIN_IF_LIVE, trace.object());
             return;
         }
+        if (trace.oneIn(2)) {
+            releaseAll(trace);
+        }
         trace.pick(trace.objects, object -> !trace.isUsable(object))
                 .ifPresent(dead -> trace.add(
                         trace.oneOf(Op.RETAIN_IF_LIVE, Op.SURPLUS_RELEASE, Op.RETAIN_COUNT, Op.IS_DEALLOCATING), dead));

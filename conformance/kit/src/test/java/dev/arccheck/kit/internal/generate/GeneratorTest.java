@@ -50,10 +50,12 @@ class GeneratorTest {
             });
         }
         assertThat(anywhere)
-                .containsAll(EnumSet.complementOf(EnumSet.of(Op.EXPECT, Op.RELEASE_LOADED)))
+                .containsAll(EnumSet.complementOf(EnumSet.of(Op.EXPECT, Op.RELEASE_LOADED, Op.COLLECT)))
                 .contains((Object[]) Trait.values());
         assertThat(EnumSet.complementOf(EnumSet.copyOf(nested)))
                 .containsExactlyInAnyOrder(
+                        Op.SURPLUS_RELEASE,
+                        Op.COLLECT,
                         Op.TAGGED,
                         Op.LITERAL,
                         Op.CLASS_OBJECT,

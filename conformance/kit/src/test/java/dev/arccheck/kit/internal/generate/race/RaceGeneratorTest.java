@@ -72,6 +72,7 @@ class RaceGeneratorTest {
                 Op.PEEK_WEAK,
                 Op.OVERWRITE_WEAK,
                 Op.EXIT_THREAD,
+                Op.COLLECT,
                 Op.EXPECT);
 
         assertThat(racingCalls(LONG).map(Step.Call::op).collect(toSet()))
