@@ -3,6 +3,7 @@ package dev.arccheck.kit.internal.generate;
 import dev.arccheck.model.Needs;
 import dev.arccheck.model.ValidTrace;
 import dev.arccheck.model.validity.Validity;
+import dev.arccheck.spec.runtime.Capability;
 import dev.arccheck.spec.trace.Footprint;
 import dev.arccheck.spec.trace.InvalidTraceException;
 import dev.arccheck.spec.trace.Op;
@@ -10,12 +11,17 @@ import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.Trace;
 import dev.arccheck.spec.trace.Unroller;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /** A trace that is built step by step, and stays valid because it turns down each step that would not be. */
 public final class ValidSteps {
+    private static final Set<Capability> FOR_DEAD_OBJECTS =
+            EnumSet.of(Capability.COUNTS, Capability.DEAD_OBJECTS, Capability.SURPLUS_RELEASES);
+
     private final List<Step> steps = new ArrayList<>();
     private final List<Step> unrolled = new ArrayList<>();
     private final Predicate<Needs> affordable;
@@ -52,7 +58,11 @@ public final class ValidSteps {
 
     /** A refusal costs a pass over the whole trace, so the commonest are told apart without asking for one. */
     private boolean isPlainlyUndefined(Step step) {
-        if (!(step instanceof Step.Call call) || call.misuse() || call.op() == Op.EXPECT || call.op() == Op.PEEK_WEAK) {
+        if (!(step instanceof Step.Call call)
+                || call.misuse()
+                || call.op() == Op.EXPECT
+                || call.op() == Op.PEEK_WEAK
+                || mayNameTheDead(call)) {
             return false;
         }
         return IntStream.range(0, call.operands().size()).filter(call::names).anyMatch(i -> switch (call.op()
@@ -64,6 +74,11 @@ public final class ValidSteps {
             case POOL -> call.op() == Op.POP && !validity.openPools().contains(call.subject());
             case NEW_OBJECT, VARIABLE, STRUCT, KEY, POLICY, IVAR, COUNT, TRAITS -> false;
         });
+    }
+
+    private boolean mayNameTheDead(Step.Call call) {
+        return call.op().capability().filter(FOR_DEAD_OBJECTS::contains).isPresent()
+                && affordable.test(Needs.of(List.of(call.withOp(Op.RETAIN_IF_LIVE))));
     }
 
     private boolean isOverreleased(Step.Call call) {
