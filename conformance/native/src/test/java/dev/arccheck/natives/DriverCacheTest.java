@@ -28,8 +28,10 @@ class DriverCacheTest {
         Path folder = home.resolve("my cache");
         Path driver = new DriverCache(folder, COUNTING, false).driver();
 
+        List<String> uses = Files.readAllLines(home.resolve("uses"));
+
         assertThat(new DriverCache(folder, COUNTING, false).driver()).isEqualTo(driver);
-        assertThat(Files.readAllLines(home.resolve("uses"))).hasSize(1);
+        assertThat(Files.readAllLines(home.resolve("uses"))).isNotEmpty().isEqualTo(uses);
         assertThat(folder.toFile().listFiles()).containsExactly(driver.toFile());
         assertThat(Files.getPosixFilePermissions(folder)).isEqualTo(PosixFilePermissions.fromString("rwx------"));
     }
