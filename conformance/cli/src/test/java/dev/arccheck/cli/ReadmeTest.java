@@ -13,6 +13,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The README's commands run, its output is real, and the documents' links lead somewhere. */
 class ReadmeTest {
@@ -69,11 +71,12 @@ class ReadmeTest {
         }
     }
 
-    @Test
-    void theJUnitSubclassShownIsTheExamples() throws IOException {
-        assertThat(ROOT.resolve("examples/naive-runtime/src/test/java/example/NaiveRuntimeTest.java"))
+    @ParameterizedTest
+    @CsvSource({"netty, NettyTest", "naive-runtime, NaiveRuntimeTest"})
+    void theJUnitSubclassShownIsTheExamples(String project, String test) throws IOException {
+        assertThat(ROOT.resolve("examples/" + project + "/src/test/java/example/" + test + ".java"))
                 .content()
-                .contains(matches(ROOT.resolve("docs/jvm.md"), "```java\n(.*?)```")
+                .contains(matches(ROOT.resolve("docs/jvm.md"), "```java\n(class " + test + ".*?\n    }\n)")
                         .get(0)
                         .group(1));
     }

@@ -15,10 +15,15 @@ import dev.arccheck.reference.ReferenceProvider;
 import dev.arccheck.spec.Profile;
 import dev.arccheck.spec.history.Event;
 import dev.arccheck.spec.runtime.RuntimeProvider;
+import dev.arccheck.spec.trace.Op;
+import dev.arccheck.spec.trace.Selector;
+import dev.arccheck.spec.trace.Step;
+import dev.arccheck.spec.trace.Trace;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -42,9 +47,9 @@ class PruningTest {
                         Program program = Program.of(race, target);
                         Set<List<Event>> pruned = new HashSet<>();
                         Set<List<Event>> all = new HashSet<>();
-                        schedules[0] += explorer.explore(program, effort, into(pruned), true)
+                        schedules[0] += explorer.explore(program, effort, into(pruned, race), true)
                                 .histories();
-                        Exploration whole = explorer.explore(program, effort, into(all), false);
+                        Exploration whole = explorer.explore(program, effort, into(all, race), false);
                         schedules[1] += whole.histories();
                         // With two switches, the search of every access may reach its limit first.
                         boolean complete =
@@ -57,9 +62,19 @@ class PruningTest {
         assertThat(schedules[0]).isLessThan(schedules[1] / 2);
     }
 
-    private static Predicate<List<Event>> into(Set<List<Event>> histories) {
+    /** Of two threads that move one variable only the first says so. No rule looks at when it does, so pruning need not vary that. */
+    private static Predicate<List<Event>> into(Set<List<Event>> histories, Trace race) {
+        List<String> variables = race.allSteps().stream()
+                .flatMap(step -> step instanceof Step.Call call && call.op() == Op.BYREF
+                        ? Stream.of(call.subject())
+                        : Stream.empty())
+                .toList();
         return history -> {
-            histories.add(history);
+            histories.add(history.stream()
+                    .filter(event -> !(event instanceof Event.Sent sent
+                            && sent.selector() == Selector.MOVE_TO_HEAP
+                            && variables.contains(sent.object())))
+                    .toList());
             return true;
         };
     }

@@ -97,19 +97,24 @@ class SequentialDefectsTest {
     void anExpectationCatchesWhatTheLevelDoesNot() throws Exception {
         Defect defect = defects()
                 .map(Named::getPayload)
-                .filter(one -> Headers.breaks(one) == Rule.COUNT_EXACT)
+                .filter(one -> one.name().equals("hand-off-never-happens"))
                 .findFirst()
                 .orElseThrow();
         try (DefectLoader loader = new DefectLoader(defect)) {
             Verdict verdict = new TraceChecker(new JvmTarget(loader.provider()), Level.ARC, new Coverage())
-                    .judge(TraceParser.parse("alloc a; retain a x256; retainCount a => 257"), Depth.QUICK);
+                    .judge(
+                            TraceParser.parse(
+                                    "alloc a; push p; retain a; autoreleaseReturnValue a; retainAutoreleasedReturnValue a; retainCount a => 2"),
+                            Depth.QUICK);
             assertThat(((Failure) verdict).rule()).isEqualTo(Rule.TRACE_EXPECTATION);
         }
     }
 
     @Test
     void everyRuleIsBrokenBySomeDefect() {
-        Set<Rule> unbroken = EnumSet.complementOf(EnumSet.of(Rule.TRACE_EXPECTATION));
+        // objc4 has no dead objects, so the rules about those are broken in CountedObjectsTest.
+        Set<Rule> unbroken =
+                EnumSet.complementOf(EnumSet.of(Rule.TRACE_EXPECTATION, Rule.DEAD_RETAIN, Rule.DEAD_RELEASE));
         for (Named<Defect> defect : Stream.concat(defects(), races()).toList()) {
             unbroken.remove(Headers.breaks(defect.getPayload()));
         }

@@ -67,7 +67,7 @@ public final class ReportJson {
             @Nullable Map<String, Long> boundaries,
             List<SearchPart> searches,
             @Nullable CodePart code,
-            Map<String, List<String>> neverCalled,
+            List<NeverCalledPart> neverCalled,
             List<String> neverRaced,
             List<RulePart> rules,
             List<FailurePart> failures,
@@ -110,6 +110,8 @@ public final class ReportJson {
             long avoided,
             Map<String, Long> undecidedTraces,
             Map<String, Long> undecidedRaces) {}
+
+    record NeverCalledPart(String capability, List<String> words) {}
 
     record CodePart(Tally lines, Tally branches, List<FilePart> files, List<CodeCoverage.BareFunction> withoutLines) {}
 
@@ -161,8 +163,9 @@ public final class ReportJson {
         Coverage coverage = result.coverage();
         Map<String, String> notRun = new LinkedHashMap<>();
         result.unsupported().forEach((engine, reason) -> notRun.put(engine.toString(), reason));
-        Map<String, List<String>> neverCalled = new LinkedHashMap<>();
-        CoverageText.neverCalled(result).forEach((capability, words) -> neverCalled.put(capability.toString(), words));
+        List<NeverCalledPart> neverCalled = CoverageText.neverCalled(result).entrySet().stream()
+                .map(one -> new NeverCalledPart(one.getKey().toString(), one.getValue()))
+                .toList();
         Root root = new Root(
                 FORMAT,
                 VERSION,
