@@ -12,9 +12,7 @@
 enum { TRAP = 0xcc, PAGE = 4096 };
 
 // One for each byte of code.
-static struct status {
-    uint8_t has_been_planted : 1, has_been_entered : 1;
-} *status;
+static struct status { uint8_t has_been_planted : 1, has_been_entered : 1; } * status;
 
 void breakpoints_set_up(void) {
     flow_set_up();

@@ -5,9 +5,7 @@
 #include "watch/code.h"
 
 // One for each byte of code. Ways in are counted up to two.
-static struct facts {
-    uint8_t is_read : 1, is_run_into : 1, is_jumped_to : 1, ways_in : 2;
-} *facts;
+static struct facts { uint8_t is_read : 1, is_run_into : 1, is_jumped_to : 1, ways_in : 2; } * facts;
 
 static struct facts *facts_at(uintptr_t code) {
     return &facts[code_index(code)];

@@ -11,7 +11,7 @@
 static struct {
     size_t marks_printed;
     uint32_t reports, last_report[]; // for each byte of code: the latest report of the function that begins there
-} *state;
+} * state;
 
 void report_set_up(void) {
     state = reserve_kept(sizeof *state + (code_size() + 1) * sizeof state->last_report[0]);

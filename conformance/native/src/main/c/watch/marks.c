@@ -10,7 +10,7 @@ static uint8_t *marks;
 static struct {
     size_t length;
     uintptr_t code[MOST_LOGGED];
-} *logged;
+} * logged;
 
 void marks_set_up(void) {
     marks = reserve_shared(code_size() + 1);
