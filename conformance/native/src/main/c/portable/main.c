@@ -25,6 +25,11 @@
 // A stall is counted in polls and not by the clock, which goes on while the machine is suspended.
 enum { POLL_MS = 50, STALL_POLLS = 40, CALLS_FOR_A_POLL = 50000 };
 
+// A runtime that hangs in one trace does so in hundreds, so the later ones get less time. A finding is run again by a
+// new driver, which waits in full.
+enum { LATER_STALL_POLLS = 3 };
+static uint64_t stall_polls = STALL_POLLS;
+
 static _Noreturn void play_in_child(int output) {
     dup2(output, STDOUT_FILENO);
     dup2(output, STDERR_FILENO);
@@ -38,12 +43,13 @@ static _Noreturn void play_in_child(int output) {
 // The pipe closes when the child ends.
 static bool stalls(int pipe_from_child) {
     uint64_t pulse = 0;
-    for (uint64_t idle = 0; idle < STALL_POLLS + progress->calls / CALLS_FOR_A_POLL; idle++) {
+    for (uint64_t idle = 0; idle < stall_polls + progress->calls / CALLS_FOR_A_POLL; idle++) {
         if (poll(&(struct pollfd){.fd = pipe_from_child, .events = POLLIN}, 1, POLL_MS) > 0)
             return false;
         idle = progress->pulse == pulse ? idle : 0;
         pulse = progress->pulse;
     }
+    stall_polls = LATER_STALL_POLLS;
     return true;
 }
 
