@@ -86,10 +86,10 @@ public final class Scoreboard {
     }
 
     private static void inWorker(Defect defect, TargetSpec spec) {
-        try (Worker worker = new Worker(spec, true)) {
+        try (Worker worker = Worker.of(spec, true)) {
             Source source = defect.concurrent() ? Races.unwritten() : new GeneratedTraces();
             printFound(
-                    defect, search(source, spec, worker.greeting().target(), COSTLY_SEEDS, worker::run), COSTLY_SEEDS);
+                    defect, search(source, spec, worker.target(), COSTLY_SEEDS, worker::run), COSTLY_SEEDS);
             System.out.println();
         }
     }

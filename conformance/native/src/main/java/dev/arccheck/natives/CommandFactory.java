@@ -9,7 +9,7 @@ import java.time.Duration;
 import java.util.List;
 
 /** Opens {@code exec:COMMAND}. The one argument is the command, for {@code sh -c}. */
-public final class CommandFactory implements TargetFactory {
+public final class CommandFactory implements TargetFactory.OutOfProcess {
     @Override
     public Target open(List<String> arguments) {
         String command = arguments.get(0);

@@ -15,7 +15,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Opens a shared library under the C driver. The argument is its absolute path, and a second is that of an instrumented build. */
-public final class LibraryFactory implements TargetFactory {
+public final class LibraryFactory implements TargetFactory.OutOfProcess {
     /** The driver times each run itself, so this only guards against a fault in the driver. */
     private static final Duration PATIENCE = Duration.ofMinutes(2);
 

@@ -75,19 +75,9 @@ public final class NativeTargets {
         } else if (failure.mayBeAbridged()) {
             throw new SetupException("the trace is too long to debug; shrink it first");
         }
-        Debugger.debug(
-                LibraryFactory.launch(
-                        DriverCache.ofUser().driver(),
-                        Path.of(spec.arguments()
-                                .get(
-                                        Schedule.of(failure.trace())
-                                                        .filter(Schedule::isInstrumented)
-                                                        .isPresent()
-                                                ? spec.arguments().size() - 1
-                                                : 0))),
-                Program.of(failure.trace(), target),
-                failure);
-    }
+        Program program = Program.of(failure.trace(), target);
+String build = spec.arguments().get(TwoBuilds.isInstrumented(program) ? spec.arguments().size() - 1 : 0);
+Debugger.debug(LibraryFactory.launch(DriverCache.ofUser().driver(), Path.of(build)), program, failure); }
 
     /** The text of each of the driver's C files, by its path in {@code src/main/c}. */
     public static Map<String, String> driverSources() {

@@ -42,7 +42,7 @@ final class TwoBuilds implements Target {
         return descriptor;
     }
 
-    private static boolean isInstrumented(Program program) {
+    static boolean isInstrumented(Program program) {
         return Schedule.parse(program.schedule())
                 .filter(Schedule::isInstrumented)
                 .isPresent();
@@ -50,18 +50,8 @@ final class TwoBuilds implements Target {
 
     @Override
     public Exploration run(Program program, Effort effort, Predicate<List<Event>> acceptable) {
-        if (!(effort instanceof Sampling sampling && sampling.seeksRelaxations())) {
-            return isInstrumented(program)
-                    ? marked(instrumented.run(program, effort, acceptable))
-                    : asked.run(program, effort, acceptable);
-        }
-        try {
-            return marked(instrumented.run(program, effort, acceptable));
-        } catch (Undecided gap) {
-            // Nobody asked for this build, so what it cannot show does not keep the check from passing.
-            return Exploration.of(0)
-                    .with(Reach.UNKNOWN.noting("not checked for memory orders, because " + gap.getMessage()));
-        }
+        return isInstrumented(program) || (effort instanceof Sampling sampling && sampling.seeksRelaxations())
+ ? marked(instrumented.run(program, effort, acceptable)) : asked.run(program, effort, acceptable);
     }
 
     @Override
@@ -95,9 +85,7 @@ final class TwoBuilds implements Target {
     }
 
     @Override
-    public boolean startAfresh() {
-        return asked.startAfresh() && instrumented.startAfresh();
-    }
+    public void startAfresh() { asked.startAfresh(); instrumented.startAfresh(); }
 
     @Override
     public void close() {

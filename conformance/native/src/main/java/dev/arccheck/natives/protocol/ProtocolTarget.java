@@ -170,11 +170,7 @@ public final class ProtocolTarget implements Target {
     }
 
     @Override
-    public boolean startAfresh() {
-        runner.close();
-        isPristineDue = takesPristine;
-        return true;
-    }
+    public void startAfresh() { runner.close(); isPristineDue = takesPristine; }
 
     private void restartIfClosed() {
         if (runner.isClosed()) {

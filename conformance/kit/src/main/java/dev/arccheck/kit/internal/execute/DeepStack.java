@@ -11,10 +11,13 @@ public final class DeepStack {
 
     private DeepStack() {}
 
-    /** Runs the code on such a thread, and waits for it. */
+    /** Such a thread, not yet started, which does not keep the JVM from ending. */
+public static Thread daemon(Runnable task) { Thread thread = new Thread(null, task, "arccheck", BYTES); thread.setDaemon(true); return thread; }
+
+/** Runs the code on such a thread, and waits for it. */
     public static <T> T call(Supplier<T> code) {
         try {
-            return CompletableFuture.supplyAsync(code, task -> new Thread(null, task, "arccheck", BYTES).start())
+            return CompletableFuture.supplyAsync(code, task -> daemon(task).start())
                     .join();
         } catch (CompletionException e) {
             throw e.getCause() instanceof RuntimeException thrown ? thrown : e;

@@ -42,12 +42,8 @@ public interface Target extends AutoCloseable {
         return Optional.empty();
     }
 
-    /**
-     * Has the next program run where nothing that an earlier one did can matter. Returns false if only a new JVM can do that.
-     */
-    default boolean startAfresh() {
-        return false;
-    }
+    /** Has the next program run in a new process, if the runtime is not in this one. */
+default void startAfresh() {}
 
     @Override
     default void close() {}

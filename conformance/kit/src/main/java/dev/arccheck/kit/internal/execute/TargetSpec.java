@@ -5,7 +5,7 @@ import java.lang.reflect.Constructor;
 import java.util.List;
 
 /**
- * How a worker JVM opens a target.
+ * How a worker opens a target.
  *
  * @param label the target as the user typed it
  * @param classPath entries to put before the kit's own
@@ -13,7 +13,10 @@ import java.util.List;
 public record TargetSpec(
         String label, List<String> classPath, Class<? extends TargetFactory> factory, List<String> arguments)
         implements Serializable {
-    /** Opens the target in this JVM, whose class path must have the entries. */
+    /** Whether the runtime runs in the JVM that opens it. */
+public boolean isInProcess() { return !TargetFactory.OutOfProcess.class.isAssignableFrom(factory); }
+
+/** Opens the target in this JVM, whose class path must have the entries. */
     public Target open() {
         try {
             Constructor<? extends TargetFactory> constructor = factory.getDeclaredConstructor();

@@ -95,7 +95,7 @@ public final class Check implements AutoCloseable {
         worker = new TraceWorker(spec, options.level());
         triage = new Triage(worker, options.failFast(), earlier.known(), listener);
         target = worker.target();
-        pools = WorkerPool.forEachEngine(spec, options.time() != null, worker.isInProcess());
+        pools = WorkerPool.forEachEngine(spec, options.time() != null);
     }
 
     /** The kit's own sources. */
@@ -141,7 +141,7 @@ public final class Check implements AutoCloseable {
 
     /** Each source's batches. */
     private List<Iterator<Work>> plan(List<Source> sources) {
-        RunSetup setup = new RunSetup(spec, target, options.seed(), worker.isInProcess());
+        RunSetup setup = new RunSetup(spec, target, options.seed(), spec.isInProcess());
         List<Iterator<Work>> backlogs = new ArrayList<>();
         for (Source source : sources.stream()
                 .filter(source -> options.engines().contains(source.engine()))
@@ -279,14 +279,15 @@ public final class Check implements AutoCloseable {
         Optional.ofNullable(result.hits()).ifPresent(code::add);
         gaps.add(engine, result.coverage(), pending.work().standard());
         searches.addAll(result.searches());
-
-        Duration time = options.time();
+// Failed races wait, so that the shortest can be shrunk first. Were they all to wait to the end, every core but one would then be idle.
+if (++done == planned / 2) { triage.catchUp(); }
+Duration time = options.time();
         listener.progressed(
                 engine,
                 Math.min(
                         1,
                         time == null
-                                ? (double) ++done / planned
+                                ? (double) done / planned
                                 : (double) elapsed().toMillis() / time.toMillis()),
                 coverage);
     }

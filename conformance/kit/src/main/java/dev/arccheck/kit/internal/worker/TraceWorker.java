@@ -65,9 +65,9 @@ public final class TraceWorker implements AutoCloseable {
      * @throws SetupException if the target cannot be opened, or does not claim that level
      */
     public TraceWorker(TargetSpec spec, @Nullable Level level) {
-        worker = new Worker(spec, true);
+        worker = Worker.of(spec, true);
         try {
-            Level claimed = worker.greeting().target().level();
+            Level claimed = worker.target().level();
             this.level = level == null ? claimed : level;
             if (!claimed.includes(this.level)) {
                 throw new SetupException(
@@ -80,13 +80,10 @@ public final class TraceWorker implements AutoCloseable {
     }
 
     public Descriptor target() {
-        return worker.greeting().target().at(level);
+        return worker.target().at(level);
     }
 
-    /** Whether the runtime is in the worker's own JVM. */
-    public boolean isInProcess() {
-        return worker.greeting().inProcess();
-    }
+    
 
     /** The verdict on a valid trace. */
     public Verdict judge(Trace trace, Effort effort) {

@@ -1,5 +1,7 @@
 package dev.arccheck.kit.internal.worker;
 
+import dev.arccheck.kit.internal.execute.Descriptor;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -29,7 +31,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A worker JVM. It reads a {@link TargetSpec} and then requests, and answers each with a result or an exception. See also {@link Worker#startAfresh}. */
+/** The other end of a {@link WorkerJvm}. It reads a {@link TargetSpec} and then requests, and answers each with a result or an exception. */
 public final class WorkerMain {
     private final ObjectOutputStream out;
     private final BlockingQueue<Object> inbox = new LinkedBlockingQueue<>();
@@ -60,8 +62,7 @@ public final class WorkerMain {
     }
 
     private void start() {
-        Thread runner = new Thread(null, this::serve, "arccheck", DeepStack.BYTES);
-        runner.setDaemon(true);
+        Thread runner = DeepStack.daemon(this::serve);
         runner.start();
         Watchdog watchdog = new Watchdog(runner);
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
@@ -87,33 +88,14 @@ public final class WorkerMain {
         while (true) {
             try {
                 Object message = inbox.take();
-                if (message instanceof TargetSpec spec) {
-                    send(open(spec));
-                } else if (message instanceof BatchRequest request) {
-                    send(carryOut(request));
-                } else {
-                    send(requireNonNull(target).startAfresh());
-                }
-            } catch (SetupException | ToolException e) {
-                send(
-                        e instanceof SetupException
-                                ? new SetupException(String.valueOf(e.getMessage()))
-                                : new ToolException(String.valueOf(e.getMessage())));
-            } catch (Throwable e) {
-                send(new ToolException("arccheck failed: " + e
-                        + Stream.of(e.getStackTrace())
-                                .filter(frame -> frame.getModuleName() == null)
-                                .limit(5)
-                                .map(frame -> "\n  at " + frame)
-                                .collect(joining())));
-            }
+                send(message instanceof TargetSpec spec ? open(spec) : carryOut((BatchRequest) message)); } catch (Throwable e) { send(Trouble.of(e)); }
         }
     }
 
-    private OpenedTarget open(TargetSpec spec) {
+    private Descriptor open(TargetSpec spec) {
         Target opened = spec.open();
         target = opened;
-        return new OpenedTarget(opened.descriptor(), opened instanceof JvmTarget);
+        return opened.descriptor();
     }
 
     private BatchResult carryOut(BatchRequest request) {

@@ -11,7 +11,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.stream.Stream;
 
-/** Workers that take requests in parallel. Each starts its JVM when it is first needed. */
+/** Workers that take requests in parallel. Each opens its target when it is first needed. */
 public final class WorkerPool implements AutoCloseable {
     /**
      * So many batches wait behind those that are running, so that the search goes on while a failure is shrunk. A batch
@@ -27,12 +27,12 @@ public final class WorkerPool implements AutoCloseable {
     private final int capacity;
 
     /** An untimed run takes at most four cores, and its default engines share a pool, so that it starts few JVMs. */
-    public static Map<Engine, WorkerPool> forEachEngine(TargetSpec spec, boolean timed, boolean inProcess) {
+    public static Map<Engine, WorkerPool> forEachEngine(TargetSpec spec, boolean timed) { boolean inProcess = spec.isInProcess();
         int cores = Runtime.getRuntime().availableProcessors();
         int queued = inProcess ? QUEUED_IN_PROCESS : QUEUED;
-        // A worker that only draws and judges runs little code for long, which repays the optimizing compiler.
+        
         WorkerPool common =
-                new WorkerPool(spec, timed ? cores : Math.min(cores, 4), !timed && inProcess, timed ? 1 : queued);
+                new WorkerPool(spec, timed ? cores : Math.min(cores, 4), !timed, timed ? 1 : queued);
         // Lincheck's instrumentation takes seconds to put on and off, and runs slower under the optimizing compiler.
         WorkerPool races = timed && inProcess ? new WorkerPool(spec, cores, true, 1) : common;
         // A jcstress test keeps two cores busy, and no deadline stops it.
@@ -43,7 +43,7 @@ public final class WorkerPool implements AutoCloseable {
 
     private WorkerPool(TargetSpec spec, int size, boolean brief, int queued) {
         capacity = size + queued;
-        workers = Stream.generate(() -> new Worker(spec, brief)).limit(size).toList();
+        workers = Stream.generate(() -> Worker.of(spec, brief)).limit(size).toList();
         idle = new ConcurrentLinkedDeque<>(workers);
         threads = Executors.newFixedThreadPool(size);
     }

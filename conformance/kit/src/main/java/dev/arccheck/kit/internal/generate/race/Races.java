@@ -51,10 +51,7 @@ public final class Races implements Source {
         return new Races(LongRaces.class::isInstance);
     }
 
-    /** Only the races with stale reads. */
-    public static Races relaxed() {
-        return new Races(batch -> batch instanceof RelaxedRaces || batch instanceof RelaxedReplay);
-    }
+    
 
     /** Only the races that nobody wrote. */
     public static Races unwritten() {
