@@ -38,20 +38,15 @@ public final class RaceTable {
         this.seed = seed;
     }
 
-    /** Takes the folder, the seed, the seconds for each sanitizer (0 leaves them out), and the defects. Defect 0 is none. */
-    public static void main(String[] arguments) throws Exception {
-        RaceTable table = new RaceTable(Path.of(arguments[0]), Long.parseLong(arguments[1]));
-        int seconds = Integer.parseInt(arguments[2]);
-        System.out.println(
-                "| Defect | arccheck | Rule | Steps | Shrunk after | ThreadSanitizer | AddressSanitizer |\n|--:|--:|---|--:|--:|--:|--:|");
-        for (String defect : List.of(arguments).subList(3, arguments.length)) {
-            StringJoiner row = new StringJoiner(" | ", "| ", " |").add(defect).add(table.check(defect));
-            for (String sanitizer : SANITIZERS) {
-                row.add(seconds == 0 ? "" : table.stress(defect, sanitizer, seconds));
-            }
-            System.out.println(row);
-        }
-    }
+    /** Takes the folder, the seed, the seconds for each sanitizer (0 leaves them out), and a defect, and prints its row. Defect 0 is none. */
+public static void main(String[] arguments) throws Exception {
+ RaceTable table = new RaceTable(Path.of(arguments[0]), Long.parseLong(arguments[1]));
+ int seconds = Integer.parseInt(arguments[2]);
+ String defect = arguments[3];
+ StringJoiner row = new StringJoiner(" | ", "| ", " |").add(defect).add(table.check(defect));
+ for (String sanitizer : SANITIZERS) { row.add(seconds == 0 ? "" : table.stress(defect, sanitizer, seconds)); }
+ System.out.println(row);
+}
 
     /** The clock starts once the runtime is compiled, as it does for the stress test. */
     private String check(String defect) {

@@ -1,5 +1,7 @@
 package dev.arccheck.kit.internal.generate.race;
 
+import java.util.ArrayList;
+
 import dev.arccheck.kit.engine.Engine;
 import dev.arccheck.kit.internal.execute.Depth;
 import dev.arccheck.kit.internal.execute.Descriptor;
@@ -32,6 +34,11 @@ public final class Races implements Source {
     private static final int LONG_BATCHES_WITH_DATA_RACES = 9;
 
     private static final int RELAXED_BATCHES = 3;
+
+/** The kinds that find least in a second have their first turn after the batches with these numbers. */
+private static final int RELAXED_AFTER = 2;
+
+private static final int BOUNDARIES_AFTER = 4;
 
     private static final StaleSearch.Budget FOR_A_STORED_RACE =
             new StaleSearch.Budget(1, new StaleSearch.Runs(30, 50), StaleSearch.Runs.NONE);
@@ -111,10 +118,10 @@ public final class Races implements Source {
             Batch batch = index * SHORT_BATCHES % all < SHORT_BATCHES || !target.has(Capability.LONG_THREADS)
                     ? new ShortRaces(seed)
                     : new LongRaces(seed);
-            return index * RELAXED_BATCHES % all < RELAXED_BATCHES && target.has(Capability.STALE_READS)
-                    ? Stream.of(batch, new RelaxedRaces(~seed))
-                    : Stream.of(batch);
-        });
+            List<Batch> batches = new ArrayList<>(List.of(batch));
+if (Math.floorMod((index - RELAXED_AFTER) * RELAXED_BATCHES, all) < RELAXED_BATCHES && target.has(Capability.STALE_READS)) { batches.add(new RelaxedRaces(~seed)); }
+if (index == BOUNDARIES_AFTER && target.claim().profile() == null) { batches.add(new BoundaryRaces(~seed)); }
+return batches.stream(); });
     }
 
     /** Whether to draw another race. A target that needs the slow scheduler gets one of each batch, or a check would take hours. */
