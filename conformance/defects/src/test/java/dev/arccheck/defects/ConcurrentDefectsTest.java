@@ -1,5 +1,12 @@
 package dev.arccheck.defects;
 
+import org.junit.jupiter.api.io.TempDir;
+
+import dev.arccheck.kit.internal.judge.TraceChecker;
+import org.junit.jupiter.params.provider.MethodSource;
+import dev.arccheck.kit.internal.judge.Coverage;
+import org.junit.jupiter.api.Named;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.arccheck.kit.check.Options;
@@ -47,65 +54,31 @@ class ConcurrentDefectsTest {
             .filter(Defect::concurrent)
             .toList();
 
-    /** Lincheck takes a provider that the explorer cannot load a copy of. */
-    public static final class LincheckAlone implements TargetFactory {
-        @Override
-        public Target open(List<String> arguments) {
-            return new JvmTarget(((JvmTarget) new ServiceTargets().open(arguments)).provider(), loader -> {
-                throw new IllegalArgumentException("the test wants Lincheck");
-            });
-        }
-    }
+    
 
-    /** Each takes a JVM of its own, and Lincheck takes seconds to instrument it, so they are tried side by side. It does not follow memory orders. */
-    @TestFactory
-    Stream<DynamicTest> bothEnginesFindTheDeclaredRuleBrokenInTheStoredScenario() {
-        Map<Defect, List<Verdict>> verdicts = DEFECTS.parallelStream()
-                .collect(Collectors.toMap(defect -> defect, defect -> {
-                    TargetSpec spec = spec(defect);
-                    return defect.kind() == Defect.Kind.ORDER
-                            ? List.of(judge(spec, defect))
-                            : List.of(
-                                    judge(spec, defect),
-                                    judge(
-                                            new TargetSpec(
-                                                    spec.label(),
-                                                    spec.classPath(),
-                                                    LincheckAlone.class,
-                                                    spec.arguments()),
-                                            defect));
-                }));
-        return DynamicTest.stream(
-                DEFECTS.stream(),
-                Defect::name,
-                defect -> assertThat(verdicts.get(defect))
-                        .allSatisfy(verdict -> assertThat(verdict)
-                                .isInstanceOfSatisfying(
-                                        Failure.class,
-                                        failure -> assertThat(failure.rule())
-                                                .as(defect.name())
-                                                .isEqualTo(Headers.breaks(defect)))));
-    }
+static Stream<Named<Defect>> defects() { return DEFECTS.stream().map(defect -> Named.of(defect.name(), defect)); }
 
-    /** The defects of one profile share a JVM for their reference. */
-    @TestFactory
-    Stream<DynamicTest> theReferencePassesTheStoredScenario() {
-        Map<Defect, Verdict> verdicts = new ConcurrentHashMap<>();
-        DEFECTS.stream().map(Defect::profile).distinct().toList().parallelStream()
-                .forEach(profile -> {
-                    try (TraceWorker worker = new TraceWorker(reference(profile), null)) {
-                        DEFECTS.stream()
-                                .filter(defect -> defect.profile().equals(profile))
-                                .forEach(defect -> verdicts.put(defect, worker.judge(scenario(defect), Depth.QUICK)));
-                    }
-                });
-        return DynamicTest.stream(
-                DEFECTS.stream(),
-                Defect::name,
-                defect -> assertThat(verdicts.get(defect)).isEqualTo(new Verdict.Passed()));
-    }
+@ParameterizedTest(name = "{0}")
+@MethodSource("defects")
+void theExplorerFindsItInTheStoredScenarioWhichTheReferencePasses(Defect defect) throws Exception {
+  assertBreaksItsRule(defect, new JvmTarget(RenamedDefects.provider(defect)));
+  assertThat(judge(new JvmTarget(new ReferenceProvider(defect.profile())), defect)).isEqualTo(new Verdict.Passed());
+}
 
-    /** Only those races of a default check that ask for a second opinion. */
+/** Lincheck does not follow memory orders. */
+static Stream<Named<Defect>> races() { return defects().filter(defect -> defect.getPayload().kind() != Defect.Kind.ORDER); }
+
+@ParameterizedTest(name = "{0}")
+@MethodSource("races")
+void soDoesLincheck(Defect defect) throws Exception {
+  assertBreaksItsRule(defect, new JvmTarget(RenamedDefects.provider(defect), copy -> { throw new IllegalArgumentException("Lincheck takes a provider that the explorer cannot copy"); }));
+}
+
+private static void assertBreaksItsRule(Defect defect, Target target) {
+  assertThat(judge(target, defect)).isInstanceOfSatisfying(Failure.class, failure -> assertThat(failure.rule()).isEqualTo(Headers.breaks(defect)));
+}
+
+/** Only those races of a default check that ask for a second opinion. */
     private static final class SecondOpinions implements Source {
         @Override
         public Engine engine() {
@@ -161,11 +134,8 @@ class ConcurrentDefectsTest {
                         .isLessThanOrEqualTo(15));
     }
 
-    private static Verdict judge(TargetSpec spec, Defect defect) {
-        try (TraceWorker worker = new TraceWorker(spec, null)) {
-            return worker.judge(scenario(defect), Depth.QUICK);
-        }
-    }
+    private static Verdict judge(Target target, Defect defect) {
+ try (target) { return new TraceChecker(target, target.descriptor().level(), new Coverage()).judge(scenario(defect), Depth.QUICK); } }
 
     @TestFactory
     @EnabledIfSystemProperty(named = "arccheck.deep", matches = "true", disabledReason = "run with -Pdeep")

@@ -1,5 +1,12 @@
 package dev.arccheck.natives;
 
+import dev.arccheck.spec.trace.TraceParser;
+import dev.arccheck.kit.internal.worker.Worker;
+import java.util.concurrent.CompletableFuture;
+import dev.arccheck.kit.internal.generate.Replay;
+import dev.arccheck.kit.internal.worker.BatchResult;
+import dev.arccheck.kit.internal.worker.BatchRequest;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -278,4 +285,18 @@ class ProtocolTest {
                 .flatMap(handle -> handle.info().command())
                 .isPresent();
     }
+
+@Test void closingAWorkerEndsItsRequestAndItsRunner() throws Exception {
+ Path started = folder.resolve("pid");
+ Worker worker = Worker.of(NativeTargets.command("stalls", PRELUDE + "greet; wire; await run; echo $$ > '" + started + ".new'; mv '" + started + ".new' '" + started + "'; await never"), true);
+ BatchRequest request = BatchRequest.alone(Replay.of(List.of(TraceParser.parse("alloc a"))), worker.target().level(), LONG);
+ CompletableFuture<BatchResult> result = CompletableFuture.supplyAsync(() -> worker.run(request));
+ while (!Files.exists(started)) { Thread.sleep(10); }
+ ProcessHandle runner = ProcessHandle.of(Long.parseLong(Files.readString(started).strip())).orElseThrow();
+
+ worker.close();
+
+ assertThatThrownBy(result::join).cause().isInstanceOf(ToolException.class).hasMessage("the run was stopped");
+ assertThat(runner.onExit().join().isAlive()).isFalse();
+}
 }

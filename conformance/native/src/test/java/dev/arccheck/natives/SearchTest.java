@@ -32,27 +32,25 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The search, with no scenario handed to it, on the runtime that the benchmarks use. */
+/** The search, with no scenario handed to it, on the runtimes that the benchmarks use. */
 class SearchTest {
-    private static final Path SUBJECT =
-            Path.of(System.getProperty("arccheck.root"), "benchmarks", "subjects", "control-block");
+    private static TargetSpec spec(int defect) { return spec("sharded-tables", defect); }
 
-    private static TargetSpec spec(int defect) {
+private static TargetSpec spec(String runtime, int defect) { Path subject = Path.of(System.getProperty("arccheck.root"), "benchmarks", "subjects", runtime);
         return NativeTargets.adapter(
                 "defect " + defect,
-                SUBJECT.resolve("adapter.c"),
+                subject.resolve("adapter.c"),
                 List.of(
                         "-O2",
                         "-Wall",
                         "-Wextra",
                         "-Werror",
                         "-DDEFECT=" + defect,
-                        SUBJECT.resolve("runtime.c").toString()));
+                        subject.resolve("runtime.c").toString()));
     }
 
-    /** They need a pool page to fill, an object's first weak reference, a table to grow, and two locks in opposite orders. */
-    @ParameterizedTest
-    @ValueSource(ints = {3, 4, 8, 15})
+    /** They need two locks in opposite orders, an object's first association, a count to overflow, and an array to grow. */
+@ParameterizedTest @ValueSource(ints = {4, 7, 9, 15})
     void longRacesFindAPlantedRaceAndShrinkItToAFewStepsThatReplay(int defect) {
         TargetSpec spec = spec(defect);
 
@@ -70,7 +68,13 @@ class SearchTest {
         }
     }
 
-    @Test
+    @Test void aRaceAtTheOneCountThatOverflowsIsFound() {
+ Result result = Check.run(spec("inflating-header", 16), Options.defaults().only(Engine.CONCURRENT).failingFast(), List.of(Races.atBoundaries()));
+
+ assertThat(result.failures()).singleElement().extracting(Failure::trace).asString().contains("retain a x1022\nparallel");
+}
+
+@Test
     void theCorrectRuntimePassesAndASeedFixesTheSamples() {
         TargetSpec spec = spec(0);
         Options options = Options.defaults().only(Engine.CONCURRENT).sharded(new Shard(1, 26));

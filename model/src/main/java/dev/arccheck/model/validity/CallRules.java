@@ -227,7 +227,8 @@ final class CallRules implements Primitives {
         if (question == Question.HAS_DIED) {
             requireMade(object);
         } else if (object.life == Life.DEAD && object.literal == null) {
-            ownership.reliances.needDeadObjects();
+// To refuse a surplus release is a claim of its own.
+if (question != Question.REFUSES_RELEASE) { ownership.reliances.needDeadObjects(); }
         } else {
             Refusal.NOT_OWNED.unless(
                     question != Question.REFUSES_RELEASE,

@@ -72,12 +72,8 @@ public final class Candidates {
                 .filter(candidate -> target.runnable(candidate.numbered()).isPresent());
     }
 
-    /** The trace with a lower number in one step. */
-    static Stream<Trace> lowerNumbersAt(Trace trace, int index) {
-        List<Step> steps = trace.allSteps();
-        return Quantities.reductions(index < steps.size() ? Quantities.of(steps.get(index)) : 0).stream()
-                .map(amount -> Edit.repair(Quantities.shift(trace, Map.of(index, -amount))));
-    }
+    /** The trace with the number in one step lowered by so much. */
+static Trace lowered(Trace trace, int index, long amount) { return Edit.repair(Quantities.shift(trace, Map.of(index, -amount))); }
 
     /** Drops every step that mentions some of the names. In a long trace most objects have no part in the failure. */
     static Trace withoutNames(Trace trace, int from, int to) {
@@ -89,7 +85,8 @@ public final class Candidates {
     }
 
     private static Stream<Trace> lowerNumbers(Trace trace) {
-        return IntStream.range(0, trace.allSteps().size()).boxed().flatMap(index -> lowerNumbersAt(trace, index));
+        List<Step> steps = trace.allSteps();
+return IntStream.range(0, steps.size()).boxed().flatMap(index -> Quantities.reductions(Quantities.of(steps.get(index))).stream().map(amount -> lowered(trace, index, amount)));
     }
 
     private static Stream<Trace> fewerNames(Trace trace) {

@@ -50,12 +50,11 @@ final class Rearrangements {
         });
     }
 
-    /** Some of one number moved to an earlier one, where only their sum matters. */
+    /** Some of one number moved to an earlier one, where only their sum matters. A repeat takes only from another, since its rounds cost far more to run. */
     static Stream<Trace> transfers(Trace trace) {
         List<Step> steps = trace.allSteps();
         return pairs(steps.size())
-                .filter(pair -> pair[0] < pair[1])
-                .flatMap(pair -> Quantities.reductions(Quantities.of(steps.get(pair[1]))).stream()
+                .filter(pair -> pair[0] < pair[1]).filter(pair -> !(steps.get(pair[0]) instanceof Step.Repeat) || steps.get(pair[1]) instanceof Step.Repeat).flatMap(pair -> Quantities.reductions(Quantities.of(steps.get(pair[1]))).stream()
                         .filter(amount ->
                                 Quantities.fits(steps.get(pair[0]), Quantities.of(steps.get(pair[0])) + amount))
                         .map(amount -> Quantities.shift(trace, Map.of(pair[0], amount, pair[1], -amount))));

@@ -25,7 +25,9 @@ import org.jspecify.annotations.Nullable;
  * {@link CanonicalForm}'s order, so the passes may propose anything, and the search ends.
  */
 public final class Shrinker {
-    private final Function<Trace, Verdict> oracle;
+    
+
+private final Function<Trace, Verdict> oracle;
     private final BooleanSupplier mayGoOn;
     private final Set<String> tried = new HashSet<>();
     private Failure best;
@@ -212,12 +214,16 @@ public final class Shrinker {
         }
     }
 
-    private void lowerNumbers() {
-        for (int i = 0; i < trace().allSteps().size(); i++) {
-            int index = i;
-            repeatedly(trace -> Candidates.lowerNumbersAt(trace, index));
-        }
-    }
+    /** A success does not restart the search, or a number of n bits would take n² runs. */
+private void lowerNumbers() {
+ for (int i = 0; i < trace().allSteps().size(); i++) {
+  for (long amount : Quantities.reductions(quantityAt(i))) {
+   boolean unused = amount < quantityAt(i) && attempt(Candidates.lowered(trace(), i, amount));
+  }
+ }
+}
+
+private long quantityAt(int index) { List<Step> steps = trace().allSteps(); return index < steps.size() ? Quantities.of(steps.get(index)) : 0; }
 
     private void repeatedly(Candidates.Pass pass) {
         while (mayGoOn.getAsBoolean() && pass.apply(trace()).anyMatch(this::attempt)) {
@@ -227,7 +233,7 @@ public final class Shrinker {
 
     private boolean attempt(Trace candidate) {
         Trace canonical = CanonicalForm.of(candidate);
-        if (CanonicalForm.SMALLER.compare(canonical, trace()) >= 0
+        if (CanonicalForm.SMALLER.compare(canonical, trace()) >= 0 
                 || !mayGoOn.getAsBoolean()
                 || !tried.add(canonical.toString())) {
             return false;
@@ -241,7 +247,9 @@ public final class Shrinker {
         }
     }
 
-    /**
+    
+
+/**
      * Almost any change makes an expectation false, so a broken one must stay broken in the same way. In a long race it is
      * chance whether a wrong result has one order to be judged in, and breaks its own rule, or has several.
      */

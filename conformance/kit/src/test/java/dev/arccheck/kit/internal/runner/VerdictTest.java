@@ -1,5 +1,12 @@
 package dev.arccheck.kit.internal.runner;
 
+import dev.arccheck.kit.internal.judge.TraceChecker;
+import dev.arccheck.model.ValidTrace;
+import dev.arccheck.kit.internal.execute.Target;
+import dev.arccheck.kit.internal.judge.Coverage;
+import dev.arccheck.spec.Level;
+import dev.arccheck.kit.internal.judge.StaleSearch;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.arccheck.kit.check.Options;
@@ -132,7 +139,19 @@ class VerdictTest {
         assertThat(result.standing(Rule.RACE_LINEARIZABLE)).isEqualTo(RuleStatus.NOT_EXERCISED);
     }
 
-    @ParameterizedTest
+    @Test void aRunThatCouldCheckNoMemoryOrdersIsInconclusive() {
+ Trace race = TraceParser.parse("alloc a; parallel { thread { retain a x7 }; thread { retain a } }"); Coverage coverage = new Coverage();
+ try (Target undecided = FiveRaces.SPEC.open()) {
+  new TraceChecker(undecided, Level.ARC, coverage).relax(ValidTrace.of(race), new StaleSearch(), StaleSearch.Budget.ALONE);
+ }
+ Gaps gaps = new Gaps();
+ gaps.add(Engine.CONCURRENT, coverage, true);
+
+ assertThat(coverage.notes()).containsOnlyKeys("not checked for memory orders, because it is not one of the five");
+ assertThat(gaps.problems()).containsExactly("no race could be checked for memory orders");
+}
+
+@ParameterizedTest
     @CsvSource({"throws, RUN_NO_CRASH", "hangs, RUN_NO_HANG"})
     void aFailureThatDoesNotShowAgainIsKeptButIsNoFinding(String how, Rule rule, @TempDir Path folder) {
         Result result = check(

@@ -121,7 +121,15 @@ class ShrinkerTest {
         assertThat(shrink(text, ShrinkerTest::borrows)).hasToString("alloc a\nretain a x256\nrelease a x129\n");
     }
 
-    @Test
+    @Test void aLargeNumberIsLoweredInAFewRunsForEachBit() {
+ int[] runs = {0};
+ Trace shrunk = shrink("alloc a; retain a x16000000", calls -> { runs[0]++; return calls.stream().anyMatch(call -> call.times() >= 5_592_405); });
+
+ assertThat(shrunk).asString().endsWith(" x5592405\n");
+ assertThat(runs[0]).isLessThan(150);
+}
+
+@Test
     void findsThreeStepsAmongTenThousand() {
         StringBuilder text = new StringBuilder();
         for (int i = 0; i < 2_500; i++) {

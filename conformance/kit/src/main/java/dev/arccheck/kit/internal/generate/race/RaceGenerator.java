@@ -346,7 +346,7 @@ private void bringTo(String object, long count, long descent) {
                     .filter(commons.lasting::contains)
                     .limit(MOST_CELLS_READ)
                     .forEach(object -> steps.add(Call.of(Op.RETAIN_COUNT, object)));
-            commons.dead.forEach(object -> steps.add(Call.of(Op.RETAIN_COUNT, object)));
+            commons.dead.stream().filter(object -> target.has(Capability.DEAD_OBJECTS)).forEach(object -> steps.add(Call.of(Op.RETAIN_COUNT, object)));
         }
         List<Step> reads = new ArrayList<>();
         commons.written.entrySet().stream()

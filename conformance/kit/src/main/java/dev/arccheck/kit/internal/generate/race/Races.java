@@ -60,7 +60,10 @@ private static final int BOUNDARIES_AFTER = 4;
 
     
 
-    /** Only the races that nobody wrote. */
+    /** Only the races at the counts where the runtime is seen to change how it counts. */
+public static Races atBoundaries() { return new Races(BoundaryRaces.class::isInstance); }
+
+/** Only the races that nobody wrote. */
     public static Races unwritten() {
         return new Races(batch -> !(batch instanceof Replay || batch instanceof RelaxedReplay));
     }

@@ -1,5 +1,8 @@
 package dev.arccheck.kit.internal.generate.race;
 
+import dev.arccheck.model.ValidTrace;
+import java.util.stream.Stream;
+
 import dev.arccheck.kit.internal.generate.Batch;
 import dev.arccheck.kit.internal.generate.BatchContext;
 import dev.arccheck.kit.internal.generate.Dice;
@@ -20,19 +23,11 @@ record RelaxedRaces(long seed) implements Batch {
     public void run(BatchContext context) {
         Dice dice = new Dice(seed);
         StaleSearch search = new StaleSearch();
-        RaceGenerator.shortRaces(context.target(), dice.seed())
-                .limit(SHORT_RACES)
-                .takeWhile(race -> Races.canAffordMore(context))
-                .forEach(race -> context.relax(
-                        race,
-                        search,
-                        new StaleSearch.Budget(dice.between(0, Integer.MAX_VALUE - 1), SHORT, SHORT_IF_RARE)));
-        RaceGenerator.longRaces(context.target(), dice.seed())
-                .limit(LONG_RACES)
-                .takeWhile(race -> Races.canAffordMore(context))
-                .forEach(race -> context.relax(
-                        race,
-                        search,
-                        new StaleSearch.Budget(dice.between(0, Integer.MAX_VALUE - 1), LONG, LONG_IF_RARE)));
-    }
+        relax(RaceGenerator.shortRaces(context.target(), dice.seed()).limit(SHORT_RACES), SHORT, SHORT_IF_RARE, search, dice, context);
+relax(RaceGenerator.longRaces(context.target(), dice.seed()).limit(LONG_RACES), LONG, LONG_IF_RARE, search, dice, context);
+}
+
+private static void relax(Stream<ValidTrace> races, Runs always, Runs ifRare, StaleSearch search, Dice dice, BatchContext context) {
+ races.takeWhile(race -> Races.canAffordMore(context)).forEach(race -> context.relax(race, search, new StaleSearch.Budget(dice.between(0, Integer.MAX_VALUE - 1), always, ifRare)));
+}
 }
