@@ -23,6 +23,10 @@ public final class CheckerTable {
     private static final int WARM_UP_ROUNDS = 10;
     private static final int TRACES_IN_ROUND = 4_000;
     private static final int OBJECTS = 10_000;
+    private static final int ROUNDS_OF_A_COMMAND = 3;
+    private static final String DEFECT = "defect:borrow-loses-count-x86_64";
+    private static final String SUBJECT = "benchmarks/subjects/sharded-tables/";
+    private static final String ADAPTER = SUBJECT + "adapter.c";
 
     private final String command;
     private final Path scratch;
@@ -36,32 +40,40 @@ public final class CheckerTable {
     public static void main(String[] arguments) throws IOException, InterruptedException {
         CheckerTable table = new CheckerTable(arguments[0], Files.createDirectories(Path.of(arguments[1])));
         row("generated steps judged at layout level", "%,.0f a second", stepsPerSecond());
-        double small = table.seconds(3, "replay", "reference", table.write("100k", longTrace(100_000, false)));
-        double large = table.seconds(3, "replay", "reference", table.write("1m", longTrace(1_000_000, false)));
-        row("replay of 100,000 steps", "%.1f s", small);
-        row("replay of 1,000,000 steps", "%.1f s", large);
-        row(
-                "shrink of 10,000 steps",
-                "%.1f s",
-                table.seconds(
-                        3, "shrink", "defect:borrow-loses-count-x86_64", table.write("10k", longTrace(10_000, true))));
-        row(
-                "replay of a short trace",
-                "%.2f s",
-                table.seconds(
-                        ROUNDS,
-                        "replay",
-                        "reference",
-                        table.write("short", "alloc a\nretain a x256\nrelease a x129\n")));
-        row(
-                "default check of the reference",
-                "%.0f s",
-                table.seconds(
-                        1,
-                        "check",
-                        "reference",
-                        "--out",
-                        table.scratch.resolve("out").toString()));
+        String borrow = table.write("borrow", "alloc a\nretain a x256\nrelease a x129\n");
+        String weakLoad = table.write("load", "alloc a\nretain a x62\ninitWeak w a\nloadWeakRetained w\nrelease a\n");
+        String medium = table.write("10k", longTrace(10_000, true));
+        String large = table.write("100k", longTrace(100_000, false));
+        String page = table.scratch.resolve("page.html").toString();
+
+        table.time("replay of 3 steps", "replay", "reference", borrow);
+        table.time("replay of 100,000 steps", "replay", "reference", large);
+        table.time("replay of 1,000,000 steps", "replay", "reference", table.write("1m", longTrace(1_000_000, false)));
+        table.time("shrink of 3 steps", "shrink", DEFECT, borrow);
+        table.time("shrink of 10,000 steps", "shrink", DEFECT, medium);
+        table.time("explain of 3 steps", "explain", borrow);
+        table.time("explain of 10,000 steps", "explain", medium);
+        table.time(
+                "explain of 1,000 steps, as a page",
+                "explain",
+                table.write("1k", longTrace(1_000, false)),
+                "--html",
+                page);
+        table.time("native replay of 5 steps", "replay", ADAPTER, withDefect(0), weakLoad);
+        table.time("native replay of 100,000 steps", "replay", ADAPTER, withDefect(0), large);
+        table.time("native shrink of 5 steps", "shrink", ADAPTER, withDefect(26), weakLoad);
+        table.time("native shrink of 10,000 steps", "shrink", ADAPTER, withDefect(22), medium);
+        table.time("export of 5 steps", "export", ADAPTER, withDefect(26), weakLoad);
+        table.time(
+                "export of 1,000 steps",
+                "export",
+                ADAPTER,
+                withDefect(26),
+                table.write("1k-load", longTrace(1_000, false) + Files.readString(Path.of(weakLoad))));
+    }
+
+    private static String withDefect(int defect) {
+        return "--cflags=-O2 -DDEFECT=" + defect + " " + SUBJECT + "runtime.c";
     }
 
     private static void row(String label, String format, double value) {
@@ -108,10 +120,10 @@ public final class CheckerTable {
         return Files.writeString(scratch.resolve(name + ".trace"), text).toString();
     }
 
-    /** The median time of a command, with each of its JVMs held to a heap of 1 GB. */
-    private double seconds(int rounds, String... arguments) throws IOException, InterruptedException {
+    /** Prints the median time of a command, with each of its JVMs held to a heap of 1 GB. */
+    private void time(String label, String... arguments) throws IOException, InterruptedException {
         DoubleStream.Builder times = DoubleStream.builder();
-        for (int round = 0; round < rounds; round++) {
+        for (int round = 0; round < ROUNDS_OF_A_COMMAND; round++) {
             ProcessBuilder builder = new ProcessBuilder(
                     Stream.concat(Stream.of(command), Stream.of(arguments)).toList());
             builder.environment().put("JAVA_TOOL_OPTIONS", "-Xmx1g");
@@ -126,6 +138,6 @@ public final class CheckerTable {
             }
             times.add((System.nanoTime() - start) / 1e9);
         }
-        return Timing.median(times.build());
+        row(label, "%.2f s", Timing.median(times.build()));
     }
 }

@@ -39,14 +39,16 @@ public final class RaceTable {
     }
 
     /** Takes the folder, the seed, the seconds for each sanitizer (0 leaves them out), and a defect, and prints its row. Defect 0 is none. */
-public static void main(String[] arguments) throws Exception {
- RaceTable table = new RaceTable(Path.of(arguments[0]), Long.parseLong(arguments[1]));
- int seconds = Integer.parseInt(arguments[2]);
- String defect = arguments[3];
- StringJoiner row = new StringJoiner(" | ", "| ", " |").add(defect).add(table.check(defect));
- for (String sanitizer : SANITIZERS) { row.add(seconds == 0 ? "" : table.stress(defect, sanitizer, seconds)); }
- System.out.println(row);
-}
+    public static void main(String[] arguments) throws Exception {
+        RaceTable table = new RaceTable(Path.of(arguments[0]), Long.parseLong(arguments[1]));
+        int seconds = Integer.parseInt(arguments[2]);
+        String defect = arguments[3];
+        StringJoiner row = new StringJoiner(" | ", "| ", " |").add(defect).add(table.check(defect));
+        for (String sanitizer : SANITIZERS) {
+            row.add(seconds == 0 ? "" : table.stress(defect, sanitizer, seconds));
+        }
+        System.out.println(row);
+    }
 
     /** The clock starts once the runtime is compiled, as it does for the stress test. */
     private String check(String defect) {

@@ -88,8 +88,7 @@ public final class Scoreboard {
     private static void inWorker(Defect defect, TargetSpec spec) {
         try (Worker worker = Worker.of(spec, true)) {
             Source source = defect.concurrent() ? Races.unwritten() : new GeneratedTraces();
-            printFound(
-                    defect, search(source, spec, worker.target(), COSTLY_SEEDS, worker::run), COSTLY_SEEDS);
+            printFound(defect, search(source, spec, worker.target(), COSTLY_SEEDS, worker::run), COSTLY_SEEDS);
             System.out.println();
         }
     }

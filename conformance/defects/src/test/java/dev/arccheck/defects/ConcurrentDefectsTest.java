@@ -1,12 +1,5 @@
 package dev.arccheck.defects;
 
-import org.junit.jupiter.api.io.TempDir;
-
-import dev.arccheck.kit.internal.judge.TraceChecker;
-import org.junit.jupiter.params.provider.MethodSource;
-import dev.arccheck.kit.internal.judge.Coverage;
-import org.junit.jupiter.api.Named;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.arccheck.kit.check.Options;
@@ -14,7 +7,6 @@ import dev.arccheck.kit.engine.Engine;
 import dev.arccheck.kit.internal.execute.Depth;
 import dev.arccheck.kit.internal.execute.Resources;
 import dev.arccheck.kit.internal.execute.Target;
-import dev.arccheck.kit.internal.execute.TargetFactory;
 import dev.arccheck.kit.internal.execute.TargetSpec;
 import dev.arccheck.kit.internal.execute.jvm.JvmRaces;
 import dev.arccheck.kit.internal.execute.jvm.JvmTarget;
@@ -24,7 +16,9 @@ import dev.arccheck.kit.internal.generate.Replay;
 import dev.arccheck.kit.internal.generate.RunSetup;
 import dev.arccheck.kit.internal.generate.Source;
 import dev.arccheck.kit.internal.generate.race.Races;
+import dev.arccheck.kit.internal.judge.Coverage;
 import dev.arccheck.kit.internal.judge.Failure;
+import dev.arccheck.kit.internal.judge.TraceChecker;
 import dev.arccheck.kit.internal.judge.Verdict;
 import dev.arccheck.kit.internal.runner.Check;
 import dev.arccheck.kit.internal.runner.Result;
@@ -38,14 +32,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each concurrent defect has a scenario in {@code races/}. */
@@ -54,31 +48,38 @@ class ConcurrentDefectsTest {
             .filter(Defect::concurrent)
             .toList();
 
-    
+    static Stream<Named<Defect>> defects() {
+        return DEFECTS.stream().map(defect -> Named.of(defect.name(), defect));
+    }
 
-static Stream<Named<Defect>> defects() { return DEFECTS.stream().map(defect -> Named.of(defect.name(), defect)); }
+    @ParameterizedTest(name = "{0}")
+    @MethodSource("defects")
+    void theExplorerFindsItInTheStoredScenarioWhichTheReferencePasses(Defect defect) throws Exception {
+        assertBreaksItsRule(defect, new JvmTarget(RenamedDefects.provider(defect)));
+        assertThat(judge(new JvmTarget(new ReferenceProvider(defect.profile())), defect))
+                .isEqualTo(new Verdict.Passed());
+    }
 
-@ParameterizedTest(name = "{0}")
-@MethodSource("defects")
-void theExplorerFindsItInTheStoredScenarioWhichTheReferencePasses(Defect defect) throws Exception {
-  assertBreaksItsRule(defect, new JvmTarget(RenamedDefects.provider(defect)));
-  assertThat(judge(new JvmTarget(new ReferenceProvider(defect.profile())), defect)).isEqualTo(new Verdict.Passed());
-}
+    /** Lincheck does not follow memory orders. */
+    static Stream<Named<Defect>> races() {
+        return defects().filter(defect -> defect.getPayload().kind() != Defect.Kind.ORDER);
+    }
 
-/** Lincheck does not follow memory orders. */
-static Stream<Named<Defect>> races() { return defects().filter(defect -> defect.getPayload().kind() != Defect.Kind.ORDER); }
+    @ParameterizedTest(name = "{0}")
+    @MethodSource("races")
+    void soDoesLincheck(Defect defect) throws Exception {
+        assertBreaksItsRule(defect, new JvmTarget(RenamedDefects.provider(defect), copy -> {
+            throw new IllegalArgumentException("Lincheck takes a provider that the explorer cannot copy");
+        }));
+    }
 
-@ParameterizedTest(name = "{0}")
-@MethodSource("races")
-void soDoesLincheck(Defect defect) throws Exception {
-  assertBreaksItsRule(defect, new JvmTarget(RenamedDefects.provider(defect), copy -> { throw new IllegalArgumentException("Lincheck takes a provider that the explorer cannot copy"); }));
-}
+    private static void assertBreaksItsRule(Defect defect, Target target) {
+        assertThat(judge(target, defect))
+                .isInstanceOfSatisfying(
+                        Failure.class, failure -> assertThat(failure.rule()).isEqualTo(Headers.breaks(defect)));
+    }
 
-private static void assertBreaksItsRule(Defect defect, Target target) {
-  assertThat(judge(target, defect)).isInstanceOfSatisfying(Failure.class, failure -> assertThat(failure.rule()).isEqualTo(Headers.breaks(defect)));
-}
-
-/** Only those races of a default check that ask for a second opinion. */
+    /** Only those races of a default check that ask for a second opinion. */
     private static final class SecondOpinions implements Source {
         @Override
         public Engine engine() {
@@ -135,7 +136,11 @@ private static void assertBreaksItsRule(Defect defect, Target target) {
     }
 
     private static Verdict judge(Target target, Defect defect) {
- try (target) { return new TraceChecker(target, target.descriptor().level(), new Coverage()).judge(scenario(defect), Depth.QUICK); } }
+        try (target) {
+            return new TraceChecker(target, target.descriptor().level(), new Coverage())
+                    .judge(scenario(defect), Depth.QUICK);
+        }
+    }
 
     @TestFactory
     @EnabledIfSystemProperty(named = "arccheck.deep", matches = "true", disabledReason = "run with -Pdeep")

@@ -1,21 +1,18 @@
 package dev.arccheck.defects;
 
 import dev.arccheck.kit.internal.execute.Resources;
-
-import org.objectweb.asm.Opcodes;
-import org.objectweb.asm.ClassWriter;
-import java.nio.file.Files;
-import java.net.URL;
-import java.net.URLClassLoader;
-import java.nio.file.Path;
-import java.io.IOException;
-import org.objectweb.asm.ClassReader;
 import dev.arccheck.reference.ReferenceProvider;
 import dev.arccheck.spec.runtime.RuntimeProvider;
-import org.objectweb.asm.commons.Remapper;
-import org.objectweb.asm.commons.ClassRemapper;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.commons.ClassRemapper;
+import org.objectweb.asm.commons.Remapper;
 
 /** Loads each defect in a package of its own. Lincheck remembers a class by its name alone, and would run the first defect for all. */
 final class RenamedDefects {
@@ -24,8 +21,8 @@ final class RenamedDefects {
     private RenamedDefects() {}
 
     /** Its classes are written beside this one, since Lincheck looks for them on the class path. */
-static RuntimeProvider provider(Defect defect) throws IOException, ReflectiveOperationException {
-Path folder = Resources.origin(RenamedDefects.class);
+    static RuntimeProvider provider(Defect defect) throws IOException, ReflectiveOperationException {
+        Path folder = Resources.origin(RenamedDefects.class);
         String renamed = "planted." + defect.name().replace('-', '_');
         Remapper remapper = new Remapper(Opcodes.ASM9) {
             @Override
@@ -34,7 +31,8 @@ Path folder = Resources.origin(RenamedDefects.class);
             }
         };
         try (JarFile jar = new JarFile(defect.jar().toFile())) {
-            for (JarEntry entry : jar.stream().filter(one -> one.getName().endsWith(".class")).toList()) {
+            for (JarEntry entry :
+                    jar.stream().filter(one -> one.getName().endsWith(".class")).toList()) {
                 ClassWriter writer = new ClassWriter(0);
                 new ClassReader(jar.getInputStream(entry)).accept(new ClassRemapper(writer, remapper), 0);
                 Path file = folder.resolve(remapper.map(entry.getName()));

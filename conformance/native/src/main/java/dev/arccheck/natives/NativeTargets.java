@@ -3,7 +3,6 @@ package dev.arccheck.natives;
 import dev.arccheck.kit.internal.execute.Descriptor;
 import dev.arccheck.kit.internal.execute.Program;
 import dev.arccheck.kit.internal.execute.Resources;
-import dev.arccheck.kit.internal.execute.Schedule;
 import dev.arccheck.kit.internal.execute.SetupException;
 import dev.arccheck.kit.internal.execute.TargetSpec;
 import dev.arccheck.kit.internal.judge.Failure;
@@ -76,8 +75,10 @@ public final class NativeTargets {
             throw new SetupException("the trace is too long to debug; shrink it first");
         }
         Program program = Program.of(failure.trace(), target);
-String build = spec.arguments().get(TwoBuilds.isInstrumented(program) ? spec.arguments().size() - 1 : 0);
-Debugger.debug(LibraryFactory.launch(DriverCache.ofUser().driver(), Path.of(build)), program, failure); }
+        String build = spec.arguments()
+                .get(TwoBuilds.isInstrumented(program) ? spec.arguments().size() - 1 : 0);
+        Debugger.debug(LibraryFactory.launch(DriverCache.ofUser().driver(), Path.of(build)), program, failure);
+    }
 
     /** The text of each of the driver's C files, by its path in {@code src/main/c}. */
     public static Map<String, String> driverSources() {

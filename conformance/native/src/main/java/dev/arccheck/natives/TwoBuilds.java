@@ -6,11 +6,9 @@ import dev.arccheck.kit.internal.execute.Descriptor;
 import dev.arccheck.kit.internal.execute.Effort;
 import dev.arccheck.kit.internal.execute.Exploration;
 import dev.arccheck.kit.internal.execute.Program;
-import dev.arccheck.kit.internal.execute.Reach;
 import dev.arccheck.kit.internal.execute.Sampling;
 import dev.arccheck.kit.internal.execute.Schedule;
 import dev.arccheck.kit.internal.execute.Target;
-import dev.arccheck.model.Undecided;
 import dev.arccheck.spec.history.Event;
 import dev.arccheck.spec.runtime.Capability;
 import java.util.EnumSet;
@@ -51,7 +49,8 @@ final class TwoBuilds implements Target {
     @Override
     public Exploration run(Program program, Effort effort, Predicate<List<Event>> acceptable) {
         return isInstrumented(program) || (effort instanceof Sampling sampling && sampling.seeksRelaxations())
- ? marked(instrumented.run(program, effort, acceptable)) : asked.run(program, effort, acceptable);
+                ? marked(instrumented.run(program, effort, acceptable))
+                : asked.run(program, effort, acceptable);
     }
 
     @Override
@@ -85,7 +84,10 @@ final class TwoBuilds implements Target {
     }
 
     @Override
-    public void startAfresh() { asked.startAfresh(); instrumented.startAfresh(); }
+    public void startAfresh() {
+        asked.startAfresh();
+        instrumented.startAfresh();
+    }
 
     @Override
     public void close() {

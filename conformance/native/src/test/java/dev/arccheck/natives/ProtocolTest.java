@@ -1,18 +1,15 @@
 package dev.arccheck.natives;
 
-import dev.arccheck.spec.trace.TraceParser;
-import dev.arccheck.kit.internal.worker.Worker;
-import java.util.concurrent.CompletableFuture;
-import dev.arccheck.kit.internal.generate.Replay;
-import dev.arccheck.kit.internal.worker.BatchResult;
-import dev.arccheck.kit.internal.worker.BatchRequest;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.arccheck.kit.internal.execute.SetupException;
 import dev.arccheck.kit.internal.execute.Target;
 import dev.arccheck.kit.internal.execute.ToolException;
+import dev.arccheck.kit.internal.generate.Replay;
+import dev.arccheck.kit.internal.worker.BatchRequest;
+import dev.arccheck.kit.internal.worker.BatchResult;
+import dev.arccheck.kit.internal.worker.Worker;
 import dev.arccheck.model.Undecided;
 import dev.arccheck.natives.protocol.Launch;
 import dev.arccheck.natives.protocol.ProtocolTarget;
@@ -20,12 +17,14 @@ import dev.arccheck.spec.Deviation;
 import dev.arccheck.spec.history.Event;
 import dev.arccheck.spec.rule.Rule;
 import dev.arccheck.spec.runtime.Capability;
+import dev.arccheck.spec.trace.TraceParser;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.BiConsumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
@@ -286,17 +285,33 @@ class ProtocolTest {
                 .isPresent();
     }
 
-@Test void closingAWorkerEndsItsRequestAndItsRunner() throws Exception {
- Path started = folder.resolve("pid");
- Worker worker = Worker.of(NativeTargets.command("stalls", PRELUDE + "greet; wire; await run; echo $$ > '" + started + ".new'; mv '" + started + ".new' '" + started + "'; await never"), true);
- BatchRequest request = BatchRequest.alone(Replay.of(List.of(TraceParser.parse("alloc a"))), worker.target().level(), LONG);
- CompletableFuture<BatchResult> result = CompletableFuture.supplyAsync(() -> worker.run(request));
- while (!Files.exists(started)) { Thread.sleep(10); }
- ProcessHandle runner = ProcessHandle.of(Long.parseLong(Files.readString(started).strip())).orElseThrow();
+    @Test
+    void closingAWorkerEndsItsRequestAndItsRunner() throws Exception {
+        Path started = folder.resolve("pid");
+        Worker worker = Worker.of(
+                NativeTargets.command(
+                        "stalls",
+                        PRELUDE + "greet; wire; await run; echo $$ > '" + started + ".new'; mv '" + started + ".new' '"
+                                + started + "'; await never"),
+                true);
+        BatchRequest request = BatchRequest.alone(
+                Replay.of(List.of(TraceParser.parse("alloc a"))),
+                worker.target().level(),
+                LONG);
+        CompletableFuture<BatchResult> result = CompletableFuture.supplyAsync(() -> worker.run(request));
+        while (!Files.exists(started)) {
+            Thread.sleep(10);
+        }
+        ProcessHandle runner = ProcessHandle.of(
+                        Long.parseLong(Files.readString(started).strip()))
+                .orElseThrow();
 
- worker.close();
+        worker.close();
 
- assertThatThrownBy(result::join).cause().isInstanceOf(ToolException.class).hasMessage("the run was stopped");
- assertThat(runner.onExit().join().isAlive()).isFalse();
-}
+        assertThatThrownBy(result::join)
+                .cause()
+                .isInstanceOf(ToolException.class)
+                .hasMessage("the run was stopped");
+        assertThat(runner.onExit().join().isAlive()).isFalse();
+    }
 }

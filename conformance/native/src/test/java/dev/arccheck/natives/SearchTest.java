@@ -34,9 +34,12 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The search, with no scenario handed to it, on the runtimes that the benchmarks use. */
 class SearchTest {
-    private static TargetSpec spec(int defect) { return spec("sharded-tables", defect); }
+    private static TargetSpec spec(int defect) {
+        return spec("sharded-tables", defect);
+    }
 
-private static TargetSpec spec(String runtime, int defect) { Path subject = Path.of(System.getProperty("arccheck.root"), "benchmarks", "subjects", runtime);
+    private static TargetSpec spec(String runtime, int defect) {
+        Path subject = Path.of(System.getProperty("arccheck.root"), "benchmarks", "subjects", runtime);
         return NativeTargets.adapter(
                 "defect " + defect,
                 subject.resolve("adapter.c"),
@@ -50,7 +53,8 @@ private static TargetSpec spec(String runtime, int defect) { Path subject = Path
     }
 
     /** They need two locks in opposite orders, an object's first association, a count to overflow, and an array to grow. */
-@ParameterizedTest @ValueSource(ints = {4, 7, 9, 15})
+    @ParameterizedTest
+    @ValueSource(ints = {4, 7, 9, 15})
     void longRacesFindAPlantedRaceAndShrinkItToAFewStepsThatReplay(int defect) {
         TargetSpec spec = spec(defect);
 
@@ -68,13 +72,21 @@ private static TargetSpec spec(String runtime, int defect) { Path subject = Path
         }
     }
 
-    @Test void aRaceAtTheOneCountThatOverflowsIsFound() {
- Result result = Check.run(spec("inflating-header", 16), Options.defaults().only(Engine.CONCURRENT).failingFast(), List.of(Races.atBoundaries()));
+    @Test
+    void aRaceAtTheOneCountThatOverflowsIsFound() {
+        Result result = Check.run(
+                spec("inflating-header", 16),
+                Options.defaults().only(Engine.CONCURRENT).failingFast(),
+                List.of(Races.atBoundaries()));
 
- assertThat(result.failures()).singleElement().extracting(Failure::trace).asString().contains("retain a x1022\nparallel");
-}
+        assertThat(result.failures())
+                .singleElement()
+                .extracting(Failure::trace)
+                .asString()
+                .contains("retain a x1022\nparallel");
+    }
 
-@Test
+    @Test
     void theCorrectRuntimePassesAndASeedFixesTheSamples() {
         TargetSpec spec = spec(0);
         Options options = Options.defaults().only(Engine.CONCURRENT).sharded(new Shard(1, 26));

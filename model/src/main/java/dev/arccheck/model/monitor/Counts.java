@@ -89,7 +89,8 @@ record Counts(Map<String, Life> objects, Map<String, Rule> overdue, boolean defe
             return;
         }
         if (life.certain() + certain == 0 && life.possible() + possible == 0) {
-            objects.put(object, new Life(0, 0, !defers)); overdue.put(object, releasedBy);
+            objects.put(object, new Life(0, 0, !defers));
+            overdue.put(object, releasedBy);
         } else {
             if (defers) {
                 overdue.remove(object);

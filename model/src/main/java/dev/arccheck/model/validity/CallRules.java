@@ -227,8 +227,10 @@ final class CallRules implements Primitives {
         if (question == Question.HAS_DIED) {
             requireMade(object);
         } else if (object.life == Life.DEAD && object.literal == null) {
-// To refuse a surplus release is a claim of its own.
-if (question != Question.REFUSES_RELEASE) { ownership.reliances.needDeadObjects(); }
+            // To refuse a surplus release is a claim of its own.
+            if (question != Question.REFUSES_RELEASE) {
+                ownership.reliances.needDeadObjects();
+            }
         } else {
             Refusal.NOT_OWNED.unless(
                     question != Question.REFUSES_RELEASE,

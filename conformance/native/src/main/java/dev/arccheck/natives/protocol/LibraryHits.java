@@ -38,10 +38,10 @@ final class LibraryHits implements Hits {
     private static final Pattern FUNCTION = Pattern.compile("function (\\S+) (.+)");
     private static final Pattern INSTRUCTION = Pattern.compile("(\\p{XDigit}{1,15}) (\\p{XDigit}{1,2})( branch)?");
 
-    /** A line of {@code nm}'s for a function: its offset and size. */
     /** An address can take a millisecond to look up, so past this a function that was never entered gets only its first line. */
     private static final long MOST_BYTES_NEVER_ENTERED = 100_000;
 
+    /** A line of {@code nm}'s for a function: its offset and size. */
     private static final Pattern SYMBOL = Pattern.compile("(?m)^(\\p{XDigit}{1,16}) (\\p{XDigit}{1,16}) [tTwW] ");
 
     /** The marks are by offset in the library. */

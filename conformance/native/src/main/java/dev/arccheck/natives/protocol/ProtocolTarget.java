@@ -170,7 +170,10 @@ public final class ProtocolTarget implements Target {
     }
 
     @Override
-    public void startAfresh() { runner.close(); isPristineDue = takesPristine; }
+    public void startAfresh() {
+        runner.close();
+        isPristineDue = takesPristine;
+    }
 
     private void restartIfClosed() {
         if (runner.isClosed()) {

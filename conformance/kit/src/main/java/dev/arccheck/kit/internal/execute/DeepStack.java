@@ -12,9 +12,13 @@ public final class DeepStack {
     private DeepStack() {}
 
     /** Such a thread, not yet started, which does not keep the JVM from ending. */
-public static Thread daemon(Runnable task) { Thread thread = new Thread(null, task, "arccheck", BYTES); thread.setDaemon(true); return thread; }
+    public static Thread daemon(Runnable task) {
+        Thread thread = new Thread(null, task, "arccheck", BYTES);
+        thread.setDaemon(true);
+        return thread;
+    }
 
-/** Runs the code on such a thread, and waits for it. */
+    /** Runs the code on such a thread, and waits for it. */
     public static <T> T call(Supplier<T> code) {
         try {
             return CompletableFuture.supplyAsync(code, task -> daemon(task).start())

@@ -43,7 +43,7 @@ public interface Target extends AutoCloseable {
     }
 
     /** Has the next program run in a new process, if the runtime is not in this one. */
-default void startAfresh() {}
+    default void startAfresh() {}
 
     @Override
     default void close() {}

@@ -11,6 +11,6 @@ public interface TargetFactory {
      */
     Target open(List<String> arguments);
 
-/** One whose runtimes run in processes of their own. */
-interface OutOfProcess extends TargetFactory {}
+    /** One whose runtimes run in processes of their own. */
+    interface OutOfProcess extends TargetFactory {}
 }

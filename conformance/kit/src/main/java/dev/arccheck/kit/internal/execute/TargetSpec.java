@@ -14,9 +14,11 @@ public record TargetSpec(
         String label, List<String> classPath, Class<? extends TargetFactory> factory, List<String> arguments)
         implements Serializable {
     /** Whether the runtime runs in the JVM that opens it. */
-public boolean isInProcess() { return !TargetFactory.OutOfProcess.class.isAssignableFrom(factory); }
+    public boolean isInProcess() {
+        return !TargetFactory.OutOfProcess.class.isAssignableFrom(factory);
+    }
 
-/** Opens the target in this JVM, whose class path must have the entries. */
+    /** Opens the target in this JVM, whose class path must have the entries. */
     public Target open() {
         try {
             Constructor<? extends TargetFactory> constructor = factory.getDeclaredConstructor();

@@ -15,7 +15,7 @@ enum Move {
     TO_BOUNDARY(Theme.COUNTS, Op.RETAIN, 8, CountMoves::toBoundary),
     ASK(Theme.COUNTS, Op.RETAIN_COUNT, 5, CountMoves::ask),
     ASK_DEAD(Theme.COUNTS, Op.RETAIN_IF_LIVE, 6, CountMoves::askDead),
-RELEASE_DEAD(Theme.COUNTS, Op.SURPLUS_RELEASE, 2, CountMoves::askDead),
+    RELEASE_DEAD(Theme.COUNTS, Op.SURPLUS_RELEASE, 2, CountMoves::askDead),
     PRESET(Theme.COUNTS, Op.PRESET_COUNT, 2, CountMoves::preset),
 
     STORE_WEAK(Theme.WEAK, Op.STORE_WEAK, 10, WeakMoves::store),

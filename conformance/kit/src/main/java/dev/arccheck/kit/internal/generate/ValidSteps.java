@@ -19,17 +19,18 @@ import java.util.stream.IntStream;
 
 /** A trace that is built step by step, and stays valid because it turns down each step that would not be. */
 public final class ValidSteps {
-    private static final Set<Capability> FOR_DEAD_OBJECTS =
-            EnumSet.of(Capability.COUNTS, Capability.DEAD_OBJECTS);
+    private static final Set<Capability> FOR_DEAD_OBJECTS = EnumSet.of(Capability.COUNTS, Capability.DEAD_OBJECTS);
 
     private final List<Step> steps = new ArrayList<>();
     private final List<Step> unrolled = new ArrayList<>();
-    private final Predicate<Needs> affordable; private final boolean takesDeadObjects;
+    private final Predicate<Needs> affordable;
+    private final boolean takesDeadObjects;
     private Validity validity = new Validity();
 
     /** Starts an empty trace, which will never need more than {@code affordable} accepts. */
     public ValidSteps(Predicate<Needs> affordable) {
-        this.affordable = affordable; takesDeadObjects = affordable.test(Needs.of(List.of(Step.Call.of(Op.RETAIN_IF_LIVE, "a"))));
+        this.affordable = affordable;
+        takesDeadObjects = affordable.test(Needs.of(List.of(Step.Call.of(Op.RETAIN_IF_LIVE, "a"))));
     }
 
     /** Appends all of these top-level steps, or none. */
@@ -77,7 +78,8 @@ public final class ValidSteps {
     }
 
     private boolean mayNameTheDead(Step.Call call) {
-        return call.op() == Op.SURPLUS_RELEASE || (call.op().capability().filter(FOR_DEAD_OBJECTS::contains).isPresent() && takesDeadObjects);
+        return call.op() == Op.SURPLUS_RELEASE
+                || (call.op().capability().filter(FOR_DEAD_OBJECTS::contains).isPresent() && takesDeadObjects);
     }
 
     private boolean isOverreleased(Step.Call call) {

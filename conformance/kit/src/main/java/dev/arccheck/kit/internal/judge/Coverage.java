@@ -44,8 +44,8 @@ public final class Coverage implements Serializable {
         RELAXED_RACES,
         /** Their schedules with one or more of those. */
         RELAXED_SCHEDULES,
-/** Races for which that search came to no verdict. */
-UNDECIDED_ORDERS,
+        /** Races for which that search came to no verdict. */
+        UNDECIDED_ORDERS,
         /** Scenarios that a slow scheduler had to take. */
         HANDED_OVER,
         /** Traces that broke a rule, before grouping. */
@@ -82,9 +82,12 @@ UNDECIDED_ORDERS,
         pairsTried.addAll(reach.pairsTried());
     }
 
-    synchronized void undecidedOrders(String reason) { add(Count.UNDECIDED_ORDERS, 1); notes.merge("not checked for memory orders, because " + reason, 1L, Long::sum); }
+    synchronized void undecidedOrders(String reason) {
+        add(Count.UNDECIDED_ORDERS, 1);
+        notes.merge("not checked for memory orders, because " + reason, 1L, Long::sum);
+    }
 
-/** How many races each note about a scheduler applies to. */
+    /** How many races each note about a scheduler applies to. */
     public synchronized Map<String, Long> notes() {
         return new LinkedHashMap<>(notes);
     }

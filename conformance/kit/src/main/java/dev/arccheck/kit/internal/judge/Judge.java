@@ -57,8 +57,11 @@ public final class Judge {
         if (earliest.isEmpty()
                 && undecided == null
                 && (history.isEmpty() || !(history.get(history.size() - 1) instanceof Event.End))) {
-            undecided = history.stream().anyMatch(event -> event instanceof Event.Call call && call.step().misuse())
- ? "a misuse kept a later step from running" : "the run stopped early, for no reason that its history shows";
+            undecided = history.stream()
+                            .anyMatch(event -> event instanceof Event.Call call
+                                    && call.step().misuse())
+                    ? "a misuse kept a later step from running"
+                    : "the run stopped early, for no reason that its history shows";
         }
         return earliest;
     }

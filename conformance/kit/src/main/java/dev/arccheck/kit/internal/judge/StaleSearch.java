@@ -61,7 +61,10 @@ public final class StaleSearch {
         if (countRare(waiting.keySet()) > 0 && !(last.verdict() instanceof Failure)) {
             left += budget.ifRare().relaxed();
             int seed = random.nextInt(Integer.MAX_VALUE);
-if (budget.ifRare().samples() > 0) { last = race.run(null, new Sampling(budget.ifRare().samples(), seed, List.of(), true)); add(last, "", waiting); }
+            if (budget.ifRare().samples() > 0) {
+                last = race.run(null, new Sampling(budget.ifRare().samples(), seed, List.of(), true));
+                add(last, "", waiting);
+            }
         }
         for (; left > 0 && !waiting.isEmpty() && !(last.verdict() instanceof Failure); left--) {
             Schedule schedule = takeNext(waiting, random);

@@ -95,15 +95,21 @@ public final class TraceChecker {
 
         StaleSearch.Outcome outcome = search.search(budget, (schedule, sampling) -> {
             Run run = new Run(schedule == null ? program : program.withSchedule(schedule), new Coverage());
-Verdict one = run.verdict(valid.trace(), sampling, tried -> true);
-coverage.add(run.reach);
-if (run.gap.isEmpty()) { coverage.add(run.tested); coverage.add(Count.RELAXED_SCHEDULES, schedule == null ? 0 : 1); }
-return new StaleSearch.Outcome(one, run.histories > 0 && run.gap.isEmpty(), run.reach.alternatives());
-});
-if (outcome.hasRun()) { coverage.add(Count.RELAXED_RACES, 1); }
-else if (outcome.verdict() instanceof Verdict.Inconclusive inconclusive) { coverage.undecidedOrders(inconclusive.reason()); }
-coverage.add(Count.FAILED, outcome.verdict() instanceof Failure ? 1 : 0);
-return outcome.verdict();
+            Verdict one = run.verdict(valid.trace(), sampling, tried -> true);
+            coverage.add(run.reach);
+            if (run.gap.isEmpty()) {
+                coverage.add(run.tested);
+                coverage.add(Count.RELAXED_SCHEDULES, schedule == null ? 0 : 1);
+            }
+            return new StaleSearch.Outcome(one, run.histories > 0 && run.gap.isEmpty(), run.reach.alternatives());
+        });
+        if (outcome.hasRun()) {
+            coverage.add(Count.RELAXED_RACES, 1);
+        } else if (outcome.verdict() instanceof Verdict.Inconclusive inconclusive) {
+            coverage.undecidedOrders(inconclusive.reason());
+        }
+        coverage.add(Count.FAILED, outcome.verdict() instanceof Failure ? 1 : 0);
+        return outcome.verdict();
     }
 
     private Verdict sequential(Trace trace, Program program) {

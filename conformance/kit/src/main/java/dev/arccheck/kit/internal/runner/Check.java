@@ -279,9 +279,12 @@ public final class Check implements AutoCloseable {
         Optional.ofNullable(result.hits()).ifPresent(code::add);
         gaps.add(engine, result.coverage(), pending.work().standard());
         searches.addAll(result.searches());
-// Failed races wait, so that the shortest can be shrunk first. Were they all to wait to the end, every core but one would then be idle.
-if (++done == planned / 2) { triage.catchUp(); }
-Duration time = options.time();
+        // Failed races wait, so that the shortest can be shrunk first. Were they all to wait to the end, every core but
+        // one would then be idle.
+        if (++done == planned / 2) {
+            triage.catchUp();
+        }
+        Duration time = options.time();
         listener.progressed(
                 engine,
                 Math.min(

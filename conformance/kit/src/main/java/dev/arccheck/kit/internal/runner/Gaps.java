@@ -38,8 +38,10 @@ final class Gaps {
         if (standard.of(Count.UNDECIDED_SAMPLES) > standard.of(Count.SAMPLES) / MOST_UNDECIDED_ONE_IN) {
             problems.add("over one in " + MOST_UNDECIDED_ONE_IN + " sampled interleavings could not be judged");
         }
-        if (standard.of(Count.UNDECIDED_ORDERS) > 0 && standard.of(Count.RELAXED_RACES) == 0) { problems.add("no race could be checked for memory orders"); }
-byEngine.forEach((engine, coverage) -> {
+        if (standard.of(Count.UNDECIDED_ORDERS) > 0 && standard.of(Count.RELAXED_RACES) == 0) {
+            problems.add("no race could be checked for memory orders");
+        }
+        byEngine.forEach((engine, coverage) -> {
             if (decidedNothing(coverage) && coverage.of(Count.UNDECIDED) + coverage.of(Count.AVOIDED) > 0) {
                 problems.add("the " + engine + " engine decided none of its traces");
             }

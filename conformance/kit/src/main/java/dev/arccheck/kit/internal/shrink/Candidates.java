@@ -73,7 +73,9 @@ public final class Candidates {
     }
 
     /** The trace with the number in one step lowered by so much. */
-static Trace lowered(Trace trace, int index, long amount) { return Edit.repair(Quantities.shift(trace, Map.of(index, -amount))); }
+    static Trace lowered(Trace trace, int index, long amount) {
+        return Edit.repair(Quantities.shift(trace, Map.of(index, -amount)));
+    }
 
     /** Drops every step that mentions some of the names. In a long trace most objects have no part in the failure. */
     static Trace withoutNames(Trace trace, int from, int to) {
@@ -86,7 +88,10 @@ static Trace lowered(Trace trace, int index, long amount) { return Edit.repair(Q
 
     private static Stream<Trace> lowerNumbers(Trace trace) {
         List<Step> steps = trace.allSteps();
-return IntStream.range(0, steps.size()).boxed().flatMap(index -> Quantities.reductions(Quantities.of(steps.get(index))).stream().map(amount -> lowered(trace, index, amount)));
+        return IntStream.range(0, steps.size())
+                .boxed()
+                .flatMap(index -> Quantities.reductions(Quantities.of(steps.get(index))).stream()
+                        .map(amount -> lowered(trace, index, amount)));
     }
 
     private static Stream<Trace> fewerNames(Trace trace) {

@@ -54,7 +54,10 @@ final class Rearrangements {
     static Stream<Trace> transfers(Trace trace) {
         List<Step> steps = trace.allSteps();
         return pairs(steps.size())
-                .filter(pair -> pair[0] < pair[1]).filter(pair -> !(steps.get(pair[0]) instanceof Step.Repeat) || steps.get(pair[1]) instanceof Step.Repeat).flatMap(pair -> Quantities.reductions(Quantities.of(steps.get(pair[1]))).stream()
+                .filter(pair -> pair[0] < pair[1])
+                .filter(pair ->
+                        !(steps.get(pair[0]) instanceof Step.Repeat) || steps.get(pair[1]) instanceof Step.Repeat)
+                .flatMap(pair -> Quantities.reductions(Quantities.of(steps.get(pair[1]))).stream()
                         .filter(amount ->
                                 Quantities.fits(steps.get(pair[0]), Quantities.of(steps.get(pair[0])) + amount))
                         .map(amount -> Quantities.shift(trace, Map.of(pair[0], amount, pair[1], -amount))));

@@ -3,6 +3,7 @@ package dev.arccheck.kit.internal.shrink;
 import dev.arccheck.kit.internal.execute.Schedule;
 import dev.arccheck.kit.internal.judge.Failure;
 import dev.arccheck.kit.internal.judge.Verdict;
+import dev.arccheck.model.Breach;
 import dev.arccheck.model.ValidTrace;
 import dev.arccheck.spec.rule.Rule;
 import dev.arccheck.spec.trace.InvalidTraceException;
@@ -25,12 +26,12 @@ import org.jspecify.annotations.Nullable;
  * {@link CanonicalForm}'s order, so the passes may propose anything, and the search ends.
  */
 public final class Shrinker {
-    
 
-private final Function<Trace, Verdict> oracle;
+    private final Function<Trace, Verdict> oracle;
     private final BooleanSupplier mayGoOn;
     private final Set<String> tried = new HashSet<>();
     private Failure best;
+    private boolean hasCutCoarsely;
 
     /** A pass stops before it has cut its items into many more than so many chunks. */
     private int mostChunks = Integer.MAX_VALUE;
@@ -113,6 +114,7 @@ private final Function<Trace, Verdict> oracle;
                 .anyMatch(this::attempt);
         if (trace().isConcurrent()) {
             cutCoarsely();
+            hasCutCoarsely = true;
         }
         Trace before;
         do {
@@ -215,15 +217,18 @@ private final Function<Trace, Verdict> oracle;
     }
 
     /** A success does not restart the search, or a number of n bits would take n² runs. */
-private void lowerNumbers() {
- for (int i = 0; i < trace().allSteps().size(); i++) {
-  for (long amount : Quantities.reductions(quantityAt(i))) {
-   boolean unused = amount < quantityAt(i) && attempt(Candidates.lowered(trace(), i, amount));
-  }
- }
-}
+    private void lowerNumbers() {
+        for (int i = 0; i < trace().allSteps().size(); i++) {
+            for (long amount : Quantities.reductions(quantityAt(i))) {
+                boolean unused = amount < quantityAt(i) && attempt(Candidates.lowered(trace(), i, amount));
+            }
+        }
+    }
 
-private long quantityAt(int index) { List<Step> steps = trace().allSteps(); return index < steps.size() ? Quantities.of(steps.get(index)) : 0; }
+    private long quantityAt(int index) {
+        List<Step> steps = trace().allSteps();
+        return index < steps.size() ? Quantities.of(steps.get(index)) : 0;
+    }
 
     private void repeatedly(Candidates.Pass pass) {
         while (mayGoOn.getAsBoolean() && pass.apply(trace()).anyMatch(this::attempt)) {
@@ -233,7 +238,7 @@ private long quantityAt(int index) { List<Step> steps = trace().allSteps(); retu
 
     private boolean attempt(Trace candidate) {
         Trace canonical = CanonicalForm.of(candidate);
-        if (CanonicalForm.SMALLER.compare(canonical, trace()) >= 0 
+        if (CanonicalForm.SMALLER.compare(canonical, trace()) >= 0
                 || !mayGoOn.getAsBoolean()
                 || !tried.add(canonical.toString())) {
             return false;
@@ -247,20 +252,32 @@ private long quantityAt(int index) { List<Step> steps = trace().allSteps(); retu
         }
     }
 
-    
-
-/**
-     * Almost any change makes an expectation false, so a broken one must stay broken in the same way. In a long race it is
-     * chance whether a wrong result has one order to be judged in, and breaks its own rule, or has several.
-     */
+    /** Almost any change makes an expectation false, so a broken one must stay broken in the same way. */
     private boolean isSame(Failure other) {
-        if (trace().callsInThreads() > Candidates.VERY_SHORT
-                && (best.rule() == Rule.RACE_LINEARIZABLE || other.rule() == Rule.RACE_LINEARIZABLE)) {
+        if (trace().callsInThreads() > Candidates.VERY_SHORT && mayBeJudgedOtherwise(other)) {
             return true;
         }
         return other.rule() == best.rule()
                 && (other.rule() != Rule.TRACE_EXPECTATION
                         || other.violation().breach().equals(best.violation().breach()));
+    }
+
+    /**
+     * In a long race it is chance whether a wrong result has one order to be judged in, and breaks its own rule, or has several. And if it has
+     * too many, only the crash that follows is seen. To insist on that crash would keep every step that adds to the orders.
+     */
+    private boolean mayBeJudgedOtherwise(Failure other) {
+        return best.rule() == Rule.RACE_LINEARIZABLE
+                || other.rule() == Rule.RACE_LINEARIZABLE
+                || (hasCutCoarsely
+                        && trace().size() > Candidates.SHORT
+                        && endsBadly(best)
+                        && !endsBadly(other)
+                        && other.trace().isConcurrent());
+    }
+
+    private static boolean endsBadly(Failure failure) {
+        return failure.violation().breach() instanceof Breach.BadEnd;
     }
 
     private boolean run(Trace candidate) {

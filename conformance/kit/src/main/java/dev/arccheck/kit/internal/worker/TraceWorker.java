@@ -83,8 +83,6 @@ public final class TraceWorker implements AutoCloseable {
         return worker.target().at(level);
     }
 
-    
-
     /** The verdict on a valid trace. */
     public Verdict judge(Trace trace, Effort effort) {
         return judge(trace, effort, BatchRequest.HANG_TIMEOUT, null);

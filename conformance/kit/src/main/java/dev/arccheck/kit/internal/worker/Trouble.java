@@ -1,9 +1,10 @@
 package dev.arccheck.kit.internal.worker;
 
-import dev.arccheck.kit.internal.execute.SetupException;
-import java.util.stream.Stream;
-import dev.arccheck.kit.internal.execute.ToolException;
 import static java.util.stream.Collectors.joining;
+
+import dev.arccheck.kit.internal.execute.SetupException;
+import dev.arccheck.kit.internal.execute.ToolException;
+import java.util.stream.Stream;
 
 /** What a worker's caller is told when the worker gives no result. None of it is the target's fault. */
 final class Trouble {

@@ -1,7 +1,7 @@
 package dev.arccheck.kit.internal.worker;
 
-import dev.arccheck.kit.internal.execute.TargetSpec;
 import dev.arccheck.kit.internal.execute.Descriptor;
+import dev.arccheck.kit.internal.execute.TargetSpec;
 
 /** Runs batches on a target of its own, which it opens on first use. It takes one request at a time. */
 public sealed interface Worker extends AutoCloseable permits WorkerJvm, WorkerThread {

@@ -1,9 +1,8 @@
 package dev.arccheck.kit.internal.worker;
 
-import dev.arccheck.kit.internal.execute.Descriptor;
-
 import static java.util.stream.Collectors.joining;
 
+import dev.arccheck.kit.internal.execute.Descriptor;
 import dev.arccheck.kit.internal.execute.SetupException;
 import dev.arccheck.kit.internal.execute.TargetSpec;
 import dev.arccheck.kit.internal.execute.ToolException;
@@ -61,9 +60,13 @@ final class WorkerJvm implements Worker {
         this.brief = brief;
     }
 
-    @Override public Descriptor target() { return link().target(); }
+    @Override
+    public Descriptor target() {
+        return link().target();
+    }
 
-    @Override public BatchResult run(BatchRequest request) {
+    @Override
+    public BatchResult run(BatchRequest request) {
         Link current = link();
         BatchResult result = (BatchResult) exchange(current.process(), current.out(), current.in(), request, TO_ANSWER);
         if (result.cutShort()) {
@@ -150,7 +153,10 @@ final class WorkerJvm implements Worker {
         }
     }
 
-    @Override public void startAfresh() { stop(); }
+    @Override
+    public void startAfresh() {
+        stop();
+    }
 
     /** Returns the last that the JVM printed. */
     private String stop() {
@@ -171,7 +177,6 @@ final class WorkerJvm implements Worker {
         return printed == null ? "" : printed.finish();
     }
 
-    
     @Override
     public synchronized void close() {
         closed = true;

@@ -1,18 +1,13 @@
 package dev.arccheck.kit.internal.worker;
 
-import dev.arccheck.kit.internal.execute.Descriptor;
-
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import dev.arccheck.kit.internal.execute.DeepStack;
+import dev.arccheck.kit.internal.execute.Descriptor;
 import dev.arccheck.kit.internal.execute.Progress;
-import dev.arccheck.kit.internal.execute.SetupException;
 import dev.arccheck.kit.internal.execute.Target;
 import dev.arccheck.kit.internal.execute.TargetSpec;
-import dev.arccheck.kit.internal.execute.ToolException;
 import dev.arccheck.kit.internal.execute.Watchdog;
-import dev.arccheck.kit.internal.execute.jvm.JvmTarget;
 import dev.arccheck.spec.history.Outcome;
 import java.io.BufferedOutputStream;
 import java.io.EOFException;
@@ -28,7 +23,6 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The other end of a {@link WorkerJvm}. It reads a {@link TargetSpec} and then requests, and answers each with a result or an exception. */
@@ -88,7 +82,10 @@ public final class WorkerMain {
         while (true) {
             try {
                 Object message = inbox.take();
-                send(message instanceof TargetSpec spec ? open(spec) : carryOut((BatchRequest) message)); } catch (Throwable e) { send(Trouble.of(e)); }
+                send(message instanceof TargetSpec spec ? open(spec) : carryOut((BatchRequest) message));
+            } catch (Throwable e) {
+                send(Trouble.of(e));
+            }
         }
     }
 

@@ -27,12 +27,12 @@ public final class WorkerPool implements AutoCloseable {
     private final int capacity;
 
     /** An untimed run takes at most four cores, and its default engines share a pool, so that it starts few JVMs. */
-    public static Map<Engine, WorkerPool> forEachEngine(TargetSpec spec, boolean timed) { boolean inProcess = spec.isInProcess();
+    public static Map<Engine, WorkerPool> forEachEngine(TargetSpec spec, boolean timed) {
+        boolean inProcess = spec.isInProcess();
         int cores = Runtime.getRuntime().availableProcessors();
         int queued = inProcess ? QUEUED_IN_PROCESS : QUEUED;
-        
-        WorkerPool common =
-                new WorkerPool(spec, timed ? cores : Math.min(cores, 4), !timed, timed ? 1 : queued);
+
+        WorkerPool common = new WorkerPool(spec, timed ? cores : Math.min(cores, 4), !timed, timed ? 1 : queued);
         // Lincheck's instrumentation takes seconds to put on and off, and runs slower under the optimizing compiler.
         WorkerPool races = timed && inProcess ? new WorkerPool(spec, cores, true, 1) : common;
         // A jcstress test keeps two cores busy, and no deadline stops it.

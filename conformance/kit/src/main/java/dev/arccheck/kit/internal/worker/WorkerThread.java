@@ -1,17 +1,18 @@
 package dev.arccheck.kit.internal.worker;
 
-import java.util.concurrent.ExecutorService;
-import dev.arccheck.kit.internal.execute.TargetSpec;
+import static java.util.Objects.requireNonNull;
+
+import dev.arccheck.kit.internal.execute.DeepStack;
 import dev.arccheck.kit.internal.execute.Descriptor;
+import dev.arccheck.kit.internal.execute.Target;
+import dev.arccheck.kit.internal.execute.TargetSpec;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import dev.arccheck.kit.internal.execute.DeepStack;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import dev.arccheck.kit.internal.execute.Target;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 
 /**
  * A thread of this JVM, for a runtime in another process. That process can be stopped, so no further JVM is needed, and all

@@ -1,10 +1,8 @@
 package dev.arccheck.kit.internal.execute;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import dev.arccheck.kit.internal.execute.jvm.JvmTarget;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.arccheck.kit.internal.execute.jvm.JvmTarget;
 import dev.arccheck.kit.internal.generate.Generator;
 import dev.arccheck.kit.internal.generate.race.RaceGenerator;
 import dev.arccheck.kit.internal.judge.Coverage;
@@ -20,6 +18,7 @@ import dev.arccheck.spec.trace.Trace;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -73,16 +72,21 @@ class CountedObjectsTest {
                 .containsAnyOf(Rule.DEAD_RETAIN, Rule.DEAD_RELEASE, Rule.RACE_LINEARIZABLE, Rule.LIFE_ONCE);
     }
 
-    @Test void aSurplusReleaseIsCheckedWithNoTryRetain() {
- Counted<AtomicInteger> silent = Counted.of(() -> new AtomicInteger(1), AtomicInteger::incrementAndGet, count -> count.decrementAndGet() == 0).refusingReleaseWith(IllegalStateException.class);
- JvmTarget target = new JvmTarget(silent);
- TraceChecker checker = new TraceChecker(target, Level.ARC, coverage);
+    @Test
+    void aSurplusReleaseIsCheckedWithNoTryRetain() {
+        Counted<AtomicInteger> silent = Counted.of(
+                        () -> new AtomicInteger(1),
+                        AtomicInteger::incrementAndGet,
+                        count -> count.decrementAndGet() == 0)
+                .refusingReleaseWith(IllegalStateException.class);
+        JvmTarget target = new JvmTarget(silent);
+        TraceChecker checker = new TraceChecker(target, Level.ARC, coverage);
 
- assertThat(Generator.valid(target.descriptor(), 1, 150).map(valid -> checker.judge(valid.trace(), Depth.QUICK)))
-   .anyMatch(verdict -> verdict instanceof Failure failure && failure.rule() == Rule.DEAD_RELEASE);
-}
+        assertThat(Generator.valid(target.descriptor(), 1, 150).map(valid -> checker.judge(valid.trace(), Depth.QUICK)))
+                .anyMatch(verdict -> verdict instanceof Failure failure && failure.rule() == Rule.DEAD_RELEASE);
+    }
 
-@Test
+    @Test
     void onlyWhatIsDescribedIsOffered() {
         Counted<Object> core = Counted.of(Object::new, object -> {}, object -> true);
 

@@ -1,20 +1,17 @@
 package dev.arccheck.kit.internal.runner;
 
-import dev.arccheck.kit.internal.judge.TraceChecker;
-import dev.arccheck.model.ValidTrace;
-import dev.arccheck.kit.internal.execute.Target;
-import dev.arccheck.kit.internal.judge.Coverage;
-import dev.arccheck.spec.Level;
-import dev.arccheck.kit.internal.judge.StaleSearch;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.arccheck.kit.check.Options;
 import dev.arccheck.kit.engine.Engine;
+import dev.arccheck.kit.internal.execute.Target;
 import dev.arccheck.kit.internal.execute.TargetSpec;
 import dev.arccheck.kit.internal.generate.Exhaustive;
 import dev.arccheck.kit.internal.generate.Source;
+import dev.arccheck.kit.internal.judge.Coverage;
 import dev.arccheck.kit.internal.judge.Failure;
+import dev.arccheck.kit.internal.judge.StaleSearch;
+import dev.arccheck.kit.internal.judge.TraceChecker;
 import dev.arccheck.kit.internal.judge.Verdict;
 import dev.arccheck.kit.internal.report.Summary;
 import dev.arccheck.kit.internal.runner.Result.RuleStatus;
@@ -23,6 +20,8 @@ import dev.arccheck.kit.internal.triage.Fate;
 import dev.arccheck.kit.internal.triage.ListedFailure;
 import dev.arccheck.kit.internal.worker.Replayed;
 import dev.arccheck.kit.internal.worker.TraceWorker;
+import dev.arccheck.model.ValidTrace;
+import dev.arccheck.spec.Level;
 import dev.arccheck.spec.rule.Rule;
 import dev.arccheck.spec.trace.Trace;
 import dev.arccheck.spec.trace.TraceParser;
@@ -139,19 +138,23 @@ class VerdictTest {
         assertThat(result.standing(Rule.RACE_LINEARIZABLE)).isEqualTo(RuleStatus.NOT_EXERCISED);
     }
 
-    @Test void aRunThatCouldCheckNoMemoryOrdersIsInconclusive() {
- Trace race = TraceParser.parse("alloc a; parallel { thread { retain a x7 }; thread { retain a } }"); Coverage coverage = new Coverage();
- try (Target undecided = FiveRaces.SPEC.open()) {
-  new TraceChecker(undecided, Level.ARC, coverage).relax(ValidTrace.of(race), new StaleSearch(), StaleSearch.Budget.ALONE);
- }
- Gaps gaps = new Gaps();
- gaps.add(Engine.CONCURRENT, coverage, true);
+    @Test
+    void aRunThatCouldCheckNoMemoryOrdersIsInconclusive() {
+        Trace race = TraceParser.parse("alloc a; parallel { thread { retain a x7 }; thread { retain a } }");
+        Coverage coverage = new Coverage();
+        try (Target undecided = FiveRaces.SPEC.open()) {
+            new TraceChecker(undecided, Level.ARC, coverage)
+                    .relax(ValidTrace.of(race), new StaleSearch(), StaleSearch.Budget.ALONE);
+        }
+        Gaps gaps = new Gaps();
+        gaps.add(Engine.CONCURRENT, coverage, true);
 
- assertThat(coverage.notes()).containsOnlyKeys("not checked for memory orders, because it is not one of the five");
- assertThat(gaps.problems()).containsExactly("no race could be checked for memory orders");
-}
+        assertThat(coverage.notes())
+                .containsOnlyKeys("not checked for memory orders, because it is not one of the five");
+        assertThat(gaps.problems()).containsExactly("no race could be checked for memory orders");
+    }
 
-@ParameterizedTest
+    @ParameterizedTest
     @CsvSource({"throws, RUN_NO_CRASH", "hangs, RUN_NO_HANG"})
     void aFailureThatDoesNotShowAgainIsKeptButIsNoFinding(String how, Rule rule, @TempDir Path folder) {
         Result result = check(

@@ -9,6 +9,8 @@ import dev.arccheck.kit.internal.judge.Verdict;
 import dev.arccheck.model.Breach;
 import dev.arccheck.model.ValidTrace;
 import dev.arccheck.model.Violation;
+import dev.arccheck.spec.history.Event;
+import dev.arccheck.spec.history.Outcome;
 import dev.arccheck.spec.rule.Rule;
 import dev.arccheck.spec.trace.Op;
 import dev.arccheck.spec.trace.Step;
@@ -121,15 +123,19 @@ class ShrinkerTest {
         assertThat(shrink(text, ShrinkerTest::borrows)).hasToString("alloc a\nretain a x256\nrelease a x129\n");
     }
 
-    @Test void aLargeNumberIsLoweredInAFewRunsForEachBit() {
- int[] runs = {0};
- Trace shrunk = shrink("alloc a; retain a x16000000", calls -> { runs[0]++; return calls.stream().anyMatch(call -> call.times() >= 5_592_405); });
+    @Test
+    void aLargeNumberIsLoweredInAFewRunsForEachBit() {
+        int[] runs = {0};
+        Trace shrunk = shrink("alloc a; retain a x16000000", calls -> {
+            runs[0]++;
+            return calls.stream().anyMatch(call -> call.times() >= 5_592_405);
+        });
 
- assertThat(shrunk).asString().endsWith(" x5592405\n");
- assertThat(runs[0]).isLessThan(150);
-}
+        assertThat(shrunk).asString().endsWith(" x5592405\n");
+        assertThat(runs[0]).isLessThan(150);
+    }
 
-@Test
+    @Test
     void findsThreeStepsAmongTenThousand() {
         StringBuilder text = new StringBuilder();
         for (int i = 0; i < 2_500; i++) {
@@ -191,6 +197,28 @@ class ShrinkerTest {
                 .collect(joining());
         assertThat(shrink(text, calls -> count(calls, Op.INIT_WEAK) >= 13))
                 .hasToString("repeat 13 {\n  initWeak w[i] nil\n}\n");
+    }
+
+    @Test
+    void aLongRaceThatCrashesMayShrinkToTheWrongResultBeforeThat() {
+        Function<Trace, Verdict> oracle = trace -> {
+            Breach crash = new Breach.BadEnd(new Event.End(1, Outcome.CRASHED, ""));
+            return trace.threads().size() < 2
+                    ? new Verdict.Passed()
+                    : trace.size() > 50
+                            ? new Failure(
+                                    trace, new Violation(Rule.RUN_NO_CRASH, 0, crash), List.of(), Exploration.of(1))
+                            : failure(trace, Rule.LIFE_NOT_EARLY);
+        };
+        Trace race = TraceParser.parse("alloc a; parallel { thread { %s }; thread { retain a } }"
+                .formatted(IntStream.range(0, 60)
+                        .mapToObj(i -> "initWeak w" + i + (i * i % 7 < 2 ? " a" : " nil"))
+                        .collect(joining(";"))));
+
+        Failure shrunk = Shrinker.shrink((Failure) oracle.apply(race), oracle, () -> true);
+
+        assertThat(shrunk.rule()).isEqualTo(Rule.LIFE_NOT_EARLY);
+        assertThat(shrunk.trace().size()).isLessThan(5);
     }
 
     @Test

@@ -89,8 +89,10 @@ public final class Explorer implements AutoCloseable {
             } else if (unordered == null && run.scheduler().orders.failure().isPresent()) {
                 unordered = run.scheduler();
             }
-            if (plans.get(tried - 1).relaxations() != null) { alternatives.addAll(
-                    run.scheduler().orders.alternatives(run.scheduler().taken())); }
+            if (plans.get(tried - 1).relaxations() != null) {
+                alternatives.addAll(
+                        run.scheduler().orders.alternatives(run.scheduler().taken()));
+            }
         }
         return Optional.ofNullable(unordered)
                 .map(first -> race.offerUnordered(

@@ -1,8 +1,8 @@
 package dev.arccheck.kit.internal.generate.race;
 
-import dev.arccheck.kit.internal.generate.BatchContext;
-import dev.arccheck.kit.internal.generate.Batch;
 import dev.arccheck.kit.internal.execute.Depth;
+import dev.arccheck.kit.internal.generate.Batch;
+import dev.arccheck.kit.internal.generate.BatchContext;
 import dev.arccheck.kit.internal.generate.Dice;
 
 /** Short races that begin at each of the {@link CountBoundaries} of a runtime that claims no layout. */

@@ -1,15 +1,15 @@
 package dev.arccheck.kit.internal.generate.race;
 
-import dev.arccheck.kit.internal.generate.BatchContext;
-import java.util.List;
 import dev.arccheck.kit.internal.code.CodeRecorder;
-import dev.arccheck.spec.trace.Trace;
-import java.util.stream.LongStream;
-import java.util.ArrayList;
-import dev.arccheck.spec.trace.Op;
 import dev.arccheck.kit.internal.execute.Depth;
-import dev.arccheck.spec.trace.Step;
+import dev.arccheck.kit.internal.generate.BatchContext;
 import dev.arccheck.kit.internal.judge.Verdict;
+import dev.arccheck.spec.trace.Op;
+import dev.arccheck.spec.trace.Step;
+import dev.arccheck.spec.trace.Trace;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.LongStream;
 
 /** Finds the counts at which a runtime changes how it counts. Those are where one more retain takes a new path through its code. */
 final class CountBoundaries {
@@ -38,12 +38,16 @@ final class CountBoundaries {
         }
         long limit = context.target().claim().countLimit() / 4;
         List<Range> ranges = newPaths(
-                LongStream.rangeClosed(0, HIGHEST_POWER).map(power -> (1L << power) + 2).filter(count -> count <= limit),
-                recorder, context);
-        while (ranges.stream().anyMatch(range -> range.high() - range.low() > 1) ) {
+                LongStream.rangeClosed(0, HIGHEST_POWER)
+                        .map(power -> (1L << power) + 2)
+                        .filter(count -> count <= limit),
+                recorder,
+                context);
+        while (ranges.stream().anyMatch(range -> range.high() - range.low() > 1)) {
             List<Range> wide = ranges;
             ranges = newPaths(wide.stream().flatMapToLong(Range::parts).distinct(), recorder, context).stream()
-                    .filter(part -> wide.stream().anyMatch(range -> range.low() <= part.low() && part.high() <= range.high()))
+                    .filter(part ->
+                            wide.stream().anyMatch(range -> range.low() <= part.low() && part.high() <= range.high()))
                     .toList();
         }
         return ranges.stream().map(Range::high).toList();
@@ -56,7 +60,8 @@ final class CountBoundaries {
         long previous = 0;
         long reached = 0;
         for (long times : retains.toArray()) {
-            Trace climb = Trace.of(List.of(Step.Call.of(Op.ALLOC, "a"), Step.Call.of(Op.RETAIN, "a").times(times)));
+            Trace climb = Trace.of(List.of(
+                    Step.Call.of(Op.ALLOC, "a"), Step.Call.of(Op.RETAIN, "a").times(times)));
             if (ranges.size() == MOST_BOUNDARIES || !(context.judge(climb, Depth.QUICK) instanceof Verdict.Passed)) {
                 break;
             }

@@ -66,16 +66,25 @@ public final class RaceGenerator {
 
     /** Races with a few calls in each thread, without end. They depend on nothing but the arguments. */
     public static Stream<ValidTrace> shortRaces(Descriptor target, long seed) {
-        return races(target, seed, dice -> Optional.of(Recipe.draw(target, dice, Shape::ofShort))).filter(RaceGenerator::isShort); }
+        return races(target, seed, dice -> Optional.of(Recipe.draw(target, dice, Shape::ofShort)))
+                .filter(RaceGenerator::isShort);
+    }
 
-/** The same, with an object whose count is at this boundary, and threads that may retain it. */
-static Stream<ValidTrace> racesAt(long boundary, Descriptor target, long seed) {
-  return races(target, seed, dice -> Optional.of(Recipe.draw(target, dice, Shape::ofShort).at(boundary))
-      .filter(recipe -> recipe.shape().actionsBefore() <= 1 && recipe.swarm().has(form -> form.op() == Op.RETAIN)))
-    .filter(RaceGenerator::isShort);
-}
+    /** The same, with an object whose count is at this boundary, and threads that may retain it. */
+    static Stream<ValidTrace> racesAt(long boundary, Descriptor target, long seed) {
+        return races(
+                        target,
+                        seed,
+                        dice -> Optional.of(Recipe.draw(target, dice, Shape::ofShort)
+                                        .at(boundary))
+                                .filter(recipe -> recipe.shape().actionsBefore() <= 1
+                                        && recipe.swarm().has(form -> form.op() == Op.RETAIN)))
+                .filter(RaceGenerator::isShort);
+    }
 
-private static boolean isShort(ValidTrace race) { return race.trace().threads().size() > 1 && race.trace().callsInThreads() <= MOST_CALLS_IF_SHORT; }
+    private static boolean isShort(ValidTrace race) {
+        return race.trace().threads().size() > 1 && race.trace().callsInThreads() <= MOST_CALLS_IF_SHORT;
+    }
 
     /** The same with tens to thousands of calls in each thread. The target must take long threads. */
     public static Stream<ValidTrace> longRaces(Descriptor target, long seed) {
@@ -89,7 +98,9 @@ private static boolean isShort(ValidTrace race) { return race.trace().threads().
                 .map(Optional::get);
     }
 
-    static Trace draw(Commons commons, long boundary) { return new RaceGenerator(commons).draw(boundary); }
+    static Trace draw(Commons commons, long boundary) {
+        return new RaceGenerator(commons).draw(boundary);
+    }
 
     /** The smallest race in which two threads use all of a swarm on the same things. */
     static Trace eachFormOnce(Descriptor target, Swarm swarm) {
@@ -106,7 +117,14 @@ private static boolean isShort(ValidTrace race) { return race.trace().threads().
         return Trace.of(steps);
     }
 
-    private Trace draw(long boundary) { makeShared(); addHooks(); if (boundary > 0) { atBoundary(boundary); } else { addCounts(); }
+    private Trace draw(long boundary) {
+        makeShared();
+        addHooks();
+        if (boundary > 0) {
+            atBoundary(boundary);
+        } else {
+            addCounts();
+        }
         if (dice.oneIn(2)) {
             fillCells();
         }
@@ -224,9 +242,14 @@ private static boolean isShort(ValidTrace race) { return race.trace().threads().
     private void addHooks() {
         for (String object : commons.objects) {
             if (!commons.lasting.contains(object) && dice.oneIn(shape.rates().hook())) {
-                steps.add(Actor.hook(commons, Callback.DEALLOC, object)); } } }
+                steps.add(Actor.hook(commons, Callback.DEALLOC, object));
+            }
+        }
+    }
 
-private void addCounts() { if (dice.oneIn(2)) { nearBoundary(commons.objects.get(shape.isShort() || dice.oneIn(2) ? 0 : shape.objects() - 1));
+    private void addCounts() {
+        if (dice.oneIn(2)) {
+            nearBoundary(commons.objects.get(shape.isShort() || dice.oneIn(2) ? 0 : shape.objects() - 1));
         } else if (dice.oneIn(2)) {
             // A count that has overflowed and come back may not be as it was.
             long swing = 2 * dice.half(target.claim());
@@ -248,18 +271,22 @@ private void addCounts() { if (dice.oneIn(2)) { nearBoundary(commons.objects.get
                 : dice.half(target.claim());
         long count =
                 Math.min(dice.near(half * dice.between(1, 2)), target.claim().countLimit() / 4);
-        bringTo(object, count, dice.oneIn(2) ? half + 2 : 0); }
+        bringTo(object, count, dice.oneIn(2) ? half + 2 : 0);
+    }
 
-/** The way down cannot be seen apart from the way up. So it is guessed that a runtime moves half of its count, or all. */
-private void atBoundary(long boundary) {
-  String object = commons.objects.get(boundary <= MOST_HANDED_OUT / 2 && dice.oneIn(3) ? shape.objects() - 1 : 0);
-  if (dice.oneIn(2)) { bringTo(object, boundary - (dice.oneIn(4) ? 1 : 0), 0); return; }
-  long count = dice.near(dice.oneIn(3) ? boundary : boundary / 2 + 1);
-  bringTo(object, count, Math.max(1, boundary + 1 - count));
-}
+    /** The way down cannot be seen apart from the way up. So it is guessed that a runtime moves half of its count, or all. */
+    private void atBoundary(long boundary) {
+        String object = commons.objects.get(boundary <= MOST_HANDED_OUT / 2 && dice.oneIn(3) ? shape.objects() - 1 : 0);
+        if (dice.oneIn(2)) {
+            bringTo(object, boundary - (dice.oneIn(4) ? 1 : 0), 0);
+            return;
+        }
+        long count = dice.near(dice.oneIn(3) ? boundary : boundary / 2 + 1);
+        bringTo(object, count, Math.max(1, boundary + 1 - count));
+    }
 
-/** Gives an object this count, by way of one that is higher by {@code descent}, and shares the references among the threads. */
-private void bringTo(String object, long count, long descent) {
+    /** Gives an object this count, by way of one that is higher by {@code descent}, and shares the references among the threads. */
+    private void bringTo(String object, long count, long descent) {
         boolean lasts = commons.lasting.contains(object);
         if (count > MOST_HANDED_OUT && lasts && target.supports(Op.PRESET_COUNT) && commons.blocks.isEmpty()) {
             steps.add(
@@ -346,7 +373,9 @@ private void bringTo(String object, long count, long descent) {
                     .filter(commons.lasting::contains)
                     .limit(MOST_CELLS_READ)
                     .forEach(object -> steps.add(Call.of(Op.RETAIN_COUNT, object)));
-            commons.dead.stream().filter(object -> target.has(Capability.DEAD_OBJECTS)).forEach(object -> steps.add(Call.of(Op.RETAIN_COUNT, object)));
+            commons.dead.stream()
+                    .filter(object -> target.has(Capability.DEAD_OBJECTS))
+                    .forEach(object -> steps.add(Call.of(Op.RETAIN_COUNT, object)));
         }
         List<Step> reads = new ArrayList<>();
         commons.written.entrySet().stream()

@@ -1,7 +1,5 @@
 package dev.arccheck.kit.internal.generate.race;
 
-import java.util.ArrayList;
-
 import dev.arccheck.kit.engine.Engine;
 import dev.arccheck.kit.internal.execute.Depth;
 import dev.arccheck.kit.internal.execute.Descriptor;
@@ -18,6 +16,7 @@ import dev.arccheck.kit.internal.judge.StaleSearch;
 import dev.arccheck.model.ValidTrace;
 import dev.arccheck.spec.runtime.Capability;
 import dev.arccheck.spec.trace.Trace;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -35,10 +34,10 @@ public final class Races implements Source {
 
     private static final int RELAXED_BATCHES = 3;
 
-/** The kinds that find least in a second have their first turn after the batches with these numbers. */
-private static final int RELAXED_AFTER = 2;
+    /** The kinds that find least in a second have their first turn after the batches with these numbers. */
+    private static final int RELAXED_AFTER = 2;
 
-private static final int BOUNDARIES_AFTER = 4;
+    private static final int BOUNDARIES_AFTER = 4;
 
     private static final StaleSearch.Budget FOR_A_STORED_RACE =
             new StaleSearch.Budget(1, new StaleSearch.Runs(30, 50), StaleSearch.Runs.NONE);
@@ -58,12 +57,12 @@ private static final int BOUNDARIES_AFTER = 4;
         return new Races(LongRaces.class::isInstance);
     }
 
-    
-
     /** Only the races at the counts where the runtime is seen to change how it counts. */
-public static Races atBoundaries() { return new Races(BoundaryRaces.class::isInstance); }
+    public static Races atBoundaries() {
+        return new Races(BoundaryRaces.class::isInstance);
+    }
 
-/** Only the races that nobody wrote. */
+    /** Only the races that nobody wrote. */
     public static Races unwritten() {
         return new Races(batch -> !(batch instanceof Replay || batch instanceof RelaxedReplay));
     }
@@ -122,9 +121,15 @@ public static Races atBoundaries() { return new Races(BoundaryRaces.class::isIns
                     ? new ShortRaces(seed)
                     : new LongRaces(seed);
             List<Batch> batches = new ArrayList<>(List.of(batch));
-if (Math.floorMod((index - RELAXED_AFTER) * RELAXED_BATCHES, all) < RELAXED_BATCHES && target.has(Capability.STALE_READS)) { batches.add(new RelaxedRaces(~seed)); }
-if (index == BOUNDARIES_AFTER && target.claim().profile() == null) { batches.add(new BoundaryRaces(~seed)); }
-return batches.stream(); });
+            if (Math.floorMod((index - RELAXED_AFTER) * RELAXED_BATCHES, all) < RELAXED_BATCHES
+                    && target.has(Capability.STALE_READS)) {
+                batches.add(new RelaxedRaces(~seed));
+            }
+            if (index == BOUNDARIES_AFTER && target.claim().profile() == null) {
+                batches.add(new BoundaryRaces(~seed));
+            }
+            return batches.stream();
+        });
     }
 
     /** Whether to draw another race. A target that needs the slow scheduler gets one of each batch, or a check would take hours. */

@@ -18,9 +18,12 @@ record Recipe(Swarm swarm, Shape shape, long boundary) {
                 dice,
                 tried -> target.runnable(RaceGenerator.eachFormOnce(target, tried))
                         .isPresent());
-        return new Recipe(swarm, shapes.apply(dice), 0); }
+        return new Recipe(swarm, shapes.apply(dice), 0);
+    }
 
-Recipe at(long count) { return new Recipe(swarm, shape, count); }
+    Recipe at(long count) {
+        return new Recipe(swarm, shape, count);
+    }
 
     /** A few races are not runnable, most of them because of a callback. */
     Optional<ValidTrace> race(Descriptor target, Dice dice) {

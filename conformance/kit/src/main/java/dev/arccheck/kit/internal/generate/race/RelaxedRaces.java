@@ -1,13 +1,12 @@
 package dev.arccheck.kit.internal.generate.race;
 
-import dev.arccheck.model.ValidTrace;
-import java.util.stream.Stream;
-
 import dev.arccheck.kit.internal.generate.Batch;
 import dev.arccheck.kit.internal.generate.BatchContext;
 import dev.arccheck.kit.internal.generate.Dice;
 import dev.arccheck.kit.internal.judge.StaleSearch;
 import dev.arccheck.kit.internal.judge.StaleSearch.Runs;
+import dev.arccheck.model.ValidTrace;
+import java.util.stream.Stream;
 
 /** Short races and a few long ones, with their memory orders followed and their loads made stale where those allow. */
 record RelaxedRaces(long seed) implements Batch {
@@ -23,11 +22,26 @@ record RelaxedRaces(long seed) implements Batch {
     public void run(BatchContext context) {
         Dice dice = new Dice(seed);
         StaleSearch search = new StaleSearch();
-        relax(RaceGenerator.shortRaces(context.target(), dice.seed()).limit(SHORT_RACES), SHORT, SHORT_IF_RARE, search, dice, context);
-relax(RaceGenerator.longRaces(context.target(), dice.seed()).limit(LONG_RACES), LONG, LONG_IF_RARE, search, dice, context);
-}
+        relax(
+                RaceGenerator.shortRaces(context.target(), dice.seed()).limit(SHORT_RACES),
+                SHORT,
+                SHORT_IF_RARE,
+                search,
+                dice,
+                context);
+        relax(
+                RaceGenerator.longRaces(context.target(), dice.seed()).limit(LONG_RACES),
+                LONG,
+                LONG_IF_RARE,
+                search,
+                dice,
+                context);
+    }
 
-private static void relax(Stream<ValidTrace> races, Runs always, Runs ifRare, StaleSearch search, Dice dice, BatchContext context) {
- races.takeWhile(race -> Races.canAffordMore(context)).forEach(race -> context.relax(race, search, new StaleSearch.Budget(dice.between(0, Integer.MAX_VALUE - 1), always, ifRare)));
-}
+    private static void relax(
+            Stream<ValidTrace> races, Runs always, Runs ifRare, StaleSearch search, Dice dice, BatchContext context) {
+        races.takeWhile(race -> Races.canAffordMore(context))
+                .forEach(race -> context.relax(
+                        race, search, new StaleSearch.Budget(dice.between(0, Integer.MAX_VALUE - 1), always, ifRare)));
+    }
 }
