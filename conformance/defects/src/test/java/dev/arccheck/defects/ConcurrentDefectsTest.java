@@ -157,7 +157,7 @@ class ConcurrentDefectsTest {
                     .as("%s", trace)
                     .hasSizeBetween(2, 5);
             try (TraceWorker worker = new TraceWorker(reference(defect.profile()), null)) {
-                assertThat(worker.judge(trace, Depth.DEEP)).isEqualTo(new Verdict.Passed());
+                assertThat(worker.replay(trace, null).verdict()).isEqualTo(new Verdict.Passed());
             }
         });
     }

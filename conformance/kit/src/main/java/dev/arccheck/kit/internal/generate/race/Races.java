@@ -39,8 +39,7 @@ public final class Races implements Source {
 
     private static final int BOUNDARIES_AFTER = 4;
 
-    private static final StaleSearch.Budget FOR_A_STORED_RACE =
-            new StaleSearch.Budget(1, new StaleSearch.Runs(30, 50), StaleSearch.Runs.NONE);
+    private static final StaleSearch.Runs FOR_A_STORED_RACE = new StaleSearch.Runs(200, 400);
 
     private final Predicate<Batch> wanted;
 
@@ -83,11 +82,13 @@ public final class Races implements Source {
         List<Trace> stored = StoredTraces.all().values().stream()
                 .filter(trace -> trace.isConcurrent() && trace.scope().admits(target.claim()))
                 .toList();
+        StaleSearch.Budget forStored = new StaleSearch.Budget(
+                new Dice(setup.seed()).between(0, Integer.MAX_VALUE - 1), FOR_A_STORED_RACE, StaleSearch.Runs.NONE);
         return Stream.of(
                         Stream.of(
                                 new Replay(stored, Depth.TWO_SWITCHES), Replay.of(CountRaces.forEverySchedule(target))),
                         generated(target, new Dice(setup.seed())),
-                        Stream.of(new RelaxedReplay(stored, FOR_A_STORED_RACE))
+                        Stream.of(new RelaxedReplay(stored, forStored))
                                 .filter(unused -> target.has(Capability.STALE_READS)),
                         Stream.of(Replay.of(CountRaces.forLincheck(target))))
                 .<Batch>flatMap(Function.identity())
