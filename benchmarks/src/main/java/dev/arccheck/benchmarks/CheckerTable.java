@@ -42,6 +42,7 @@ public final class CheckerTable {
         row("generated steps judged at layout level", "%,.0f a second", stepsPerSecond());
         String borrow = table.write("borrow", "alloc a\nretain a x256\nrelease a x129\n");
         String weakLoad = table.write("load", "alloc a\nretain a x62\ninitWeak w a\nloadWeakRetained w\nrelease a\n");
+
         String medium = table.write("10k", longTrace(10_000, true));
         String large = table.write("100k", longTrace(100_000, false));
         String page = table.scratch.resolve("page.html").toString();
@@ -52,11 +53,11 @@ public final class CheckerTable {
         table.time("shrink of 3 steps", "shrink", DEFECT, borrow);
         table.time("shrink of 10,000 steps", "shrink", DEFECT, medium);
         table.time("explain of 3 steps", "explain", borrow);
-        table.time("explain of 10,000 steps", "explain", medium);
+        table.time("explain of 1,000 steps", "explain", table.write("1k", longTrace(1_000, false)));
         table.time(
-                "explain of 1,000 steps, as a page",
+                "explain of 400 steps, as a page",
                 "explain",
-                table.write("1k", longTrace(1_000, false)),
+                table.write("400", longTrace(400, false)),
                 "--html",
                 page);
         table.time("native replay of 5 steps", "replay", ADAPTER, withDefect(0), weakLoad);

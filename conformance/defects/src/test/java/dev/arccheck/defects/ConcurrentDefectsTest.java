@@ -153,9 +153,10 @@ class ConcurrentDefectsTest {
             assertThat(result.failures()).isNotEmpty();
             Trace trace = result.failures().get(0).trace();
             assertThat(trace.size()).as("%s", trace).isLessThanOrEqualTo(10);
+            // A missing order needs only one call in a thread, since the clean-up is the other side.
             assertThat(trace.threads().stream().flatMap(List::stream))
                     .as("%s", trace)
-                    .hasSizeBetween(2, 5);
+                    .hasSizeBetween(defect.kind() == Defect.Kind.ORDER ? 1 : 2, 5);
             try (TraceWorker worker = new TraceWorker(reference(defect.profile()), null)) {
                 assertThat(worker.replay(trace, null).verdict()).isEqualTo(new Verdict.Passed());
             }
