@@ -99,7 +99,7 @@ public final class Scoreboard {
         List<Hit> hits = new ArrayList<>();
         for (long seed = 1; seed <= seeds; seed++) {
             long start = System.nanoTime();
-            for (Batch batch : source.standard(new RunSetup(spec, target, seed, true))) {
+            for (Batch batch : source.standard(new RunSetup(spec, target, seed))) {
                 BatchResult result =
                         context.apply(BatchRequest.alone(batch, target.level(), BatchRequest.HANG_TIMEOUT));
 

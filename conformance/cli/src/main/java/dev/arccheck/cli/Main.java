@@ -147,18 +147,7 @@ public final class Main {
                             ? "; see '" + command.getCommandSpec().qualifiedName() + " --help'"
                             : suggestion);
         }
-        if (cause instanceof OutOfMemoryError) {
-            return "it ran out of memory (" + cause.getMessage()
-                    + "), which is not the target's fault; give it more, as in JAVA_TOOL_OPTIONS=-Xmx4g";
-        }
-        return cause instanceof SetupException || cause instanceof ToolException
-                ? String.valueOf(cause.getMessage())
-                : "internal error, which is not the target's fault: " + cause
-                        + Stream.of(cause.getStackTrace())
-                                .filter(frame -> frame.getModuleName() == null)
-                                .findFirst()
-                                .map(frame -> " in " + frame)
-                                .orElse("");
+        return String.valueOf(ToolException.describing(cause).getMessage());
     }
 
     @Command(description = "List the rules.", footer = "  arccheck rules | grep weak")

@@ -29,7 +29,7 @@ final class Corpus implements BatchContext {
         this.target = target;
         this.batches = new GeneratedTraces()
                 .standard(new RunSetup(
-                        ServiceTargets.spec(target.name(), List.of(), null), target, Options.DEFAULT_SEED, true));
+                        ServiceTargets.spec(target.name(), List.of(), null), target, Options.DEFAULT_SEED));
     }
 
     Stream<Trace> traces() {

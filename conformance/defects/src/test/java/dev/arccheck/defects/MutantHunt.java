@@ -49,7 +49,7 @@ class MutantHunt {
     private static void runFirstBatch(Source source, Profile profile) {
         JvmTarget target = new JvmTarget(new ReferenceProvider(profile));
         RunSetup setup = new RunSetup(
-                ServiceTargets.spec("reference", List.of(), profile), target.descriptor(), Options.DEFAULT_SEED, true);
+                ServiceTargets.spec("reference", List.of(), profile), target.descriptor(), Options.DEFAULT_SEED);
         BatchRequest request =
                 BatchRequest.alone(source.standard(setup).get(0), Level.LAYOUT, BatchRequest.HANG_TIMEOUT);
         BatchResult result = new BatchRun(target, request).run();

@@ -111,7 +111,7 @@ public final class Monitor {
         try {
             observeUpTo(history.size());
         } catch (RuleBroken broken) {
-            return earlierViolation().or(() -> Optional.of(broken.at(position)));
+            return Optional.of(unlessEarlier(broken.at(position)));
         } catch (Undecided undecided) {
             return Optional.of(earlierViolation().orElseThrow(() -> undecided));
         }
@@ -132,7 +132,15 @@ public final class Monitor {
         }
     }
 
-    /** The first violation among the steps that were collected before the current event. */
+    private Violation unlessEarlier(Violation current) {
+try { return earlierViolation().orElse(current); } catch (Undecided tooManyOrders) { return current.perhapsHidingAnother(); }
+}
+
+/**
+ * The first violation among the steps that were collected before the current event.
+ *
+ * @throws Undecided if they have too many orders to search
+ */
     private Optional<Violation> earlierViolation() {
         return linearizer == null || unordered
                 ? Optional.empty()
@@ -146,7 +154,10 @@ public final class Monitor {
         int fails = position;
         while (!unordered && fails - passes > 1) {
             int middle = (passes + fails) / 2;
-            Optional<Violation> found = violationInPrefix(middle);
+            Optional<Violation> found;
+try { found = violationInPrefix(middle); } catch (Undecided tooManyOrders) {
+// The later violation still stands.
+found = Optional.empty(); }
             if (found.isPresent()) {
                 earliest = found.get();
                 fails = middle;
@@ -160,12 +171,7 @@ public final class Monitor {
     private Optional<Violation> violationInPrefix(int length) {
         Monitor prefix = new Monitor(history, claim, rule -> {});
         prefix.observeUpTo(length);
-        try {
-            return prefix.linearize();
-        } catch (Undecided tooManyOrders) {
-            // The caller knows of a later violation or doubt, and that still stands.
-            return Optional.empty();
-        }
+        return prefix.linearize();
     }
 
     /**

@@ -1,5 +1,7 @@
 package dev.arccheck.kit.internal.generate;
 
+import java.util.List;
+
 import dev.arccheck.kit.internal.execute.Descriptor;
 import dev.arccheck.spec.Level;
 import dev.arccheck.spec.trace.Op;
@@ -14,8 +16,8 @@ enum Move {
 
     TO_BOUNDARY(Theme.COUNTS, Op.RETAIN, 8, CountMoves::toBoundary),
     ASK(Theme.COUNTS, Op.RETAIN_COUNT, 5, CountMoves::ask),
-    ASK_DEAD(Theme.COUNTS, Op.RETAIN_IF_LIVE, 6, CountMoves::askDead),
-    RELEASE_DEAD(Theme.COUNTS, Op.SURPLUS_RELEASE, 2, CountMoves::askDead),
+    ASK_DEAD(Theme.COUNTS, List.of(Op.RETAIN_IF_LIVE, Op.SURPLUS_RELEASE), 6, CountMoves::askDead),
+    
     PRESET(Theme.COUNTS, Op.PRESET_COUNT, 2, CountMoves::preset),
 
     STORE_WEAK(Theme.WEAK, Op.STORE_WEAK, 10, WeakMoves::store),
@@ -57,20 +59,23 @@ enum Move {
 
     final Theme theme;
     final int weight;
-    private final Op needs;
+    @SuppressWarnings("ImmutableEnumChecker") // made by List.of
+private final List<Op> needsOneOf;
 
     @SuppressWarnings("ImmutableEnumChecker") // a reference to a static method
     private final Consumer<TraceBuilder> play;
 
-    Move(Theme theme, Op needs, int weight, Consumer<TraceBuilder> play) {
+    Move(Theme theme, Op needs, int weight, Consumer<TraceBuilder> play) { this(theme, List.of(needs), weight, play); }
+
+Move(Theme theme, List<Op> needsOneOf, int weight, Consumer<TraceBuilder> play) {
         this.theme = theme;
-        this.needs = needs;
+        this.needsOneOf = needsOneOf;
         this.weight = weight;
         this.play = play;
     }
 
     boolean suits(Descriptor target) {
-        return target.supports(needs)
+        return needsOneOf.stream().anyMatch(target::supports)
                 && (theme != Theme.MISUSE || target.level().includes(Level.OBJC4));
     }
 

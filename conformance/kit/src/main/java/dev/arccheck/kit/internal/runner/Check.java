@@ -141,7 +141,7 @@ public final class Check implements AutoCloseable {
 
     /** Each source's batches. */
     private List<Iterator<Work>> plan(List<Source> sources) {
-        RunSetup setup = new RunSetup(spec, target, options.seed(), spec.isInProcess());
+        RunSetup setup = new RunSetup(spec, target, options.seed());
         List<Iterator<Work>> backlogs = new ArrayList<>();
         for (Source source : sources.stream()
                 .filter(source -> options.engines().contains(source.engine()))

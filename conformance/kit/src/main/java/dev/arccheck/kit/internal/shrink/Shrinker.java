@@ -31,7 +31,7 @@ public final class Shrinker {
     private final BooleanSupplier mayGoOn;
     private final Set<String> tried = new HashSet<>();
     private Failure best;
-    private boolean hasCutCoarsely;
+    
 
     /** A pass stops before it has cut its items into many more than so many chunks. */
     private int mostChunks = Integer.MAX_VALUE;
@@ -114,7 +114,7 @@ public final class Shrinker {
                 .anyMatch(this::attempt);
         if (trace().isConcurrent()) {
             cutCoarsely();
-            hasCutCoarsely = true;
+            
         }
         Trace before;
         do {
@@ -269,16 +269,7 @@ public final class Shrinker {
     private boolean mayBeJudgedOtherwise(Failure other) {
         return best.rule() == Rule.RACE_LINEARIZABLE
                 || other.rule() == Rule.RACE_LINEARIZABLE
-                || (hasCutCoarsely
-                        && trace().size() > Candidates.SHORT
-                        && endsBadly(best)
-                        && !endsBadly(other)
-                        && other.trace().isConcurrent());
-    }
-
-    private static boolean endsBadly(Failure failure) {
-        return failure.violation().breach() instanceof Breach.BadEnd;
-    }
+                || (best.violation().mayHideAnother() && other.trace().isConcurrent() && !(other.violation().breach() instanceof Breach.BadEnd)); }
 
     private boolean run(Trace candidate) {
         return run(candidate, failure -> true);

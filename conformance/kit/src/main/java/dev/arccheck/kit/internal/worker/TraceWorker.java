@@ -50,7 +50,8 @@ public final class TraceWorker implements AutoCloseable {
     public static final Duration FOR_A_REPLAY = Duration.ofSeconds(20);
 
     private final Worker worker;
-    private final Level level;
+    private final Descriptor target;
+private final Level level;
     private int restarts;
 
     /** How many the last trace took. */
@@ -67,12 +68,12 @@ public final class TraceWorker implements AutoCloseable {
     public TraceWorker(TargetSpec spec, @Nullable Level level) {
         worker = Worker.of(spec, true);
         try {
-            Level claimed = worker.target().level();
-            this.level = level == null ? claimed : level;
-            if (!claimed.includes(this.level)) {
+            Descriptor claimed = worker.target();
+            this.level = level == null ? claimed.level() : level;
+            if (!claimed.level().includes(this.level)) {
                 throw new SetupException(
-                        spec.label() + " claims only the " + claimed + " level, so it cannot be checked at " + level);
-            }
+                        spec.label() + " claims only the " + claimed.level() + " level, so it cannot be checked at " + level); }
+target = claimed.at(this.level);
         } catch (RuntimeException e) {
             worker.close();
             throw e;
@@ -80,7 +81,7 @@ public final class TraceWorker implements AutoCloseable {
     }
 
     public Descriptor target() {
-        return worker.target().at(level);
+        return target;
     }
 
     /** The verdict on a valid trace. */

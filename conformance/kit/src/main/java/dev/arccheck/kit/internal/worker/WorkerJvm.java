@@ -95,7 +95,7 @@ final class WorkerJvm implements Worker {
 
     private synchronized Process start() throws IOException {
         if (closed) {
-            throw Trouble.stopped();
+            throw ToolException.stopped();
         }
         List<String> command = new ArrayList<>(
                 List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
@@ -140,7 +140,7 @@ final class WorkerJvm implements Worker {
         } catch (IOException | ClassNotFoundException e) {
             String lastWords = stop();
             if (lastWords.contains(OutOfMemoryError.class.getName())) {
-                throw Trouble.outOfMemory();
+                throw ToolException.outOfMemory(null);
             }
             String fate = answered.isCompletedExceptionally()
                     ? "gave no answer in " + limit.toMinutes() + " minutes"

@@ -1,5 +1,7 @@
 package dev.arccheck.kit.internal.worker;
 
+import dev.arccheck.kit.internal.execute.ToolException;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.arccheck.kit.internal.execute.DeepStack;
@@ -84,7 +86,7 @@ public final class WorkerMain {
                 Object message = inbox.take();
                 send(message instanceof TargetSpec spec ? open(spec) : carryOut((BatchRequest) message));
             } catch (Throwable e) {
-                send(Trouble.of(e));
+                send(ToolException.describing(e));
             }
         }
     }

@@ -1,5 +1,7 @@
 package dev.arccheck.kit.internal.worker;
 
+import dev.arccheck.kit.internal.execute.ToolException;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.arccheck.kit.internal.execute.DeepStack;
@@ -50,13 +52,13 @@ final class WorkerThread implements Worker {
         try {
             return submit(question).join();
         } catch (CompletionException e) {
-            throw Trouble.of(requireNonNull(e.getCause()));
+            throw ToolException.describing(requireNonNull(e.getCause()));
         }
     }
 
     private synchronized <T> CompletableFuture<T> submit(Function<Target, T> question) {
         if (thread.isShutdown()) {
-            throw Trouble.stopped();
+            throw ToolException.stopped();
         }
         CompletableFuture<T> next = CompletableFuture.supplyAsync(() -> question.apply(opened()), thread);
         answer = next;
@@ -75,7 +77,7 @@ final class WorkerThread implements Worker {
     @Override
     public synchronized void close() {
         if (!thread.isShutdown()) {
-            answer.completeExceptionally(Trouble.stopped());
+            answer.completeExceptionally(ToolException.stopped());
             closeTarget();
             // The thread may be opening the target just now, or starting its process again.
             thread.execute(this::closeTarget);

@@ -73,7 +73,7 @@ class ExhaustiveTest {
     }
 
     private static List<Batch> standard(Descriptor target) {
-        return new Exhaustive().standard(new RunSetup(ServiceTargets.spec("test", List.of(), null), target, 1, true));
+        return new Exhaustive().standard(new RunSetup(ServiceTargets.spec("test", List.of(), null), target, 1));
     }
 
     @Test

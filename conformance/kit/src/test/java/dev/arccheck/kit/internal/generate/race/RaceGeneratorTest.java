@@ -99,7 +99,7 @@ class RaceGeneratorTest {
     void aRunnerThatClaimsOnlyThreadsGetsShortRacesOfTheCore() {
         Descriptor core = new Descriptor("core", Claim.arc(), Set.of(Capability.THREADS));
         List<Batch> batches =
-                Races.unwritten().standard(new RunSetup(ServiceTargets.spec("core", List.of(), null), core, 1, false));
+                Races.unwritten().standard(new RunSetup(ServiceTargets.spec("core", List.of(), null), core, 1));
         List<Trace> races = new BatchLog(core, race -> new Verdict.Passed(), batches.subList(0, 3)).traces;
 
         assertThat(races).hasSize(300).allMatch(race -> race.callsInThreads() <= Limits.SHORT_THREAD_STEPS);

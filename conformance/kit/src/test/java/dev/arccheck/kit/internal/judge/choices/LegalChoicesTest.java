@@ -94,7 +94,7 @@ class LegalChoicesTest {
     @Test
     void theRacesOfADefaultCheckPass() {
         List<Batch> batches =
-                new Races().standard(new RunSetup(ServiceTargets.spec("choices", List.of(), null), TARGET, 1, false));
+                new Races().standard(new RunSetup(ServiceTargets.spec("choices", List.of(), null), TARGET, 1));
         new BatchLog(TARGET, race -> new Verdict.Passed(), batches)
                 .traces.stream()
                         .filter(race -> race.callsInThreads() <= LONGEST_SHORT_RACE)
