@@ -11,9 +11,13 @@ import java.io.Serializable;
  */
 public record Violation(Rule rule, int position, Breach breach, boolean mayHideAnother) implements Serializable {
 
-public Violation(Rule rule, int position, Breach breach) { this(rule, position, breach, false); }
+    public Violation(Rule rule, int position, Breach breach) {
+        this(rule, position, breach, false);
+    }
 
-public Violation perhapsHidingAnother() { return new Violation(rule, position, breach, true); }
+    public Violation perhapsHidingAnother() {
+        return new Violation(rule, position, breach, true);
+    }
 
     public String expected() {
         return breach.expected();

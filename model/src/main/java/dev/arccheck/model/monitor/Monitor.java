@@ -133,14 +133,18 @@ public final class Monitor {
     }
 
     private Violation unlessEarlier(Violation current) {
-try { return earlierViolation().orElse(current); } catch (Undecided tooManyOrders) { return current.perhapsHidingAnother(); }
-}
+        try {
+            return earlierViolation().orElse(current);
+        } catch (Undecided tooManyOrders) {
+            return current.perhapsHidingAnother();
+        }
+    }
 
-/**
- * The first violation among the steps that were collected before the current event.
- *
- * @throws Undecided if they have too many orders to search
- */
+    /**
+     * The first violation among the steps that were collected before the current event.
+     *
+     * @throws Undecided if they have too many orders to search
+     */
     private Optional<Violation> earlierViolation() {
         return linearizer == null || unordered
                 ? Optional.empty()
@@ -155,9 +159,12 @@ try { return earlierViolation().orElse(current); } catch (Undecided tooManyOrder
         while (!unordered && fails - passes > 1) {
             int middle = (passes + fails) / 2;
             Optional<Violation> found;
-try { found = violationInPrefix(middle); } catch (Undecided tooManyOrders) {
-// The later violation still stands.
-found = Optional.empty(); }
+            try {
+                found = violationInPrefix(middle);
+            } catch (Undecided tooManyOrders) {
+                // The later violation still stands.
+                found = Optional.empty();
+            }
             if (found.isPresent()) {
                 earliest = found.get();
                 fails = middle;

@@ -1,10 +1,9 @@
 package dev.arccheck.kit.internal.generate;
 
-import java.util.List;
-
 import dev.arccheck.kit.internal.execute.Descriptor;
 import dev.arccheck.spec.Level;
 import dev.arccheck.spec.trace.Op;
+import java.util.List;
 import java.util.function.Consumer;
 
 /** One thing that a generated trace does, in one step or a few. Few of these are plain: defects sit at the edges. */
@@ -17,7 +16,7 @@ enum Move {
     TO_BOUNDARY(Theme.COUNTS, Op.RETAIN, 8, CountMoves::toBoundary),
     ASK(Theme.COUNTS, Op.RETAIN_COUNT, 5, CountMoves::ask),
     ASK_DEAD(Theme.COUNTS, List.of(Op.RETAIN_IF_LIVE, Op.SURPLUS_RELEASE), 6, CountMoves::askDead),
-    
+
     PRESET(Theme.COUNTS, Op.PRESET_COUNT, 2, CountMoves::preset),
 
     STORE_WEAK(Theme.WEAK, Op.STORE_WEAK, 10, WeakMoves::store),
@@ -59,15 +58,18 @@ enum Move {
 
     final Theme theme;
     final int weight;
+
     @SuppressWarnings("ImmutableEnumChecker") // made by List.of
-private final List<Op> needsOneOf;
+    private final List<Op> needsOneOf;
 
     @SuppressWarnings("ImmutableEnumChecker") // a reference to a static method
     private final Consumer<TraceBuilder> play;
 
-    Move(Theme theme, Op needs, int weight, Consumer<TraceBuilder> play) { this(theme, List.of(needs), weight, play); }
+    Move(Theme theme, Op needs, int weight, Consumer<TraceBuilder> play) {
+        this(theme, List.of(needs), weight, play);
+    }
 
-Move(Theme theme, List<Op> needsOneOf, int weight, Consumer<TraceBuilder> play) {
+    Move(Theme theme, List<Op> needsOneOf, int weight, Consumer<TraceBuilder> play) {
         this.theme = theme;
         this.needsOneOf = needsOneOf;
         this.weight = weight;

@@ -6,6 +6,8 @@ import dev.arccheck.kit.internal.execute.TargetSpec;
 /** What a source plans for. */
 public record RunSetup(TargetSpec spec, Descriptor target, long seed) {
 
-/** Whether the target is a JVM runtime. Any other costs a process for each trace. */
-public boolean inProcess() { return spec.isInProcess(); }
+    /** Whether the target is a JVM runtime. Any other costs a process for each trace. */
+    public boolean inProcess() {
+        return spec.isInProcess();
+    }
 }

@@ -15,6 +15,9 @@ import java.util.stream.Stream;
 public final class Candidates {
     interface Pass extends Function<Trace, Stream<Trace>> {}
 
+    /** A trace of more steps is cut coarsely first. */
+    static final int LONG = 100;
+
     /** The passes over pairs of steps wait until the trace is this short. */
     static final int SHORT = 40;
 

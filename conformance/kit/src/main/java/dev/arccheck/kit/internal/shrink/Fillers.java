@@ -8,14 +8,14 @@ import dev.arccheck.spec.trace.Step.Call;
 import dev.arccheck.spec.trace.Trace;
 import dev.arccheck.spec.trace.Unroller;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** Candidates that say outright what many steps of a race only bring about: a count, a full pool, or objects that share a lock. */
+/** Candidates that say outright what many steps only bring about: a count, a full pool, or objects that share a lock. */
 final class Fillers {
     private Fillers() {}
 
@@ -26,6 +26,28 @@ final class Fillers {
         Stream<Trace> uniform = Threads.eachReplaced(trace, thread -> uniform(Unroller.unroll(thread)))
                 .flatMap(Crowds::inBulk);
         return Stream.of(counted, uniform, sideBySide(trace)).flatMap(Function.identity());
+    }
+
+    /** The objects that the trace allocates at top level. */
+    static List<String> objects(Trace trace) {
+        return trace.steps().stream()
+                .filter(Spacers::isAlloc)
+                .map(step -> ((Call) step).subject())
+                .toList();
+    }
+
+    /** A range of those as one object, with a retain for each allocation but the first. */
+    static Trace asOneObject(Trace trace, int from, int to) {
+        List<String> objects = objects(trace);
+        Set<String> others = Set.copyOf(objects.subList(from + 1, to));
+        Trace retained = Edit.each(
+                trace,
+                (i, step) -> List.of(
+                        step instanceof Call call && Spacers.isAlloc(call) && others.contains(call.subject())
+                                ? Call.of(Op.RETAIN, call.subject()).at(call.line())
+                                : step));
+        return trace.withSteps(asCounts(Edit.rename(retained, name -> others.contains(name) ? objects.get(from) : name)
+                .steps()));
     }
 
     /** All calls of one operation made the same as the first of them, or the last. */
@@ -82,25 +104,19 @@ final class Fillers {
 
     /** Every object beside the first, and none that is only there to move the others' addresses. */
     private static Stream<Trace> sideBySide(Trace trace) {
-        Map<String, Integer> mentions = new HashMap<>();
-        Edit.forEachName(trace, (name, kind) -> mentions.merge(name, 1, Integer::sum));
-        Trace used =
-                Edit.drop(trace, (i, step) -> isAlloc(step) && mentions.getOrDefault(((Call) step).subject(), 0) == 1);
+        Set<String> unused = Spacers.unused(trace);
+        Trace used = Edit.drop(trace, (i, step) -> Spacers.isAlloc(step) && unused.contains(((Call) step).subject()));
         return used.steps().stream()
-                .filter(Fillers::isAlloc)
+                .filter(Spacers::isAlloc)
                 .limit(1)
                 .map(Call.class::cast)
                 .map(first -> Edit.each(
                         used,
                         (i, step) -> List.of(
-                                step instanceof Call call && isAlloc(call) && !call.equals(first)
+                                step instanceof Call call && Spacers.isAlloc(call) && !call.equals(first)
                                         ? Call.of(Op.ALLOC_BESIDE, call.subject(), first.subject())
                                                 .withTraits(call.traits())
                                                 .at(call.line())
                                         : step)));
-    }
-
-    private static boolean isAlloc(Step step) {
-        return step instanceof Call call && call.op() == Op.ALLOC && !Edit.isIndexed(call);
     }
 }

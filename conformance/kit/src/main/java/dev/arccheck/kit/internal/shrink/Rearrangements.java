@@ -21,6 +21,9 @@ import java.util.stream.Stream;
 
 /** Candidates that change several steps at once, for failures that no single change preserves. */
 final class Rearrangements {
+    /** A round of a repeat costs far more to run than one call of a bulk step, or a preset. */
+    private static final int MOST_ROUNDS_FROM_A_CALL = 1_000;
+
     private Rearrangements() {}
 
     /** One step dropped, and its effect folded into the number of another: a merge, or a retain against a release. */
@@ -30,7 +33,9 @@ final class Rearrangements {
             Step gone = steps.get(pair[0]);
             Step kept = steps.get(pair[1]);
             long amount = Math.max(1, Quantities.of(gone));
-            boolean related = kept instanceof Step.Repeat || !Collections.disjoint(Edit.names(gone), Edit.names(kept));
+            boolean related = kept instanceof Step.Repeat
+                    ? gone instanceof Step.Repeat || amount <= MOST_ROUNDS_FROM_A_CALL
+                    : !Collections.disjoint(Edit.names(gone), Edit.names(kept));
             return Stream.of(amount, -amount)
                     .filter(change -> related && Quantities.fits(kept, Quantities.of(kept) + change))
                     .map(change ->

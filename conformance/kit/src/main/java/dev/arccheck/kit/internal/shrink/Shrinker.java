@@ -31,7 +31,6 @@ public final class Shrinker {
     private final BooleanSupplier mayGoOn;
     private final Set<String> tried = new HashSet<>();
     private Failure best;
-    
 
     /** A pass stops before it has cut its items into many more than so many chunks. */
     private int mostChunks = Integer.MAX_VALUE;
@@ -112,10 +111,7 @@ public final class Shrinker {
         unused = best.culprit().stream()
                 .flatMap(culprit -> Slices.around(trace(), culprit))
                 .anyMatch(this::attempt);
-        if (trace().isConcurrent()) {
-            cutCoarsely();
-            
-        }
+        cutCoarsely();
         Trace before;
         do {
             before = trace();
@@ -125,6 +121,9 @@ public final class Shrinker {
             simplifySchedule();
             if (trace().isConcurrent()) {
                 repeatedly(Threads::moves);
+            }
+            if (trace().size() > Candidates.SHORT && !trace().isConcurrent()) {
+                mergeObjects();
             }
             if (trace().size() > Candidates.VERY_SHORT) {
                 repeatedly(Fillers::replaced);
@@ -148,14 +147,21 @@ public final class Shrinker {
         return best;
     }
 
-    /** A run of a long race is slow, so every pass makes its large cuts before any makes its small ones. */
+    /** A run of a race or of a long trace is slow, so every pass makes its large cuts before any makes its small ones. */
     private void cutCoarsely() {
-        for (mostChunks = 4; mostChunks < trace().size(); ) {
+        for (mostChunks = 4;
+                mostChunks < trace().size() && (trace().isConcurrent() || trace().size() > Candidates.LONG); ) {
             int size = trace().size();
             dropNames();
             dropSteps();
-            simplifySchedule();
-            boolean unused = Threads.upTo(best).anyMatch(this::attempt);
+            if (trace().isConcurrent()) {
+                simplifySchedule();
+                boolean unused = Threads.upTo(best).anyMatch(this::attempt);
+            } else {
+                dropUses();
+                repeatedly(Spacers::rolled);
+                mergeObjects();
+            }
             mostChunks *= 4 * trace().size() < 3 * size ? 1 : 2;
         }
         mostChunks = Integer.MAX_VALUE;
@@ -177,6 +183,17 @@ public final class Shrinker {
         inChunks(
                 () -> trace().allSteps().size(),
                 (from, to) -> attemptOrRepair(Candidates.withoutSteps(trace(), from, to)));
+    }
+
+    private void dropUses() {
+        inChunks(
+                () -> trace().allSteps().size(), (from, to) -> attemptOrRepair(Spacers.withoutUses(trace(), from, to)));
+    }
+
+    private void mergeObjects() {
+        inChunks(
+                () -> Fillers.objects(trace()).size(),
+                (from, to) -> to - from > 1 && attempt(Fillers.asOneObject(trace(), from, to)));
     }
 
     private boolean attemptOrRepair(Trace candidate) {
@@ -269,7 +286,10 @@ public final class Shrinker {
     private boolean mayBeJudgedOtherwise(Failure other) {
         return best.rule() == Rule.RACE_LINEARIZABLE
                 || other.rule() == Rule.RACE_LINEARIZABLE
-                || (best.violation().mayHideAnother() && other.trace().isConcurrent() && !(other.violation().breach() instanceof Breach.BadEnd)); }
+                || (best.violation().mayHideAnother()
+                        && other.trace().isConcurrent()
+                        && !(other.violation().breach() instanceof Breach.BadEnd));
+    }
 
     private boolean run(Trace candidate) {
         return run(candidate, failure -> true);

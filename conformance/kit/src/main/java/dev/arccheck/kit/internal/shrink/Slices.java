@@ -7,6 +7,8 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -28,15 +30,26 @@ final class Slices {
             }
         });
         Set<String> start = new HashSet<>(Edit.names(culprit));
-        return Stream.concat(
-                Stream.iterate(start, names -> widen(cut, names))
-                        .limit(MOST_HOPS)
-                        .distinct()
-                        .map(names -> Edit.repair(Edit.drop(
-                                cut,
-                                (i, step) -> !Edit.names(step).stream()
-                                        .allMatch(name -> names.contains(name) || pools.contains(name))))),
-                Stream.of(cut));
+        Stream<Trace> near = Stream.iterate(start, names -> widen(cut, names))
+                .limit(MOST_HOPS)
+                .distinct()
+                .map(names -> withOnly(cut, name -> names.contains(name) || pools.contains(name)));
+        return Stream.of(near, firstNames(trace), Stream.of(cut)).flatMap(Function.identity());
+    }
+
+    /**
+     * The steps on the first few names of a long trace, and then on more and more. A defect that depends on addresses
+     * shows by chance, so these keep the steps after the call as well: each is one more chance.
+     */
+    private static Stream<Trace> firstNames(Trace trace) {
+        List<String> names = trace.isConcurrent() || trace.size() <= Candidates.LONG ? List.of() : Edit.names(trace);
+        return Stream.iterate(2, count -> count <= names.size() / 2, count -> count + 1 + count / 8)
+                .map(count -> withOnly(trace, Set.copyOf(names.subList(0, count))::contains));
+    }
+
+    private static Trace withOnly(Trace trace, Predicate<String> isKept) {
+        return Edit.repair(
+                Edit.drop(trace, (i, step) -> !Edit.names(step).stream().allMatch(isKept)));
     }
 
     /** A call at top level cannot depend on what follows it. */

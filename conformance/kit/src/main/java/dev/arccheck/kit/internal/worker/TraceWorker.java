@@ -51,7 +51,7 @@ public final class TraceWorker implements AutoCloseable {
 
     private final Worker worker;
     private final Descriptor target;
-private final Level level;
+    private final Level level;
     private int restarts;
 
     /** How many the last trace took. */
@@ -71,9 +71,10 @@ private final Level level;
             Descriptor claimed = worker.target();
             this.level = level == null ? claimed.level() : level;
             if (!claimed.level().includes(this.level)) {
-                throw new SetupException(
-                        spec.label() + " claims only the " + claimed.level() + " level, so it cannot be checked at " + level); }
-target = claimed.at(this.level);
+                throw new SetupException(spec.label() + " claims only the " + claimed.level()
+                        + " level, so it cannot be checked at " + level);
+            }
+            target = claimed.at(this.level);
         } catch (RuntimeException e) {
             worker.close();
             throw e;

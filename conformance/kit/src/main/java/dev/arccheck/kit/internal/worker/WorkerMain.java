@@ -1,7 +1,5 @@
 package dev.arccheck.kit.internal.worker;
 
-import dev.arccheck.kit.internal.execute.ToolException;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.arccheck.kit.internal.execute.DeepStack;
@@ -9,6 +7,7 @@ import dev.arccheck.kit.internal.execute.Descriptor;
 import dev.arccheck.kit.internal.execute.Progress;
 import dev.arccheck.kit.internal.execute.Target;
 import dev.arccheck.kit.internal.execute.TargetSpec;
+import dev.arccheck.kit.internal.execute.ToolException;
 import dev.arccheck.kit.internal.execute.Watchdog;
 import dev.arccheck.spec.history.Outcome;
 import java.io.BufferedOutputStream;

@@ -200,15 +200,18 @@ class ShrinkerTest {
     }
 
     @ParameterizedTest
-@CsvSource({"true, LIFE_NOT_EARLY", "false, RUN_NO_CRASH"})
-void aLongRaceThatCrashesShrinksToAWrongResultOnlyIfItsEarlierEventsWereNotJudged(boolean unjudged, Rule rule) {
+    @CsvSource({"true, LIFE_NOT_EARLY", "false, RUN_NO_CRASH"})
+    void aLongRaceThatCrashesShrinksToAWrongResultOnlyIfItsEarlierEventsWereNotJudged(boolean unjudged, Rule rule) {
         Function<Trace, Verdict> oracle = trace -> {
             Breach crash = new Breach.BadEnd(new Event.End(1, Outcome.CRASHED, ""));
             return trace.threads().size() < 2
                     ? new Verdict.Passed()
                     : trace.size() > 50
                             ? new Failure(
-                                    trace, new Violation(Rule.RUN_NO_CRASH, 0, crash, unjudged), List.of(), Exploration.of(1))
+                                    trace,
+                                    new Violation(Rule.RUN_NO_CRASH, 0, crash, unjudged),
+                                    List.of(),
+                                    Exploration.of(1))
                             : failure(trace, Rule.LIFE_NOT_EARLY);
         };
         Trace race = TraceParser.parse("alloc a; parallel { thread { %s }; thread { retain a } }"
@@ -218,7 +221,8 @@ void aLongRaceThatCrashesShrinksToAWrongResultOnlyIfItsEarlierEventsWereNotJudge
 
         Failure shrunk = Shrinker.shrink((Failure) oracle.apply(race), oracle, () -> true);
 
-        assertThat(shrunk.rule()).isEqualTo(rule); assertThat(shrunk.trace().size() < 5).isEqualTo(unjudged);
+        assertThat(shrunk.rule()).isEqualTo(rule);
+        assertThat(shrunk.trace().size() < 5).isEqualTo(unjudged);
     }
 
     @Test
