@@ -20,7 +20,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ArchiveIT {
     private static final String SOAK = "\"$A\" check reference --only sequential --time 2m";
 
-    private static final String BRIEF = "\"$A\" check reference --only exhaustive --shard 1/99";
+    private static final String BRIEF = "\"$A\" check reference " + String.join(" ", Run.BRIEFLY);
 
     @TempDir
     static Path downloads;

@@ -25,8 +25,14 @@ class CheckCommandTest {
         return folder.resolve("out");
     }
 
+    private Run briefCheck(String target, Object... more) {
+        return Run.of(Stream.of(List.of("check", target, "--out", out()), Run.BRIEFLY, List.of(more))
+                .flatMap(List::stream)
+                .toArray());
+    }
+
     /** A check whose only work is a search too near a fresh heap to reach a borrow. */
-    private Run shallowCheck(String target, Object... more) {
+    private Run shallowSearch(String target, Object... more) {
         return Run.of(Stream.concat(
                         Stream.of("check", target, "--only", "exhaustive", "--shard", "1/99", "--out", out()),
                         Stream.of(more))
@@ -52,7 +58,7 @@ class CheckCommandTest {
         assertThat(out().resolve("report.html")).content().contains("borrow: 128 taken back");
 
         // This search could not find it, so it comes from the saved trace.
-        assertThat(shallowCheck(DEFECT, "--fail-fast").exits(1).out()).contains("FAILED count.borrow:");
+        assertThat(shallowSearch(DEFECT, "--fail-fast").exits(1).out()).contains("FAILED count.borrow:");
         assertThat(report().get("stoppedEarly").getAsBoolean()).isTrue();
         assertThat(report().get("enginesRun")).hasToString("[]");
         assertThat(report().get("enginesNotReached")).hasToString("[\"exhaustive\"]");
@@ -62,13 +68,13 @@ class CheckCommandTest {
 
         Path baseline = folder.resolve("known.txt");
         Run.of("baseline", baseline, "--from", out(), "--reason", "bug #12").exits(0);
-        assertThat(shallowCheck(DEFECT, "--baseline", baseline, "--fail-fast")
+        assertThat(briefCheck(DEFECT, "--baseline", baseline, "--fail-fast")
                         .exits(0)
                         .out())
                 .contains(ID + " still fails (bug #12)", "but for 1 known failure")
                 .doesNotContain("FAILED");
 
-        assertThat(shallowCheck("reference", "--baseline", baseline).exits(0).out())
+        assertThat(shallowSearch("reference", "--baseline", baseline).exits(0).out())
                 .contains(ID + " no longer fails", "transitions", "complete", "not exercised", "PASSED: reference")
                 .containsPattern("traces +[1-9][0-9,]* passed, [1-9][0-9,]* steps");
         assertThat(report().get("steps").getAsLong()).isPositive();
@@ -83,7 +89,7 @@ class CheckCommandTest {
         Path baseline = Files.writeString(folder.resolve("known.txt"), old);
         Path mine = Files.writeString(
                 Files.createDirectories(out().resolve("failures")).resolve("mine.trace"), BORROW);
-        shallowCheck(DEFECT, "--baseline", baseline, "--fail-fast").exits(1);
+        briefCheck(DEFECT, "--baseline", baseline, "--fail-fast").exits(1);
         assertThat(mine).hasContent(BORROW);
 
         Run.of("baseline", baseline, "--from", out(), "--from", out()).exits(0);
@@ -100,7 +106,7 @@ class CheckCommandTest {
                 Files.createDirectories(out().resolve("failures")).resolve("mine.trace"),
                 trace.replace("loadWeakRetained", "copyWeak x"));
 
-        assertThat(shallowCheck("defect:raw-try-retain-revives", "--baseline", baseline)
+        assertThat(briefCheck("defect:raw-try-retain-revives", "--baseline", baseline)
                         .exits(0)
                         .out())
                 .containsPattern("run.no-crash-\\w+ is not listed, but shows " + known);
@@ -122,14 +128,14 @@ class CheckCommandTest {
     @Test
     void anotherProgramsReportStopsTheRunBeforeItStarts() throws IOException {
         Path theirs = Files.writeString(Files.createDirectories(out()).resolve("junit.xml"), "<testsuite/>");
-        shallowCheck("reference").isRefusal("junit.xml: arccheck did not write this");
+        briefCheck("reference").isRefusal("junit.xml: arccheck did not write this");
         assertThat(theirs).hasContent("<testsuite/>");
         assertThat(out().toFile().list()).containsExactly("junit.xml");
     }
 
     @Test
     void aRefusedRunLeavesNoEarlierVerdict() throws IOException {
-        shallowCheck("reference").exits(0);
+        briefCheck("reference").exits(0);
         String passed = Files.readString(out().resolve("report.json"));
 
         for (List<?> refused : List.of(

@@ -102,7 +102,9 @@ class ReleasedFilesTest {
                 Files.copy(file, out.resolve(saved.relativize(file)));
             }
         }
-        return Run.of("check", target, "--only=exhaustive", "--shard=1/99", "--out", out, "--baseline", saved + ".txt");
+        return Run.of(Stream.concat(
+                        Stream.of("check", target, "--out", out, "--baseline", saved + ".txt"), Run.BRIEFLY.stream())
+                .toArray());
     }
 
     @Test

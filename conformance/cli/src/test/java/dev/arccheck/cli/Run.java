@@ -7,6 +7,7 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Help;
@@ -18,6 +19,9 @@ record Run(int exitCode, String out, String err) {
 
     /** The smallest trace that fails on {@link #DEFECT}. */
     static final String BORROW = "alloc a\nretain a x256\nrelease a x129\n";
+
+    /** The options of a check that has next to no work: one batch, of short traces with counts below 10. */
+    static final List<String> BRIEFLY = List.of("--only=sequential", "--shard=25/99");
 
     /** Runs a command in this JVM. Its workers are real processes. */
     static Run of(Object... arguments) {

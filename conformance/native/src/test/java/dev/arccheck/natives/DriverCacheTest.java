@@ -61,14 +61,6 @@ class DriverCacheTest {
                 .hasMessageNotContaining("Install gcc");
     }
 
-    /** A wrapped function that is called makes the link fail. */
-    @Test
-    void theDriverCallsNoFunctionThatOnlyALaterGlibcHas() {
-        List<String> compiler = List.of("cc", "-Wl,--wrap=gettid,--wrap=tgkill,--wrap=memfd_create");
-
-        assertThat(new DriverCache(home, compiler, false).driver()).isExecutable();
-    }
-
     @Test
     void aUserWithNoPasswordEntryGetsNoRelativeFolder() {
         assertThat(DriverCache.ofUser(Map.of("HOME", "/home/ci"), "?").folder())

@@ -74,7 +74,7 @@ class IsolationTest {
     void aDriverThatAlwaysForksGivesTheSameHistories(String fault) {
         Path library = Libraries.build(fault, "FUTEX");
         try (Target resetting = Libraries.open(library);
-                Target forking = LibraryFactory.open(Libraries.PLAIN_DRIVER, library)) {
+                Target forking = LibraryFactory.open(Libraries.plainDriver(), library)) {
             List<Trace> traces = new ArrayList<>();
             Generator.generate(resetting.descriptor(), 1, 100, traces::add);
             for (Trace trace : traces) {

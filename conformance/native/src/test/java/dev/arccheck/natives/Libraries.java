@@ -18,12 +18,15 @@ final class Libraries {
     private static final String SOURCES = "src/test/resources/dev/arccheck/natives/";
     private static final Map<List<String>, Path> BUILT = new HashMap<>();
 
-    static final Path DRIVER = driver();
-
-    /** It takes none of the short cuts: it tries every point, and forks for every run. */
-    static final Path PLAIN_DRIVER = driver("-DPRUNES=false", "-DRESETS=false");
+    /** A call of a wrapped function makes the link fail. Only a later glibc than the driver supports has these. */
+    static final Path DRIVER = driver("-Wl,--wrap=gettid,--wrap=tgkill,--wrap=memfd_create");
 
     private Libraries() {}
+
+    /** It takes none of the short cuts: it tries every point, and forks for every run. */
+    static Path plainDriver() {
+        return driver("-DPRUNES=false", "-DRESETS=false");
+    }
 
     static Path driver(String... flags) {
         return driverFrom(Stream.concat(Stream.of("cc"), Stream.of(flags)).toList());

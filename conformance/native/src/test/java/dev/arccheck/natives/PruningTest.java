@@ -42,7 +42,7 @@ class PruningTest {
     /** Each race is its threads' steps, with a bar between threads. */
     private static void assertNothingIsLost(Path library, Effort effort, String... races) {
         try (Target pruned = Libraries.open(library);
-                Target unpruned = LibraryFactory.open(Libraries.PLAIN_DRIVER, library)) {
+                Target unpruned = LibraryFactory.open(Libraries.plainDriver(), library)) {
             int saved = 0;
             for (String race : races) {
                 String trace = SET_UP + "parallel { thread { " + race.replace("|", "}; thread {") + " } }";

@@ -96,6 +96,8 @@ final class Forks {
                 Main.class.getName(),
                 "-t",
                 names);
+        // jcstress probes the JVM by starting some twenty, and each would touch its whole heap first.
+        Collections.addAll(command, "-pth", "false");
         Collections.addAll(command, "-f", "1", "-fsm", "1", "-sc", "false", "-jvmArgs", round.length().flags);
         Collections.addAll(
                 command,

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import com.github.mustachejava.DefaultMustacheFactory;
 import dev.arccheck.kit.internal.execute.Descriptor;
 import dev.arccheck.kit.internal.execute.Program;
+import dev.arccheck.kit.internal.execute.Schedule;
 import dev.arccheck.kit.internal.execute.SetupException;
 import dev.arccheck.kit.internal.judge.Failure;
 import dev.arccheck.model.ValidTrace;
@@ -19,6 +20,7 @@ import java.io.Writer;
 import java.util.Collection;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** One exported test, as its template reads it. */
 public final class Export {
@@ -42,6 +44,7 @@ public final class Export {
             boolean takesTurns,
             boolean loops,
             boolean stopsTwice,
+            List<Integer> loopTurns,
             boolean watchesSlots,
             boolean looksForLeak,
             boolean searchesAddresses) {
@@ -103,6 +106,7 @@ public final class Export {
                 takesTurns,
                 threads > 0 && !takesTurns,
                 failure.exploration().switches().size() > 1,
+                loopTurns(failure),
                 body.watchesSlots(),
                 body.looksForLeak(),
                 failure.exploration().dependsOnAddresses());
@@ -112,6 +116,17 @@ public final class Export {
                 new PrintWriter(writer).write(value);
             }
         }.compile("test.mustache").execute(new StringWriter(), view).toString();
+    }
+
+    /** How often the thread that is stopped first has come to that instruction, and then 1, since another build may count otherwise. */
+    private static List<Integer> loopTurns(Failure failure) {
+        Stream<Integer> saved = Schedule.of(failure.trace()).stream()
+                .flatMap(schedule -> schedule.departures().stream())
+                .map(Schedule.Departure::at)
+                .filter(Schedule.Point::isPreemption)
+                .map(Schedule.Point::occurrence)
+                .limit(1);
+        return Stream.concat(saved, Stream.of(1)).distinct().toList();
     }
 
     /** Whose each start and end of a call or a dealloc was, among the threads. */

@@ -215,14 +215,16 @@ public final class Check implements AutoCloseable {
             Work work = backlog.next();
             // Another pool's workers need the same cores.
             while (!pending.isEmpty() && !pool(pending.element().work()).equals(pool(work))) {
-                take(pending.remove());
+                takeFirst(pending);
             }
             pending.add(submit(work, deadline));
             if (pending.size() == pool(work).capacity()) {
-                take(pending.remove());
+                takeFirst(pending);
             }
         }
-        pending.forEach(this::take);
+        while (!pending.isEmpty()) {
+            takeFirst(pending);
+        }
         if (!isOver()) {
             triage.catchUp();
         }
@@ -247,6 +249,23 @@ public final class Check implements AutoCloseable {
                 work.engine() != Engine.STRESS);
         return new Pending(
                 work, request, isOver() ? new CompletableFuture<>() : pool(work).submit(request));
+    }
+
+    /** The batches that wait know nothing of a hang in this one, and would each lose a worker to it. So they are sent again. */
+    private void takeFirst(Deque<Pending> pending) {
+        Pending first = pending.remove();
+        if (isOver()
+                || !first.result()
+                        .handle((result, trouble) -> result != null && result.cutShort())
+                        .join()) {
+            take(first);
+            return;
+        }
+        List<Pending> waiting = List.copyOf(pending);
+        waiting.forEach(one -> one.result().cancel(false));
+        pending.clear();
+        take(first);
+        waiting.forEach(one -> pending.add(submit(one.work(), one.request().deadline())));
     }
 
     private void take(Pending pending) {

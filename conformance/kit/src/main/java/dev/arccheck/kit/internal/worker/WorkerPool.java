@@ -14,8 +14,8 @@ import java.util.stream.Stream;
 /** Workers that take requests in parallel. Each opens its target when it is first needed. */
 public final class WorkerPool implements AutoCloseable {
     /**
-     * So many batches wait behind those that are running, so that the search goes on while a failure is shrunk. A batch
-     * that waits knows of no hang found meanwhile, and in a JVM runtime each hang costs a worker, so there it is fewer.
+     * So many batches wait behind those that are running, so that the search goes on while a failure is shrunk. After a hang
+     * in a JVM runtime they are run again, so there it is fewer.
      */
     private static final int QUEUED = 48;
 

@@ -18,8 +18,8 @@ import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** A made-up target with five unrelated races that all end in a crash. It decides no other trace. */
-public final class FiveRaces implements TargetFactory {
+/** A made-up target with five unrelated races that all end in a crash. It decides no other trace, and needs no JVM of its own. */
+public final class FiveRaces implements TargetFactory.OutOfProcess {
     static final TargetSpec SPEC = new TargetSpec("five races", List.of(), FiveRaces.class, List.of());
 
     /** The last has every kind of operation that the first has, and the shrinker can turn it into the first. */

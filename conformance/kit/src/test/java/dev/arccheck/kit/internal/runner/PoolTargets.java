@@ -19,9 +19,13 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** A runtime with counts and pools, whose defect is named by its arguments. */
-public final class PoolTargets implements TargetFactory {
+public class PoolTargets implements TargetFactory {
+
+    /** For a runtime that never hangs, and so needs no JVM of its own. */
+    public static final class OnAThread extends PoolTargets implements TargetFactory.OutOfProcess {}
+
     static TargetSpec saturatingAt(long most) {
-        return spec("saturates", Long.toString(most));
+        return new TargetSpec("saturates", List.of(), OnAThread.class, List.of("saturates", Long.toString(most)));
     }
 
     /** The first retain of all, in any process, throws or hangs. It makes the file to say that it has. */
