@@ -203,7 +203,10 @@ final class EntryPoints {
             if (result != first) {
                 return words.apply(first) + "/" + words.apply(result);
             }
-            recorder.noteProgress();
+            // To tell the watchdog costs as much as a quick call.
+            if (done % 16 == 0) {
+                recorder.noteProgress();
+            }
         }
         return words.apply(first);
     }

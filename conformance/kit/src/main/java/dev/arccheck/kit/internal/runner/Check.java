@@ -25,10 +25,8 @@ import dev.arccheck.kit.internal.worker.TraceWorker;
 import dev.arccheck.kit.internal.worker.WorkerPool;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Deque;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -54,11 +52,6 @@ public final class Check implements AutoCloseable {
     private static final Duration TURN = Duration.ofSeconds(15);
 
     private static final int MOST_DISTINCT_HANGS = 5;
-
-    /** A batch, and whether it is of the fixed work that every run must finish. */
-    private record Work(Engine engine, Batch batch, boolean standard) {}
-
-    private record Pending(Work work, BatchRequest request, CompletableFuture<BatchResult> result) {}
 
     private final TargetSpec spec;
     private final Options options;
@@ -208,22 +201,22 @@ public final class Check implements AutoCloseable {
 
     /** Starts one batch, and more until {@code lastStart}, and waits for them. */
     private void drain(Iterator<Work> backlog, Instant lastStart, @Nullable Instant deadline) {
-        Deque<Pending> pending = new ArrayDeque<>();
+        BatchQueue queue = new BatchQueue(work -> submit(work, deadline), this::take);
         for (boolean mayStart = true;
                 mayStart && backlog.hasNext();
                 mayStart = !isOver() && Instant.now().isBefore(lastStart)) {
             Work work = backlog.next();
             // Another pool's workers need the same cores.
-            while (!pending.isEmpty() && !pool(pending.element().work()).equals(pool(work))) {
-                takeFirst(pending);
+            while (queue.size() > 0 && !isOver() && !pool(queue.first()).equals(pool(work))) {
+                queue.takeFirst();
             }
-            pending.add(submit(work, deadline));
-            if (pending.size() == pool(work).capacity()) {
-                takeFirst(pending);
+            queue.add(work);
+            if (queue.size() == pool(work).capacity() && !isOver()) {
+                queue.takeFirst();
             }
         }
-        while (!pending.isEmpty()) {
-            takeFirst(pending);
+        while (queue.size() > 0 && !isOver()) {
+            queue.takeFirst();
         }
         if (!isOver()) {
             triage.catchUp();
@@ -234,7 +227,7 @@ public final class Check implements AutoCloseable {
         return requireNonNull(pools.get(work.engine()));
     }
 
-    private Pending submit(Work work, @Nullable Instant deadline) {
+    private BatchQueue.Sent submit(Work work, @Nullable Instant deadline) {
         BatchRequest request = new BatchRequest(
                 work.batch(),
                 target.level(),
@@ -247,35 +240,18 @@ public final class Check implements AutoCloseable {
                 options.failFast() && earlier.known().isEmpty(),
                 false,
                 work.engine() != Engine.STRESS);
-        return new Pending(
+        return new BatchQueue.Sent(
                 work, request, isOver() ? new CompletableFuture<>() : pool(work).submit(request));
     }
 
-    /** The batches that wait know nothing of a hang in this one, and would each lose a worker to it. So they are sent again. */
-    private void takeFirst(Deque<Pending> pending) {
-        Pending first = pending.remove();
-        if (isOver()
-                || !first.result()
-                        .handle((result, trouble) -> result != null && result.cutShort())
-                        .join()) {
-            take(first);
-            return;
-        }
-        List<Pending> waiting = List.copyOf(pending);
-        waiting.forEach(one -> one.result().cancel(false));
-        pending.clear();
-        take(first);
-        waiting.forEach(one -> pending.add(submit(one.work(), one.request().deadline())));
-    }
-
-    private void take(Pending pending) {
-        Engine engine = pending.work().engine();
+    private void take(BatchQueue.Sent sent) {
+        Engine engine = sent.work().engine();
         if (isOver()) {
             return;
         }
         BatchResult result;
         try {
-            result = pending.result().join();
+            result = sent.result().join();
         } catch (CompletionException e) {
             if (e.getCause() instanceof SetupException setUp && !isOver()) {
                 throw setUp;
@@ -291,12 +267,12 @@ public final class Check implements AutoCloseable {
             }
         }
         if (result.cutShort()) {
-            resume(pending, result);
+            resume(sent, result);
             return;
         }
         coverage.add(result.coverage());
         Optional.ofNullable(result.hits()).ifPresent(code::add);
-        gaps.add(engine, result.coverage(), pending.work().standard());
+        gaps.add(engine, result.coverage(), sent.work().standard());
         searches.addAll(result.searches());
         // Failed races wait, so that the shortest can be shrunk first. Were they all to wait to the end, every core but
         // one would then be idle.
@@ -315,7 +291,7 @@ public final class Check implements AutoCloseable {
     }
 
     /** Shrinks the trace that cost a worker, and runs its batch again without the traces like it. */
-    private void resume(Pending pending, BatchResult result) {
+    private void resume(BatchQueue.Sent sent, BatchResult result) {
         if (!(result.last() instanceof Failure failure)) {
             problem(new ToolException("a worker was lost in a trace that the model could not judge"));
             return;
@@ -333,7 +309,7 @@ public final class Check implements AutoCloseable {
             problem(new ToolException(
                     "the search stopped after " + lostWorkers + " different traces each cost a worker"));
         } else {
-            take(submit(pending.work(), pending.request().deadline()));
+            take(submit(sent.work(), sent.request().deadline()));
         }
     }
 
