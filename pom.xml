@@ -97,6 +97,8 @@
               <arccheck.deep>${arccheck.deep}</arccheck.deep>
               <!-- Otherwise jqwik leaves a file in each module that has it on the class path. -->
               <jqwik.database />
+              <!-- Only for a class that asks for it. -->
+              <junit.jupiter.execution.parallel.enabled>true</junit.jupiter.execution.parallel.enabled>
             </systemPropertyVariables>
           </configuration>
         </plugin>

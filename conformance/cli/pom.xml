@@ -290,6 +290,7 @@
                   <systemPropertyVariables>
                     <arccheck.archive>${project.build.directory}/arccheck-${project.version}.tar.gz</arccheck.archive>
                     <arccheck.version>${project.version}</arccheck.version>
+                <junit.jupiter.execution.parallel.enabled>true</junit.jupiter.execution.parallel.enabled>
                   </systemPropertyVariables>
                 </configuration>
               </execution>

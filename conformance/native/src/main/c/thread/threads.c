@@ -148,6 +148,10 @@ void threads_unscheduled(void (*hook)(void)) {
     is_unscheduled[current] = false;
 }
 
+bool threads_is_unscheduled(void) {
+    return is_unscheduled[current];
+}
+
 void threads_before_call(void) {
     struct thread *self = &threads[current];
     if (current == 0)

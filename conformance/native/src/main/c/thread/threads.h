@@ -73,6 +73,7 @@ bool threads_pass(uintptr_t code, uint32_t occurrence);
 
 // The running thread is not preempted in this, though it may have to wait.
 void threads_unscheduled(void (*hook)(void));
+bool threads_is_unscheduled(void);
 
 // It is about to begin a call, has just entered a callback, or is half way through copying a struct property.
 void threads_before_call(void);

@@ -13,7 +13,7 @@
 #include "watch/points.h"
 
 // Past these a thread goes on at full speed, so that the clock can tell a hang as it would without the hooks.
-enum { MOST_IN_THREADS = 1 << 22, MOST_IN_ONE_CALL = 1 << 12 };
+enum { MOST_IN_THREADS = 1 << 22, MOST_IN_ONE_CALL = 1 << 12, MOST_IN_A_HOOK = 1 << 10 };
 
 static uint32_t sites_in_threads, sites_in_call;
 static bool is_stopped;
@@ -44,6 +44,12 @@ uintptr_t sites_latest(void) {
 static bool is_within_limit(void) {
     if (threads_current() == 0)
         return ++sites_in_call < MOST_IN_ONE_CALL;
+    // A thread's end may hand back a whole heap. No switch is tried there, so no schedule is lost.
+    if (threads_is_unscheduled() && ++sites_in_call >= MOST_IN_A_HOOK) {
+        accesses_note_unknown();
+        listeners.unfollowed();
+        return false;
+    }
     if (++sites_in_threads < MOST_IN_THREADS)
         return true;
     history_gap("the threads make too many accesses to follow");

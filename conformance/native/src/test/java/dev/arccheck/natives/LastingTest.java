@@ -26,6 +26,16 @@ class LastingTest {
     }
 
     @Test
+    void aLongEndOfAThreadLeavesTheRaceDecided() {
+        try (Target target = open("ENDS_SLOWLY")) {
+            Runs runs = Runs.of(target, "alloc a; parallel { thread { retain a }; thread { retain a } }");
+
+            assertThat(runs.broken()).isEmpty();
+            assertThat(runs.histories()).hasSizeGreaterThan(4);
+        }
+    }
+
+    @Test
     void aSurplusReleaseMustBeRefused() {
         try (Target target = open("RELEASES_THE_DEAD")) {
             assertThat(Runs.brokenByGeneration(target, 150)).containsExactly(Rule.DEAD_RELEASE);

@@ -3,7 +3,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-static const enum { NONE, ADDS_FIRST, RELEASES_THE_DEAD, LOSES_A_RELEASE } fault = FAULT;
+static const enum { NONE, ADDS_FIRST, RELEASES_THE_DEAD, LOSES_A_RELEASE, ENDS_SLOWLY } fault = FAULT;
 
 // Only a thread that has started and not ended has one.
 static _Thread_local struct {
@@ -24,8 +24,17 @@ static void *allocate(void) {
     return count;
 }
 
+static void pass_through_lock(void) {
+    static atomic_flag lock = ATOMIC_FLAG_INIT;
+    while (atomic_flag_test_and_set(&lock))
+        continue;
+    atomic_flag_clear(&lock);
+}
+
 static void *retain_if_live(void *object) {
     long old;
+    if (fault == ENDS_SLOWLY)
+        pass_through_lock();
     if (fault != ADDS_FIRST)
         return add_unless_zero(object, 1, &old) ? object : NULL;
     if ((*(atomic_long *)object)++ != 0)
@@ -61,6 +70,12 @@ static void thread_end(void) {
     for (size_t i = fault == LOSES_A_RELEASE; i < due->length; i++)
         release(due->object[i]);
     free(due);
+    if (fault == ENDS_SLOWLY) {
+        // More accesses than the driver follows in a whole race, and then a lock that a paused thread may hold.
+        for (volatile int left = 2 << 20; left > 0; left--)
+            continue;
+        pass_through_lock();
+    }
 }
 
 void arccheck_describe(struct arccheck_adapter *adapter) {

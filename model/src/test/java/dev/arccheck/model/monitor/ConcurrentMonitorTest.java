@@ -1,5 +1,6 @@
 package dev.arccheck.model.monitor;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.arccheck.model.Violation;
@@ -9,6 +10,7 @@ import dev.arccheck.spec.history.Event;
 import dev.arccheck.spec.rule.Rule;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -174,6 +176,24 @@ class ConcurrentMonitorTest {
 
     private static Optional<String> rule(Optional<Violation> violation) {
         return violation.map(found -> found.rule().id());
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1, false", "300, true"})
+    void aCrashSaysWhetherWhatCameBeforeItCouldBeJudged(int rounds, boolean unjudged) {
+        // Each round has two orders that leave different states, and only the last load shows that none fits.
+        String stores = IntStream.range(0, rounds)
+                .mapToObj(i -> "1 > storeWeak s%d a; 2 > storeWeak s%1$d b; 1 < a; 2 < b; ".formatted(i))
+                .collect(joining());
+        String slots = IntStream.range(0, rounds)
+                .mapToObj(i -> "initWeak s" + i + " nil = nil; ")
+                .collect(joining());
+        String load = unjudged ? "1 loadWeakRetained w = nil; " : "";
+
+        assertThat(checkCutShort(slots + "fork; " + stores + load + "1 > retain a; 1 end crashed"))
+                .get()
+                .returns(Rule.RUN_NO_CRASH, Violation::rule)
+                .returns(unjudged, Violation::mayHideAnother);
     }
 
     private static Optional<Violation> check(String history) {

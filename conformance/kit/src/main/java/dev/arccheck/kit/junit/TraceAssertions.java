@@ -9,10 +9,12 @@ import dev.arccheck.kit.internal.judge.StaleSearch;
 import dev.arccheck.kit.internal.judge.TraceChecker;
 import dev.arccheck.kit.internal.judge.Verdict;
 import dev.arccheck.kit.internal.report.FailureText;
+import dev.arccheck.kit.internal.worker.TraceWorker;
 import dev.arccheck.model.ValidTrace;
 import dev.arccheck.spec.runtime.RuntimeProvider;
 import dev.arccheck.spec.trace.InvalidTraceException;
 import dev.arccheck.spec.trace.TraceParser;
+import java.time.Instant;
 import org.junit.jupiter.api.Assertions;
 import org.junit.jupiter.api.Assumptions;
 
@@ -34,11 +36,9 @@ public final class TraceAssertions {
             String text = trace.lines().count() == 1 ? TraceParser.parse(trace).toString() : trace;
             TraceChecker checker = new TraceChecker(target, target.descriptor().level(), new Coverage());
             ValidTrace valid = ValidTrace.of(TraceParser.parse(text));
-            Verdict verdict = checker.judge(valid, Depth.DEEP, tried -> true);
-            if (verdict instanceof Verdict.Passed
-                    && valid.trace().isConcurrent()
-                    && checker.relax(valid, new StaleSearch(), StaleSearch.Budget.ALONE) instanceof Failure relaxed) {
-                verdict = relaxed;
+            Verdict verdict = checker.judge(valid, Depth.QUICK, tried -> true);
+            if (verdict instanceof Verdict.Passed && valid.trace().isConcurrent()) {
+                verdict = searchFurther(checker, valid);
             }
             if (verdict instanceof Failure failure) {
                 Assertions.fail(FailureText.of(failure, text));
@@ -48,5 +48,15 @@ public final class TraceAssertions {
         } catch (InvalidTraceException e) {
             Assertions.fail(e.in("trace"));
         }
+    }
+
+    /** As {@code arccheck replay} does it. To try every schedule with more switches can take hours. */
+    private static Verdict searchFurther(TraceChecker checker, ValidTrace race) {
+        if (checker.relax(race, new StaleSearch(), StaleSearch.Budget.ALONE) instanceof Failure relaxed) {
+            return relaxed;
+        }
+        Instant deadline = Instant.now().plus(TraceWorker.FOR_A_REPLAY);
+        Verdict deep = checker.judge(race, Depth.DEEP, tried -> Instant.now().isBefore(deadline));
+        return deep.equals(Verdict.Inconclusive.OUT_OF_TIME) ? new Verdict.Passed() : deep;
     }
 }

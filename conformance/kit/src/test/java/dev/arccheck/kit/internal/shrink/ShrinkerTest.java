@@ -146,6 +146,56 @@ class ShrinkerTest {
     }
 
     @Test
+    void objectsThatOnlyMoveAnAddressBecomeARepeatInFewRuns() {
+        int[] runs = {0};
+        Trace shrunk = shrink(
+                IntStream.range(0, 600)
+                        .mapToObj("alloc o%1$d; initWeak w%1$d o%1$d"::formatted)
+                        .collect(joining(";")),
+                calls -> {
+                    runs[0]++;
+                    List<String> objects = calls.stream()
+                            .filter(call -> call.op() == Op.ALLOC)
+                            .map(Step.Call::subject)
+                            .toList();
+                    return calls.stream()
+                            .anyMatch(call -> call.op() == Op.INIT_WEAK && objects.indexOf(call.operand(1)) == 500);
+                });
+
+        assertThat(shrunk).hasToString("repeat 500 {\n  alloc a[i]\n}\nalloc b\ninitWeak w b\n");
+        assertThat(runs[0]).isLessThan(500);
+    }
+
+    @Test
+    void objectsThatOnlyFillAPoolBecomeOne() {
+        Trace shrunk = shrink(
+                "push p;"
+                        + IntStream.range(0, 46)
+                                .mapToObj("alloc o%1$d; autorelease o%1$d;"::formatted)
+                                .collect(joining()),
+                calls -> calls.stream()
+                                .filter(call -> call.op().usesPools()
+                                        && call.op() != Op.PUSH
+                                        && call.op() != Op.POP
+                                        && call.names(0))
+                                .mapToLong(Step.Call::times)
+                                .sum()
+                        == 46);
+
+        assertThat(shrunk.size()).as("%s", shrunk).isLessThanOrEqualTo(4);
+    }
+
+    @Test
+    void theFirstNamesOfALongTraceAreTriedWithTheStepsAfterTheFailure() {
+        Trace trace = TraceParser.parse(
+                IntStream.range(0, 200).mapToObj("alloc o%d\n"::formatted).collect(joining())
+                        + "retain o99\nrelease o1");
+
+        assertThat(Slices.around(trace, (Step.Call) trace.steps().get(200)).map(Trace::toString))
+                .contains("alloc o0\nalloc o1\nrelease o1\n");
+    }
+
+    @Test
     void dropsStepsThatCanOnlyGoTogether() {
         Trace shrunk = shrink(
                 "alloc a; push p; initWeak w a; pop p",

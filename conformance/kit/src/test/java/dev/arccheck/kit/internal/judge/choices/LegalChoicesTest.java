@@ -34,11 +34,14 @@ import java.util.Random;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /**
  * A correct runtime passes whichever legal choices it makes, so any alarm here is arccheck's own bug. Traces are dealt
  * to the combinations in turn; {@code -Darccheck.choices.depth=N} draws N times as many.
  */
+@Execution(ExecutionMode.CONCURRENT)
 class LegalChoicesTest {
     private static final int DEPTH = Integer.getInteger("arccheck.choices.depth", 1);
 
