@@ -30,6 +30,9 @@ import org.openjdk.jcstress.infra.grading.ReportUtils;
 final class Forks {
     private static final String TARGET = "target.ser";
 
+    /** Added to each iteration, however few its traces, since the first runs are interpreted. */
+    private static final int WARM_UP_MILLIS = 200;
+
     private Forks() {}
 
     /** What a fork runs. */
@@ -98,13 +101,15 @@ final class Forks {
                 names);
         // jcstress probes the JVM by starting some twenty, and each would touch its whole heap first.
         Collections.addAll(command, "-pth", "false");
+        // Each fork first tries ever more strides for their memory, which at the default of 40 takes seconds.
+        Collections.addAll(command, "-strideCount", "4");
         Collections.addAll(command, "-f", "1", "-fsm", "1", "-sc", "false", "-jvmArgs", round.length().flags);
         Collections.addAll(
                 command,
                 "-iters",
                 "" + round.length().iterations,
                 "-time",
-                "" + round.length().millis * round.traces().size());
+                "" + (WARM_UP_MILLIS + round.length().millis * round.traces().size()));
         return command;
     }
 

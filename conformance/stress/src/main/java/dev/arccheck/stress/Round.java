@@ -24,7 +24,7 @@ import org.openjdk.jcstress.infra.collectors.TestResult;
 record Round(TargetSpec spec, List<Trace> traces, Length length) implements Batch {
     /** How long each trace is run, and under which compiler flags. */
     enum Length {
-        BRIEF(2, 300, "-XX:+TieredCompilation"),
+        BRIEF(2, 100, "-XX:+TieredCompilation"),
         /** These flags make the optimizing compiler order instructions at random, as far as the memory model allows. */
         LONG(5, 1_000, "-XX:+UnlockDiagnosticVMOptions -XX:+StressLCM -XX:+StressGCM");
 
@@ -108,6 +108,8 @@ record Round(TargetSpec spec, List<Trace> traces, Length length) implements Batc
         });
         context.coverage().add(Count.SCENARIOS, 1);
         context.coverage().add(Count.INTERLEAVINGS, samples);
+        context.coverage().add(Count.STRESSED, 1);
+        context.coverage().add(Count.STRESS_RUNS, samples);
         context.coverage().tested(Rule.RACE_LINEARIZABLE);
     }
 }

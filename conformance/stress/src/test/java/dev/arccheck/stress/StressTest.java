@@ -11,6 +11,7 @@ import dev.arccheck.kit.internal.execute.TargetSpec;
 import dev.arccheck.kit.internal.execute.jvm.JvmTarget;
 import dev.arccheck.kit.internal.execute.jvm.ServiceTargets;
 import dev.arccheck.kit.internal.judge.Coverage.Count;
+import dev.arccheck.kit.internal.report.Summary;
 import dev.arccheck.kit.internal.runner.Check;
 import dev.arccheck.kit.internal.runner.Result;
 import dev.arccheck.reference.ReferenceProvider;
@@ -68,7 +69,9 @@ class StressTest {
         assertThat(result.problems()).isEmpty();
         assertThat(result.failures()).isEmpty();
         assertThat(result.coverage().of(Count.SCENARIOS)).isGreaterThanOrEqualTo(atLeast);
-        assertThat(result.coverage().of(Count.INTERLEAVINGS)).isPositive();
+        assertThat(Summary.of(result))
+                .contains(" 0 under every schedule with one switch, 0 interleavings")
+                .containsPattern("real threads +[0-9]+ races under whatever schedules came about, [1-9]");
     }
 
     private static TargetSpec reference(String profile) {

@@ -180,8 +180,8 @@ public final class ReportJson {
                 coverage.of(Count.SCENARIOS),
                 coverage.of(Count.INTERLEAVINGS),
                 new RacesPart(
-                        coverage.of(Count.SAMPLED),
-                        coverage.of(Count.SAMPLES),
+                        coverage.of(Count.SAMPLED) + coverage.of(Count.STRESSED),
+                        coverage.of(Count.SAMPLES) + coverage.of(Count.STRESS_RUNS),
                         coverage.of(Count.UNDECIDED_SAMPLES),
                         coverage.of(Count.SCREENED),
                         coverage.of(Count.WITH_TWO_SWITCHES),

@@ -36,6 +36,10 @@ public final class Coverage implements Serializable {
         UNDECIDED_SAMPLES,
         /** Further samples, which the target watched only for a bad end or a new result. */
         SCREENED,
+        /** Scenarios that ran on real threads, under no chosen schedule. They are not among those that are {@link #SAMPLED}. */
+        STRESSED,
+        /** The runs of those. */
+        STRESS_RUNS,
         /** Histories of traces with threads, undecided ones included. */
         INTERLEAVINGS,
         /** Scenarios whose schedules with two forced switches were all tried. */

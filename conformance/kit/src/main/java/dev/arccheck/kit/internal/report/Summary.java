@@ -47,6 +47,7 @@ public final class Summary {
                         Text.count(coverage.of(Count.STEPS), "step")));
         row(text, "races", races(coverage));
         row(text, "long races", longRaces(coverage));
+        row(text, "real threads", realThreads(coverage));
         coverage.notes().forEach((note, races) -> row(text, "", List.of(Text.number(races) + " " + Text.line(note))));
         if (coverage.of(Count.RELAXED_RACES) > 0) {
             row(
@@ -161,9 +162,11 @@ public final class Summary {
 
     private static List<String> races(Coverage coverage) {
         List<String> items = new ArrayList<>(List.of(
-                Text.number(coverage.of(Count.SCENARIOS) - coverage.of(Count.SAMPLED))
+                Text.number(coverage.of(Count.SCENARIOS) - coverage.of(Count.SAMPLED) - coverage.of(Count.STRESSED))
                         + " under every schedule with one switch",
-                Text.count(coverage.of(Count.INTERLEAVINGS) - coverage.of(Count.SAMPLES), "interleaving")));
+                Text.count(
+                        coverage.of(Count.INTERLEAVINGS) - coverage.of(Count.SAMPLES) - coverage.of(Count.STRESS_RUNS),
+                        "interleaving")));
         if (coverage.of(Count.WITH_TWO_SWITCHES) > 0) {
             items.add(Text.number(coverage.of(Count.WITH_TWO_SWITCHES)) + " of them with two switches as well");
         }
@@ -184,6 +187,14 @@ public final class Summary {
                                         ? ""
                                         : " judged and " + Text.number(coverage.of(Count.SCREENED))
                                                 + " more screened"));
+    }
+
+    private static List<String> realThreads(Coverage coverage) {
+        return coverage.of(Count.STRESSED) == 0
+                ? List.of()
+                : List.of(
+                        Text.count(coverage.of(Count.STRESSED), "race") + " under whatever schedules came about",
+                        Text.count(coverage.of(Count.STRESS_RUNS), "run"));
     }
 
     private static List<String> toleratedRaces(Coverage coverage) {

@@ -59,6 +59,9 @@ public final class TraceWorker implements AutoCloseable {
 
     private long fruitlessSchedules;
 
+    /** The last failure that {@link #repeat} gave. To see a hang once more would take seconds. */
+    private Optional<Failure> repeated = Optional.empty();
+
     /**
      * Opens the target.
      *
@@ -142,6 +145,13 @@ public final class TraceWorker implements AutoCloseable {
 
     /** Runs a failure's trace in a new process, where nothing that an earlier trace or the machine did can be the cause. The failure that it gives has its stacks. */
     public Optional<Failure> repeat(Failure failure) {
+        if (failure.rule() != Rule.RUN_NO_HANG || !repeated.equals(Optional.of(failure))) {
+            repeated = runAfresh(failure);
+        }
+        return repeated;
+    }
+
+    private Optional<Failure> runAfresh(Failure failure) {
         worker.startAfresh();
         Trace trace = failure.trace();
         BatchResult result = run(trace, leastEffort(trace), BatchRequest.HANG_TIMEOUT, null);
@@ -270,9 +280,8 @@ public final class TraceWorker implements AutoCloseable {
         }
         // With so short a timeout, a slow call may have passed for a hang.
         return restarts == 0
-                        || breaks(oracleFor(shrunk, BatchRequest.HANG_TIMEOUT).apply(shrunk.trace()), failure.rule())
                 ? shrunk
-                : failure;
+                : repeat(shrunk).filter(again -> again.rule() == failure.rule()).orElse(failure);
     }
 
     private static boolean breaks(Verdict verdict, Rule rule) {
