@@ -8,6 +8,8 @@ import dev.arccheck.kit.junit.RuntimeConformance;
 import dev.arccheck.reference.ReferenceProvider;
 import dev.arccheck.spec.runtime.RuntimeProvider;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The reference is checked as any user's runtime is. */
 class ReferenceConformanceTest extends RuntimeConformance {
@@ -20,6 +22,17 @@ class ReferenceConformanceTest extends RuntimeConformance {
     void aRegressionTestOnOneLineMarksItsFailingStep() {
         assertThatThrownBy(() -> replay("alloc a; retainCount a => 2; release a"))
                 .hasMessageContaining(">   2  retainCount a");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "thread { release a } }; blockCopy a",
+                "thread { autorelease a }; thread { retain a } }; blockCopy a",
+                "thread { release a; blockCopy a } }"
+            })
+    void aReleaseOfABlockOnTheStackNeedsNoOrder(String rest) {
+        replay("stackBlock a nil; parallel { " + rest);
     }
 
     /** A quarter of a default check keeps the build short. */

@@ -11,6 +11,7 @@ import dev.arccheck.spec.trace.Footprint;
 import dev.arccheck.spec.trace.Limits;
 import dev.arccheck.spec.trace.Op;
 import dev.arccheck.spec.trace.Operand;
+import dev.arccheck.spec.trace.Selector;
 import dev.arccheck.spec.trace.Step;
 import dev.arccheck.spec.trace.Words;
 import java.util.ArrayDeque;
@@ -93,6 +94,8 @@ final class Uses {
             return dealloc(thread, enter.object());
         } else if (event instanceof Event.Leave leave && leave.callback() == Callback.INITIALIZE && thread != 0) {
             initialized.put(leave.object(), new Initialized(thread, order.tick(thread)));
+        } else if (event instanceof Event.Sent sent && sent.selector() == Selector.MOVE_TO_HEAP) {
+            movedToHeap(thread, sent.object());
         }
         return Optional.empty();
     }
@@ -151,6 +154,13 @@ final class Uses {
         times.used[thread] = order.tick(thread);
         if (givesUp) {
             times.gaveUp[thread] = times.used[thread];
+        }
+    }
+
+    /** What was done to a block on the stack was not done to its copy, and a release of it gave nothing up. */
+    private void movedToHeap(int thread, String block) {
+        if (objects.remove(block) != null && thread != 0) {
+            use(thread, block, false);
         }
     }
 
