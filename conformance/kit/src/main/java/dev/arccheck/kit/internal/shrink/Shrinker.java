@@ -157,6 +157,9 @@ public final class Shrinker {
             if (trace().isConcurrent()) {
                 simplifySchedule();
                 boolean unused = Threads.upTo(best).anyMatch(this::attempt);
+                if (trace().size() > Candidates.LONG) {
+                    repeatedly(Fillers::replaced);
+                }
             } else {
                 dropUses();
                 repeatedly(Spacers::rolled);
