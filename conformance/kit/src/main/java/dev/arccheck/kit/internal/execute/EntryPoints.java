@@ -203,10 +203,7 @@ final class EntryPoints {
             if (result != first) {
                 return words.apply(first) + "/" + words.apply(result);
             }
-            // To tell the watchdog costs as much as a quick call.
-            if (done % 16 == 0) {
-                recorder.noteProgress();
-            }
+            recorder.noteProgress();
         }
         return words.apply(first);
     }

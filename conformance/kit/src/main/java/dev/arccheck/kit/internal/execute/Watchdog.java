@@ -46,10 +46,11 @@ public final class Watchdog {
                 || ticks * TICK.toNanos() > STARVATION_FACTOR * limit;
     }
 
-    /** Where the thread is, in the first code that is not Java's own. */
+    /** Where the thread is, in the first code that is the runtime's own. */
     public String whereabouts() {
-        return Frames.firstOutsideJava(watched.getStackTrace())
-                .map(frame -> " in " + frame.getClassName() + "." + frame.getMethodName())
+        return StackLog.of(CallStack.Role.WAITS, 0, watched.getStackTrace()).frames().stream()
+                .findFirst()
+                .map(frame -> " in " + frame.function())
                 .orElse("");
     }
 

@@ -27,12 +27,15 @@ final class BatchQueue {
 
     private final Function<Work, Sent> send;
     private final Consumer<Sent> take;
+    private final Runnable replaceWorkers;
     private final Deque<Sent> queue = new ArrayDeque<>();
 
     /** Completes when a batch in the queue calls off those after it. */
     private CompletableFuture<Void> calledOff = new CompletableFuture<>();
 
-    BatchQueue(Function<Work, Sent> send, Consumer<Sent> take) {
+    /** A worker reports each piece of code only once, so {@code replaceWorkers} is run whenever results are dropped. */
+    BatchQueue(Function<Work, Sent> send, Consumer<Sent> take, Runnable replaceWorkers) {
+        this.replaceWorkers = replaceWorkers;
         this.send = send;
         this.take = take;
     }
@@ -68,6 +71,9 @@ final class BatchQueue {
         boolean callsOff = first.result()
                 .handle((result, trouble) -> result != null && first.callsOffTheRest(result))
                 .join();
+        if (callsOff && !queue.isEmpty()) {
+            replaceWorkers.run();
+        }
         take.accept(first);
         if (callsOff) {
             List<Work> again = queue.stream().map(Sent::work).toList();

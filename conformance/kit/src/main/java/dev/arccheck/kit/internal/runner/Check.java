@@ -61,7 +61,7 @@ public final class Check implements AutoCloseable {
     private final TraceWorker worker;
     private final Triage triage;
     private final Descriptor target;
-    private final Map<Engine, WorkerPool> pools;
+    private volatile Map<Engine, WorkerPool> pools;
 
     private final Coverage coverage = new Coverage();
     private final List<Search> searches = new CopyOnWriteArrayList<>();
@@ -71,6 +71,7 @@ public final class Check implements AutoCloseable {
     private final Gaps gaps = new Gaps();
     private final List<Set<String>> hangs = new ArrayList<>();
     private final ReachedCode code = new ReachedCode();
+    private boolean isClosed;
     private int lostWorkers;
     private long planned;
     private long done;
@@ -201,7 +202,7 @@ public final class Check implements AutoCloseable {
 
     /** Starts one batch, and more until {@code lastStart}, and waits for them. */
     private void drain(Iterator<Work> backlog, Instant lastStart, @Nullable Instant deadline) {
-        BatchQueue queue = new BatchQueue(work -> submit(work, deadline), this::take);
+        BatchQueue queue = new BatchQueue(work -> submit(work, deadline), this::take, this::replaceWorkers);
         for (boolean mayStart = true;
                 mayStart && backlog.hasNext();
                 mayStart = !isOver() && Instant.now().isBefore(lastStart)) {
@@ -220,6 +221,13 @@ public final class Check implements AutoCloseable {
         }
         if (!isOver()) {
             triage.catchUp();
+        }
+    }
+
+    private synchronized void replaceWorkers() {
+        if (!isClosed) {
+            pools.values().forEach(WorkerPool::close);
+            pools = WorkerPool.forEachEngine(spec, options.time() != null);
         }
     }
 
@@ -367,7 +375,8 @@ public final class Check implements AutoCloseable {
     }
 
     @Override
-    public void close() {
+    public synchronized void close() {
+        isClosed = true;
         pools.values().forEach(WorkerPool::close);
         worker.close();
     }

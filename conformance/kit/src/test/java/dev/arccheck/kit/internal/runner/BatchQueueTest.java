@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -19,7 +20,8 @@ class BatchQueueTest {
 
     private final List<BatchQueue.Sent> sent = new ArrayList<>();
     private final List<BatchQueue.Sent> taken = new ArrayList<>();
-    private final BatchQueue queue = new BatchQueue(this::send, taken::add);
+    private final AtomicInteger replacements = new AtomicInteger();
+    private final BatchQueue queue = new BatchQueue(this::send, taken::add, replacements::incrementAndGet);
 
     private BatchQueue.Sent send(Work work) {
         sent.add(new BatchQueue.Sent(
@@ -48,7 +50,7 @@ class BatchQueueTest {
     }
 
     @Test
-    void theyAreSentAgainEvenIfTheyHadFinished() {
+    void theyAreSentAgainToNewWorkersEvenIfTheyHadFinished() {
         add(3);
         finish(1, false);
         finish(0, true);
@@ -58,6 +60,7 @@ class BatchQueueTest {
         queue.takeFirst();
         queue.takeFirst();
 
+        assertThat(replacements).hasValue(1);
         assertThat(taken).containsExactly(sent.get(0), sent.get(3), sent.get(4));
         assertThat(taken)
                 .map(BatchQueue.Sent::work)
