@@ -28,7 +28,7 @@ class ReferenceConformanceTest extends RuntimeConformance {
     @ValueSource(
             strings = {
                 "thread { release a } }; blockCopy a",
-                "thread { autorelease a }; thread { retain a } }; blockCopy a",
+                "thread { release a }; thread { retain a; release a } }; blockCopy a",
                 "thread { release a; blockCopy a } }"
             })
     void aReleaseOfABlockOnTheStackNeedsNoOrder(String rest) {
