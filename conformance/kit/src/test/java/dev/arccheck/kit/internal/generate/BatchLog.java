@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.function.Function;
 
 /** Runs batches with an oracle in place of a target, and keeps all that they do. */
-public class BatchLog implements BatchContext {
+public final class BatchLog implements BatchContext {
     public final List<Trace> traces = new ArrayList<>();
     final List<Failure> failures = new ArrayList<>();
     final List<Search> searches = new ArrayList<>();
